@@ -1,0 +1,1 @@
+"""CausalFusion: a table and domain knowledge in, a tested causal graph out."""

@@ -1,0 +1,55 @@
+"""The ``causalfusion`` command: parse, run one command, print its result or its one-line error."""
+
+import argparse
+import io
+import json
+import sys
+from collections.abc import Sequence
+from importlib import import_module
+from typing import NoReturn
+
+from ._commands import COMMANDS, seed
+from ._root import ROOT
+
+_BAD_INPUT, _MODEL_FAILED, _INTERRUPTED = 2, 3, 130
+
+
+class _Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(_BAD_INPUT, f"{self.prog}: {message}. See '{self.prog} --help'.\n")
+
+
+def _parser() -> argparse.ArgumentParser:
+    parser = _Parser(prog="causalfusion", description="A table and domain knowledge in, a tested causal graph out.")
+    commands = parser.add_subparsers(metavar="COMMAND", required=True)
+    for name in COMMANDS:
+        module = import_module(f"._commands.{name}", __package__)
+        command = commands.add_parser(name, help=module.__doc__, description=module.__doc__)
+        module.add_arguments(command)
+        command.add_argument("--seed", type=seed, default=0, help="seed of everything random (default 0)")
+        command.add_argument("--json", action="store_true", help="print one JSON object")
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")  # a name may hold characters that the console lacks
+    arguments = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["app"])
+
+    # The commands and the app both import `core` under that name, so a process loads it once.
+    if str(ROOT) not in sys.path:
+        sys.path.insert(0, str(ROOT))
+    from core.errors import InputError, ModelError
+
+    try:
+        output = arguments.run(arguments)
+    except (InputError, ModelError) as error:
+        print("causalfusion:", " ".join(str(error).splitlines()), file=sys.stderr)
+        return _MODEL_FAILED if isinstance(error, ModelError) else _BAD_INPUT
+    except KeyboardInterrupt:
+        return _INTERRUPTED
+    if output is not None:
+        print(json.dumps(output.data, allow_nan=False) if arguments.json else output.text)
+    return 0

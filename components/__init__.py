@@ -1,0 +1,1 @@
+"""The canvas, charts and panels that pages arrange. Private to CausalFusion."""

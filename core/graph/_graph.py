@@ -1,0 +1,112 @@
+"""The causal graph: immutable, and acyclic by construction."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import networkx as nx
+
+from ..errors import InputError
+from ..wording import arrow
+
+Edge = tuple[str, str]
+"""(cause, effect)"""
+
+Positions = dict[str, tuple[float, float]]
+"""The centre of each node in pixels; y grows downwards."""
+
+
+class CycleError(InputError):
+    """Some edges lead back to where they began."""
+
+    def __init__(self, cycle: tuple[str, ...], subject: str = "The edges") -> None:
+        super().__init__(f"{subject} would form a cycle: {arrow(*cycle, cycle[0])}. Remove or reverse one of them.")
+        self.cycle = cycle
+
+
+def find_cycle(edges: Iterable[Edge]) -> tuple[str, ...]:
+    """The variables along one cycle, or nothing."""
+    digraph = nx.DiGraph(list(edges))
+    if nx.is_directed_acyclic_graph(digraph):
+        return ()
+    return tuple(cause for cause, _ in nx.find_cycle(digraph))
+
+
+def unordered(a: str, b: str) -> Edge:
+    """One spelling for a pair, whichever way it is given."""
+    return (a, b) if a <= b else (b, a)
+
+
+@dataclass(frozen=True)
+class Graph:
+    """Every field is sorted on construction, so equal graphs compare and hash alike. Edges imply their nodes."""
+
+    nodes: tuple[str, ...] = ()
+    edges: tuple[Edge, ...] = ()
+    undirected: tuple[Edge, ...] = ()
+    """Direct links whose direction is open."""
+    bidirected: tuple[Edge, ...] = ()
+    """Pairs with a hidden common cause."""
+    latent: tuple[str, ...] = ()
+    """The nodes that are not measured."""
+
+    def __post_init__(self) -> None:
+        links = (*self.edges, *self.undirected, *self.bidirected)
+        tidy: dict[str, set] = {
+            "nodes": {*self.nodes, *self.latent, *(name for link in links for name in link)},
+            "edges": {(cause, effect) for cause, effect in self.edges},
+            "undirected": {unordered(*link) for link in self.undirected},
+            "bidirected": {unordered(*link) for link in self.bidirected},
+            "latent": set(self.latent),
+        }
+        for name, members in tidy.items():
+            object.__setattr__(self, name, tuple(sorted(members)))
+        if not nx.is_directed_acyclic_graph(self._digraph):
+            raise CycleError(find_cycle(self.edges))
+
+    @cached_property
+    def _digraph(self) -> nx.DiGraph:
+        return self.to_networkx()
+
+    def to_networkx(self) -> nx.DiGraph:
+        """A fresh networkx graph of the nodes and the directed edges."""
+        digraph = nx.DiGraph()
+        digraph.add_nodes_from(self.nodes)
+        digraph.add_edges_from(self.edges)
+        return digraph
+
+    def parents(self, node: str) -> tuple[str, ...]:
+        return tuple(self._digraph.predecessors(node))
+
+    def children(self, node: str) -> tuple[str, ...]:
+        return tuple(self._digraph.successors(node))
+
+    def descendants(self, node: str) -> set[str]:
+        return nx.descendants(self._digraph, node)
+
+    def adjacent(self, a: str, b: str) -> bool:
+        """Whether a direct link joins the two, in either direction or none."""
+        return self._digraph.has_edge(a, b) or self._digraph.has_edge(b, a) or unordered(a, b) in self.undirected
+
+    def with_edge(self, cause: str, effect: str) -> "Graph":
+        """Add an edge, in place of the opposite or undirected one if that is there. Raises `CycleError`."""
+        rest = self.without_link(cause, effect)
+        return replace(rest, edges=(*rest.edges, (cause, effect)))
+
+    def without_link(self, a: str, b: str) -> "Graph":
+        """Remove the direct link between two variables, whichever way it points."""
+        pair = unordered(a, b)
+        return replace(
+            self,
+            edges=tuple(edge for edge in self.edges if unordered(*edge) != pair),
+            undirected=tuple(link for link in self.undirected if link != pair),
+        )
+
+    def among(self, nodes: Iterable[str]) -> "Graph":
+        """The graph on exactly these nodes: others go with their edges, and new ones come in isolated."""
+        kept = set(nodes)
+        edges, undirected, bidirected = (
+            tuple(link for link in links if kept.issuperset(link))
+            for links in (self.edges, self.undirected, self.bidirected)
+        )
+        return Graph(tuple(kept), edges, undirected, bidirected, tuple(kept.intersection(self.latent)))

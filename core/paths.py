@@ -1,0 +1,44 @@
+"""Where the product's own files and the user's saved files are."""
+
+import os
+from pathlib import Path
+
+import platformdirs
+
+from .errors import InputError
+
+ASSETS = Path(__file__).resolve().parent.parent / "assets"
+
+
+def home(*parts: str) -> Path:
+    """A folder for saved projects or caches, under ``CAUSALFUSION_HOME``. It is created if need be."""
+    root = os.environ.get("CAUSALFUSION_HOME") or platformdirs.user_data_dir("CausalFusion", appauthor=False)
+    folder = Path(root).expanduser().resolve().joinpath(*parts)
+    try:
+        folder.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise InputError(
+            f"Cannot create {folder} ({error.strerror}). Set CAUSALFUSION_HOME to a folder that you can write to."
+        ) from error
+    return folder
+
+
+def read_file(path: str | Path, limit: int, what: str) -> bytes:
+    """The bytes of a user's file of at most ``limit`` bytes. ``what`` names its role, such as "table"."""
+    try:
+        with Path(path).open("rb") as file:
+            too_large = os.fstat(file.fileno()).st_size > limit
+            content = b"" if too_large else file.read(limit + 1)
+    except OSError as error:
+        raise InputError(f"Cannot read the {what} {path}: {error.strerror}. Check the path.") from error
+    if too_large or len(content) > limit:
+        raise InputError(f"The {what} {path} is larger than the limit of {limit // 2**20} MB. Use a smaller file.")
+    return content
+
+
+def write_file(path: str | Path, content: bytes) -> None:
+    """Write a result where the user asked for it."""
+    try:
+        Path(path).write_bytes(content)
+    except OSError as error:
+        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error

@@ -1,0 +1,1 @@
+"""The pages of the app. Each arranges components and holds no logic. Private to CausalFusion."""
