@@ -3,6 +3,8 @@
 from ._compare import Difference, difference, structural_hamming_distance
 from ._files import FORMATS, Format, GraphFile, Written, read_graph, read_rules, write_graph, write_rules
 from ._graph import CycleError, Edge, Graph, Positions, find_cycle, unordered
+from ._labels import node_size, wrap_label
+from ._layout import layered_layout
 from ._rules import Rules, Tier
 
 __all__ = [
@@ -19,10 +21,13 @@ __all__ = [
     "Written",
     "difference",
     "find_cycle",
+    "layered_layout",
+    "node_size",
     "read_graph",
     "read_rules",
     "structural_hamming_distance",
     "unordered",
+    "wrap_label",
     "write_graph",
     "write_rules",
 ]
