@@ -1,12 +1,107 @@
-"""check"""
+"""Test a graph against a table."""
 
 import argparse
+from collections.abc import Iterator, Sequence
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
 
-from . import Output
+from . import Output, bounded, progress
+
+if TYPE_CHECKING:
+    from core.falsification import Report, Suggestion
+
+_VIOLATIONS_SHOWN = 5
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None: ...
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("table", metavar="TABLE", help="the data")
+    parser.add_argument("graph", metavar="GRAPH", help="the graph; only the variables that it names are tested")
+    parser.add_argument("--test", default="fast", metavar="NAME", help="fast (default), dowhy, fisherz or chisq")
+    parser.add_argument(
+        "--permutations",
+        type=bounded(int, 0, 100_000),
+        metavar="N",
+        help="shuffled graphs to compare with (default 100, or 20 with --test dowhy); 0 skips the comparison",
+    )
+    parser.add_argument(
+        "--effect-floor",
+        type=bounded(float, 0, 1),
+        default=0.1,
+        metavar="R",
+        help="the weakest dependence that counts as a violation (default 0.1)",
+    )
+    parser.add_argument("--rules", metavar="FILE", help="a Tetrad knowledge file that suggestions must obey")
 
 
 def run(arguments: argparse.Namespace) -> Output:
-    raise NotImplementedError
+    from core.data import read_table
+    from core.falsification import DEFAULT_PERMUTATIONS, CheckSettings, Falsifier
+    from core.graph import Rules, read_graph, read_rules
+
+    settings = CheckSettings(arguments.test, effect_floor=arguments.effect_floor, seed=arguments.seed)
+    table, graph = read_table(arguments.table), read_graph(arguments.graph).graph
+    rules = read_rules(arguments.rules) if arguments.rules else Rules()
+    rules.refuse_unknown([*table.names, *graph.latent])
+    rules = rules.among(graph.nodes)
+    permutations = arguments.permutations
+    if permutations is None:
+        permutations = 20 if settings.test == "dowhy" else DEFAULT_PERMUTATIONS
+    if settings.test == "dowhy":
+        progress("DoWhy's kernel test can take several seconds for each claim.")
+
+    falsifier = Falsifier(table, settings)
+    report = falsifier.check(graph, permutations)
+    suggestions = falsifier.suggest(graph, rules)
+    hidden = falsifier.hidden_cause(graph, rules)
+    hint = hidden.sentence if hidden else None
+    notes = [*table.notes, *report.notes, *(f"The graph breaks a rule: {why}." for why in rules.broken_by(graph))]
+    lines = [*_findings(report, suggestions, hint), "", *_figures(report), *(f"Note: {note}" for note in notes)]
+    return Output("\n".join(lines), {**_data(report, suggestions), "hidden_cause": hint, "notes": notes})
+
+
+def _findings(report: "Report", suggestions: Sequence["Suggestion"], hint: str | None) -> Iterator[str]:
+    yield report.headline
+    for test in report.violations[:_VIOLATIONS_SHOWN]:
+        yield f"  {test.sentence} (effect {test.effect:.2f}, {test.rows:,} rows)"
+    if len(report.violations) > _VIOLATIONS_SHOWN:
+        yield f"  ... and {len(report.violations) - _VIOLATIONS_SHOWN:,} more; --json lists them all."
+    if suggestions:
+        yield "\nChanges to consider, one at a time:"
+        yield from (f"  {suggestion.sentence}" for suggestion in suggestions)
+    if hint:
+        yield f"\n{hint}"
+
+
+def _figures(report: "Report") -> Iterator[str]:
+    from core.wording import arrow, listed
+
+    if any(test.p_value is not None for test in report.tests):
+        yield f"Claims rejected at 0.05, before any correction: {report.violation_fraction:.0%}."
+    if report.unnecessary_edges:
+        yield f"Edges that the data do not need: {listed(arrow(*edge) for edge in report.unnecessary_edges)}."
+    if report.unoriented:
+        yield f"Edges whose direction these tests cannot tell: {listed(arrow(*edge) for edge in report.unoriented)}."
+    if report.benchmark:
+        yield report.benchmark.sentence
+
+
+def _data(report: "Report", suggestions: Sequence["Suggestion"]) -> dict[str, Any]:
+    benchmark = report.benchmark
+    return {
+        "verdict": report.verdict.value,
+        "headline": report.headline,
+        "tests": [asdict(test) for test in report.tests],
+        "violation_fraction": report.violation_fraction,
+        "unnecessary_edges": report.unnecessary_edges,
+        "unoriented_edges": report.unoriented,
+        "edge_tests": [asdict(test) for test in report.edge_tests],
+        "falsifiable": benchmark.falsifiable if benchmark else (None if report.tests else False),
+        "p_equivalent": benchmark and benchmark.p_equivalent,
+        "p_random": benchmark and benchmark.p_random,
+        "benchmark": benchmark and asdict(benchmark),
+        "suggestions": [
+            {"action": s.action, "edge": s.edge, "mended": s.mended, "broken": s.broken, "verdict": s.verdict.value}
+            for s in suggestions
+        ],
+        "seconds": report.seconds,
+    }

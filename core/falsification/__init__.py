@@ -1,5 +1,26 @@
 """Testing a graph against a table."""
 
-from ._results import Benchmark, EdgeTest, MarkovTest, Report, Suggestion, Verdict
+from ..independence import TESTS, Axis, Dependence
+from ._benchmark import DEFAULT_PERMUTATIONS
+from ._falsifier import Falsifier
+from ._results import Benchmark, Change, EdgeTest, HiddenCause, MarkovTest, Report, Suggestion, Verdict
+from ._settings import CheckSettings
+from ._verdict import compare
 
-__all__ = ["Benchmark", "EdgeTest", "MarkovTest", "Report", "Suggestion", "Verdict"]
+__all__ = [
+    "DEFAULT_PERMUTATIONS",
+    "TESTS",
+    "Axis",
+    "Benchmark",
+    "Change",
+    "CheckSettings",
+    "Dependence",
+    "EdgeTest",
+    "Falsifier",
+    "HiddenCause",
+    "MarkovTest",
+    "Report",
+    "Suggestion",
+    "Verdict",
+    "compare",
+]

@@ -1,11 +1,20 @@
 """What testing a graph finds."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from ..graph import Edge, Graph
-from ..wording import listed
+from ..graph import Edge, Graph, unordered
+from ..wording import arrow, counted, listed
+
+PAPER_LEVEL = 0.05
+
+
+def rejected_share(p_values: Iterable[float | None]) -> float | None:
+    """The share of the testable claims that the paper would reject; None if there are none."""
+    rejected = [p <= PAPER_LEVEL for p in p_values if p is not None]
+    return sum(rejected) / len(rejected) if rejected else None
 
 
 class Verdict(StrEnum):
@@ -30,6 +39,12 @@ class MarkovTest:
     """Rejected after correction for multiple testing, with an effect above the floor."""
     untestable: str = ""
     """The reason, where there is no p-value."""
+    p_adjusted: float | None = None
+    """After Holm's correction for the number of tests."""
+
+    @property
+    def pair(self) -> Edge:
+        return unordered(self.x, self.y)
 
     @property
     def sentence(self) -> str:
@@ -57,6 +72,8 @@ class EdgeTest:
     """None if untestable."""
     slope: float | None = None
     """Partial rank correlation, for the sign and strength; None where a variable has no order."""
+    untestable: str = ""
+    """The reason, where there is no p-value."""
 
 
 @dataclass(frozen=True)
@@ -70,6 +87,33 @@ class Benchmark:
     p_random: float
     """The share of shuffled graphs that fit at least as well."""
     falsifiable: bool
+    """At most 5% of the shuffled graphs are equivalent."""
+    p_equivalent_interval: tuple[float, float] = (0.0, 1.0)
+    """95%; a single point if every shuffle was tried."""
+    p_random_interval: tuple[float, float] = (0.0, 1.0)
+    p_better: float = 0.0
+    """The share of shuffled graphs that fit strictly better."""
+    fractions: tuple[float, ...] = ()
+    """The share of claims rejected in each shuffled graph, to draw beside `Report.violation_fraction`."""
+
+    @property
+    def falsified(self) -> bool:
+        """The paper's rule: the graph is falsifiable, and more than 5% of the shuffled graphs fit better."""
+        return self.falsifiable and self.p_better > PAPER_LEVEL
+
+    @property
+    def sentence(self) -> str:
+        def share(value: float, interval: tuple[float, float]) -> str:
+            return f"{value:.0%}" + (
+                "" if self.exhaustive else f" (95% interval {interval[0]:.0%} to {interval[1]:.0%})"
+            )
+
+        return (
+            f"Of {'all ' * self.exhaustive}{counted(self.permutations, 'shuffled graph')}, "
+            f"{share(self.p_random, self.p_random_interval)} fit at least as well and "
+            f"{share(self.p_equivalent, self.p_equivalent_interval)} imply the same independences"
+            + ("." if self.falsifiable else ", which is too many for this comparison to tell anything.")
+        )
 
 
 @dataclass(frozen=True)
@@ -83,7 +127,33 @@ class Suggestion:
     """The graph after the change."""
     mended: int
     broken: int
+    """Both count pairs of variables."""
     verdict: Verdict
+
+    @property
+    def sentence(self) -> str:
+        change = f"{self.action.capitalize()} {arrow(*self.edge)}"
+        if not self.mended:
+            return f"{change}: the data do not need it."
+        return f"{change}: mends {counted(self.mended, 'violation')}, breaks {self.broken or 'none'}."
+
+
+@dataclass(frozen=True)
+class HiddenCause:
+    """The violations that no single change to an edge mends without breaking as much."""
+
+    violations: tuple[MarkovTest, ...]
+    """One for each pair of variables, largest effect first."""
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Change:
+    """What an edit did: one test for each pair of variables, largest effect first."""
+
+    mended: tuple[MarkovTest, ...]
+    """As they stood before the edit."""
+    broken: tuple[MarkovTest, ...]
 
 
 @dataclass(frozen=True)
@@ -109,8 +179,7 @@ class Report:
     @property
     def violation_fraction(self) -> float:
         """The paper's figure: the share of testable claims rejected at 0.05, with no correction or floor."""
-        p_values = [test.p_value for test in self.tests if test.p_value is not None]
-        return sum(p <= 0.05 for p in p_values) / len(p_values) if p_values else 0.0
+        return rejected_share(test.p_value for test in self.tests) or 0.0
 
     @property
     def unnecessary_edges(self) -> tuple[Edge, ...]:

@@ -1,0 +1,33 @@
+"""The question put to an independence test, and its answer."""
+
+from dataclasses import dataclass
+from typing import NamedTuple
+
+
+class Claim(NamedTuple):
+    """``x`` is independent of ``y`` once ``given`` is known."""
+
+    x: str
+    y: str
+    given: tuple[str, ...] = ()
+
+    def canonical(self) -> "Claim":
+        """One spelling for the claim, however its names are ordered."""
+        x, y, given = self
+        return Claim(x, y, tuple(sorted(given))) if x <= y else Claim(y, x, tuple(sorted(given)))
+
+
+@dataclass(frozen=True, slots=True)
+class Outcome:
+    p_value: float | None
+    """None if untestable."""
+    effect: float = 0.0
+    """The largest correlation between features of the two residuals, from 0 to 1."""
+    rows: int = 0
+    """The rows that the test used."""
+    slope: float | None = None
+    """Partial rank correlation; None where a variable has no order."""
+    untestable: str = ""
+    """The reason, as a sentence, where there is no p-value."""
+    sampled: bool = False
+    """The rows are a random sample of the complete ones."""
