@@ -1,12 +1,195 @@
-"""discover"""
+"""Find a causal graph from a table and domain knowledge."""
 
 import argparse
+import time
+from dataclasses import asdict, replace
+from typing import TYPE_CHECKING, Any
 
-from . import Output
+from . import Output, bounded, progress
+
+if TYPE_CHECKING:
+    from core.discovery import Iteration, Task
+    from core.graph import Graph
+    from core.progress import Watcher
+
+_METHODS = ("fusion", "paper", "data", "pc", "lingam")
 
 
-def add_arguments(parser: argparse.ArgumentParser) -> None: ...
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    add = parser.add_argument
+    pair: dict[str, Any] = {"nargs": 2, "action": "append", "default": [], "metavar": ("A", "B")}
+    add("table", metavar="TABLE", help="the data")
+    add("--columns", nargs="+", metavar="NAME", help="the variables to analyse (default: every usable column)")
+    add("--knowledge", action="append", default=[], metavar="FILE", help="domain knowledge; may be repeated")
+    add(
+        "--model",
+        metavar="M",
+        help="none, local (downloads the built-in model), local:NAME_OR_FOLDER or a litellm name",
+    )
+    add("--api-base", default="", metavar="URL", help="the address of the model's server")
+    add("--method", choices=_METHODS, default="fusion", help="default fusion, which is data when there is no model")
+    add("--require", **pair, help="the edge from A to B must be present")
+    add("--forbid", **pair, help="the edge from A to B must be absent")
+    add("--rules", metavar="FILE", help="a Tetrad knowledge file")
+    add("--iterations", type=bounded(int, 1, 50), default=5, metavar="N", help="stop after this many (default 5)")
+    add(
+        "--confidence",
+        type=bounded(float, 0, 1),
+        default=0.8,
+        metavar="C",
+        help="stop at this confidence (default 0.8)",
+    )
+    add("--keep", type=bounded(int, 1, 50), default=1, metavar="N", help="how many graphs to return (default 1)")
+    add("--no-guard", action="store_true", help="the paper's plain rule: trust confidence even on a contradicted graph")
+    add("--repairs", type=bounded(int, 0, 10), default=2, metavar="N", help="of each unusable answer (default 2)")
+    add("--temperature", type=bounded(float, 0, 2), default=0.0, metavar="T", help="of the model (default 0)")
+    add("--truth", metavar="GRAPH", help="a known graph to measure the distance from")
+    add("--out", metavar="GRAPH", help="write the best graph here; the suffix chooses the format")
 
 
 def run(arguments: argparse.Namespace) -> Output:
-    raise NotImplementedError
+    from core.discovery import Discovery
+    from core.falsification import CheckSettings, Falsifier
+    from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
+    from core.llm import ModelChoice, open_model, saved_choice
+    from core.paths import write_file
+
+    started = time.monotonic()
+    task, notes, all_names = _task(arguments)
+    truth = read_graph(arguments.truth).graph if arguments.truth else None
+    if truth:
+        _refuse_strangers(truth, all_names, arguments.truth)
+    out_format = format_for(arguments.out) if arguments.out else None  # refused now, not after a long run
+
+    choice = ModelChoice(arguments.model.strip(), trust_address=True) if arguments.model is not None else saved_choice()
+    if arguments.api_base:
+        choice = replace(choice, api_base=arguments.api_base, trust_address=True)
+    model = open_model(choice, may_download=arguments.model is not None) if task.settings.method.uses_model else None
+    discovery = Discovery(task, Falsifier(task.table, CheckSettings(seed=arguments.seed)), model, _console())
+    for iteration in discovery.iterations():
+        if iteration.finished:
+            progress(f"Iteration {iteration.number}: {_summary(iteration)}\n  {iteration.rationale}")
+
+    result = discovery.result
+    candidates = [discovery.history[number - 1] for number in result.best]
+    best = candidates[0]
+    notes += [*best.notes, *best.report.notes]
+    data = {
+        **_iteration_data(best),
+        "method": discovery.method.value,
+        "model": model.name if model else None,
+        "confidence_source": None if best.confidence is None else "model" if best.model_confidence else "evidence",
+        "stop_reason": result.stop_reason.value,
+        "stop_explanation": result.explanation,
+        "candidates": [_iteration_data(candidate) for candidate in candidates],
+        "iterations": [{**_iteration_data(it), **_account(it)} for it in discovery.history],
+        "edge_evidence": [asdict(evidence) for evidence in best.evidence],
+        "notes": notes,
+    }
+    lines = [f"Method: {discovery.method}, " + (f"with {model.name}." if model else "with no language model.")]
+    for candidate in candidates:
+        lines += ["", f"Graph of iteration {candidate.number}: {_summary(candidate)}"]
+        lines += [f"  {cause} → {effect}" for cause, effect in candidate.graph.edges]
+        lines += [f"  {a} — {b}" for a, b in candidate.graph.undirected]
+    lines += ["", best.report.headline, f"Stopped: {result.explanation}"]
+    if truth:
+        data["shd"] = structural_hamming_distance(best.graph, truth)
+        lines.append(f"Structural Hamming distance from the true graph: {data['shd']}")
+    if out_format:
+        written = write_graph(best.graph, out_format.key, rules=task.rules)
+        write_file(arguments.out, written.content)
+        notes += written.notes
+    data["seconds"] = time.monotonic() - started
+    return Output("\n".join([*lines, *(f"Note: {note}" for note in notes)]), data)
+
+
+def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, ...]]:
+    """The task, notes on the table, and the names of all its columns."""
+    from core.data import read_knowledge, read_table
+    from core.discovery import Method, Settings, Task
+    from core.graph import Rules, read_rules
+
+    table = read_table(arguments.table)
+    chosen = table.select(dict.fromkeys(name.strip() for name in arguments.columns or table.usable))
+    left_out = [column for column in table.columns if column.set_aside and column.name not in chosen.names]
+    notes = [*table.notes, *(f"{column.name} is set aside. {column.set_aside}" for column in left_out)]
+
+    rules = read_rules(arguments.rules, variables=table.names) if arguments.rules else Rules()
+    required, forbidden = (
+        [(a.strip(), b.strip()) for a, b in pairs] for pairs in (arguments.require, arguments.forbid)
+    )
+    rules = replace(rules, required=(*rules.required, *required), forbidden=(*rules.forbidden, *forbidden))
+    rules.refuse_unknown(table.names)
+    _refuse_unused(rules.required, chosen.names)
+    settings = Settings(
+        Method(arguments.method),
+        max_iterations=arguments.iterations,
+        keep=arguments.keep,
+        target_confidence=arguments.confidence,
+        guard=not arguments.no_guard,
+        repairs=arguments.repairs,
+        temperature=arguments.temperature,
+        seed=arguments.seed,
+    )
+    return Task(chosen, read_knowledge(arguments.knowledge), rules.among(chosen.names), settings), notes, table.names
+
+
+def _refuse_unused(required: tuple[tuple[str, str], ...], chosen: tuple[str, ...]) -> None:
+    from core.errors import InputError
+
+    for name in sorted({name for edge in required for name in edge}.difference(chosen)):
+        raise InputError(
+            f"A required edge names '{name}', which is not analysed. Add it with --columns, or drop the rule."
+        )
+
+
+def _refuse_strangers(truth: "Graph", columns: tuple[str, ...], path: str) -> None:
+    from core.errors import InputError
+    from core.wording import did_you_mean
+
+    for name in sorted(set(truth.nodes).difference(columns, truth.latent)):
+        raise InputError(f"{path} names '{name}', which is not a column of the table. {did_you_mean(name, columns)}")
+
+
+def _console() -> "Watcher":
+    from core.progress import Watcher
+
+    class Console(Watcher):
+        shown_at = 0.0
+
+        def status(self, message: str, fraction: float | None = None) -> None:
+            if not fraction or time.monotonic() - self.shown_at > 5:
+                self.shown_at = time.monotonic()
+                progress(message)
+
+    return Console()
+
+
+def _summary(iteration: "Iteration") -> str:
+    from core.wording import counted
+
+    parts = [counted(len(iteration.graph.edges), "edge"), iteration.report.verdict.value]
+    if iteration.confidence is not None:
+        whose = "the model's own" if iteration.model_confidence else "computed from the evidence"
+        parts.append(f"confidence {iteration.confidence:.2f} ({whose})")
+    return ", ".join(parts)
+
+
+def _iteration_data(iteration: "Iteration") -> dict[str, Any]:
+    return {
+        "iteration": iteration.number,
+        "edges": iteration.graph.edges,
+        "undirected": iteration.graph.undirected,
+        "confidence": iteration.confidence,
+        "verdict": iteration.report.verdict.value,
+    }
+
+
+def _account(iteration: "Iteration") -> dict[str, Any]:
+    return {
+        "rationale": iteration.rationale,
+        "rationale_source": "model" if iteration.analysis else "product",
+        "steps": iteration.steps,
+        "violations": len(iteration.report.violations),
+        "repairs": [call.problem for call in iteration.calls if call.problem],
+    }

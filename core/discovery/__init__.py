@@ -1,1 +1,6 @@
-"""discovery"""
+"""The loop that proposes and falsifies graphs, its proposers, and the baselines."""
+
+from ._loop import Discovery
+from ._records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
+
+__all__ = ["Discovery", "EdgeEvidence", "Iteration", "Method", "Result", "Settings", "Source", "StopReason", "Task"]

@@ -1,0 +1,174 @@
+"""The `fusion` method: the data draft the graph, the model votes on single pairs, and the tests pick what to mend.
+
+Without a model this is the `data` method.
+"""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from ..falsification import Falsifier, Report
+from ..graph import Edge, Graph, difference, unordered
+from ..progress import Watcher
+from ..wording import arrow, counted, listed
+from ._drafting import CLEAR, Drafter, model_direction, probability_of
+from ._proposer import Proposer, share_upheld
+from ._questions import Questions
+from ._records import Iteration, Memory, Proposal, Task
+
+_BEYOND_DOUBT = 0.25
+"""A violation with this effect is mended whatever the model thinks of the link."""
+_DOUBTED, _DEFENDED = 0.35, 0.8
+
+
+class Fusion(Proposer):
+    def __init__(self, task: Task, falsifier: Falsifier, questions: Questions | None, watcher: Watcher) -> None:
+        self._rules = task.rules
+        self._falsifier = falsifier
+        self._questions = questions
+        self._watcher = watcher
+        self._drafter = Drafter(task, watcher)
+        self._most_mends = max(3, len(task.table.names) // 3)
+
+    def propose(self, history: Sequence[Iteration]) -> Proposal | None:
+        if not history:
+            self._watcher.status("Drafting a graph from the data")
+            memory = Memory(order=self._drafter.order(Memory()))
+            edges = counted(len(self._drafter.graph(memory).edges), "edge")
+            return self._proposal(memory, [f"The data alone drafted {edges}."], provisional=self._questions is not None)
+
+        last, steps = history[-1], list[str]()
+        # Directions first: a reversed edge causes violations that no added edge should paper over.
+        memory = self._oriented(last.memory, last.graph, steps)
+        if self._drafter.graph(memory) == last.graph:
+            memory = self._mended(memory, last.report, steps)
+            memory = self._trimmed(memory, last.report, steps)
+            if (memory.joined, memory.dropped) != (last.memory.joined, last.memory.dropped):
+                memory = self._reordered(memory)
+                memory = self._oriented(memory, self._drafter.graph(memory), steps)
+        if memory == last.memory and not last.provisional:
+            return None
+        return self._proposal(memory, [*steps, *_changes(last.graph, self._drafter.graph(memory))])
+
+    @property
+    def analyses(self) -> bool:
+        return self._questions is not None
+
+    def analyse(self, iteration: Iteration) -> str | None:
+        return self._questions.analysis(iteration) if self._questions else None
+
+    def merit(self, iteration: Iteration, history: Sequence[Iteration]) -> float:
+        """Minus the graph's cost under everything learnt by the end, with its violations on the same scale."""
+        cost = self._drafter.cost(iteration.graph, iteration.memory.order, history[-1].memory)
+        return -round(cost + _burden(iteration.report), 6)
+
+    def _proposal(self, memory: Memory, steps: list[str], provisional: bool = False) -> Proposal:
+        self._watcher.status("Weighing the evidence for each edge")
+        graph = self._drafter.graph(memory)
+        evidence = self._drafter.evidence(graph, memory)
+        sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence]
+        confidence = float(np.mean(sureness or [1.0])) * share_upheld(self._falsifier.check(graph))
+        notes = [*self._drafter.notes, *(self._questions.briefing.notes if self._questions and not provisional else ())]
+        if open_edges := [arrow(*item.edge) for item in evidence if (item.direction or 0.0) < CLEAR]:
+            who = "The data cannot" if not memory.directions else "Neither the data nor the model can"
+            notes.append(f"{who} orient {listed(open_edges)}. The direction shown is a guess for an expert to check.")
+        return Proposal(graph, confidence, tuple(steps), evidence, "", memory, provisional, tuple(notes))
+
+    def _reordered(self, memory: Memory) -> Memory:
+        self._watcher.status("Searching for the best causal order")
+        return replace(memory, order=self._drafter.order(memory))
+
+    def _oriented(self, memory: Memory, graph: Graph, steps: list[str]) -> Memory:
+        """Ask the model about each edge that it has not seen and whose direction the rules leave open."""
+        asked = {vote.pair for vote in memory.directions}
+        fresh = [edge for edge in graph.edges if unordered(*edge) not in asked and self._rules.allows(*edge[::-1])]
+        if not self._questions or not fresh:
+            return memory
+        votes = self._questions.directions([unordered(*edge) for edge in fresh])
+        memory = replace(memory, directions=(*memory.directions, *votes))
+        leanings = {edge: model_direction(memory, edge) for edge in fresh}
+        agreed = sum(leaning is not None and leaning >= 0.6 for leaning in leanings.values())
+        opposed = [edge for edge, leaning in leanings.items() if leaning is not None and leaning <= 0.4]
+        steps.append(
+            f"The model was asked the direction of {counted(len(fresh), 'link')}, in both orders. It agreed with the "
+            f"draft on {agreed}, disagreed on {len(opposed)} and was unsure of {len(fresh) - agreed - len(opposed)}."
+        )
+        memory = self._reordered(memory)
+        if kept := [arrow(*edge) for edge in opposed if edge in self._drafter.graph(memory).edges]:
+            steps.append(f"The other evidence outweighed its objection to {listed(kept, 4)}.")
+        return memory
+
+    def _with_link_votes(self, memory: Memory, pairs: list[Edge]) -> Memory:
+        asked = {vote.pair for vote in memory.links}
+        fresh = [pair for pair in pairs if pair not in asked]
+        if not self._questions or not fresh:
+            return memory
+        return replace(memory, links=(*memory.links, *self._questions.links(fresh)))
+
+    def _mended(self, memory: Memory, report: Report, steps: list[str]) -> Memory:
+        """Link the pairs of the largest violations, one at a time, keeping each link that helps when retested."""
+        tried = {*memory.joined, *memory.dropped}
+        for _ in range(self._most_mends):
+            lawful = (t for t in report.violations if self._rules.allows(t.x, t.y) or self._rules.allows(t.y, t.x))
+            violation = next((test for test in lawful if unordered(test.x, test.y) not in tried), None)
+            if violation is None:
+                break
+            pair = unordered(violation.x, violation.y)
+            tried.add(pair)
+            self._watcher.status(f"Trying a link between {pair[0]} and {pair[1]}")
+            joined = replace(memory, joined=(*memory.joined, pair))
+            retested = self._falsifier.check(self._drafter.graph(joined))
+            if _burden(retested) >= _burden(report):
+                continue
+            memory = self._with_link_votes(memory, [pair])
+            belief = probability_of(memory.links, pair)
+            doubted = belief is not None and belief < _DOUBTED
+            if doubted and violation.effect < _BEYOND_DOUBT:
+                memory = replace(memory, dropped=(*memory.dropped, pair))
+                steps.append(
+                    f"{violation.sentence} The model doubts a direct link and the effect is small, so none was added."
+                )
+                continue
+            memory, report = replace(memory, joined=joined.joined), retested
+            steps.append(
+                f"{violation.sentence} A link between them mends this"
+                + (", though the model doubts it." if doubted else ".")
+            )
+        return memory
+
+    def _trimmed(self, memory: Memory, report: Report, steps: list[str]) -> Memory:
+        """Unlink what the tests do not need: one edge for each effect, since each test assumed that the others stay."""
+        unneeded = [
+            test for test in report.edge_tests if test.needed is False and test.edge not in self._rules.required
+        ]
+        weakest = {test.edge[1]: test.edge for test in sorted(unneeded, key=lambda test: test.p_value or 0.0)}
+        for edge in weakest.values():
+            pair, graph = unordered(*edge), self._drafter.graph(memory)
+            if edge not in graph.edges or pair in memory.dropped:
+                continue
+            joined = tuple(other for other in memory.joined if other != pair)
+            without = replace(memory, joined=joined, dropped=(*memory.dropped, pair))
+            if _burden(self._falsifier.check(self._drafter.graph(without))) > _burden(self._falsifier.check(graph)):
+                continue
+            already_asked = any(vote.pair == pair for vote in memory.links)
+            memory = self._with_link_votes(memory, [pair])
+            if (probability_of(memory.links, pair) or 0.0) < _DEFENDED:
+                memory = replace(without, links=memory.links)
+                steps.append(f"The tests do not need {arrow(*edge)}.")
+            elif not already_asked:
+                steps.append(f"The tests do not need {arrow(*edge)}, but the model is sure of the link, so it stays.")
+        return memory
+
+
+def _burden(report: Report) -> float:
+    """The information that the violations leave unexplained, in nats a row, counting each pair once."""
+    largest = {unordered(test.x, test.y): test.effect for test in reversed(report.violations)}
+    return float(sum(-0.5 * np.log1p(-(min(effect, 0.99) ** 2)) for effect in largest.values()))
+
+
+def _changes(before: Graph, after: Graph) -> list[str]:
+    change = difference(before, after)
+    kinds = (("Added", change.added), ("Removed", change.removed), ("Turned round, to", change.reversed))
+    lines = [f"{verb} {listed([arrow(*edge) for edge in edges], 6)}." for verb, edges in kinds if edges]
+    return lines or ["The graph did not change."]

@@ -1,0 +1,173 @@
+"""Propose a graph, try to falsify it, feed the result back; stop, and return the best."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..data import MAX_VARIABLES
+from ..errors import InputError
+from ..falsification import Falsifier, Report, Verdict
+from ..graph import Graph, Rules, difference
+from ..llm import Call, Consultation, Model, UnusableModel
+from ..progress import Watcher
+from ..wording import arrow, counted, listed
+from ._baselines import Baseline
+from ._briefing import Briefing
+from ._fusion import Fusion
+from ._proposer import Proposer
+from ._questions import Questions
+from ._records import Iteration, Method, Proposal, Result, StopReason, Task
+from ._whole_graph import WholeGraph
+
+
+class Discovery:
+    """One run. Go through `iterations`, then read `result`. ``earlier`` holds the iterations of a run to resume."""
+
+    def __init__(
+        self,
+        task: Task,
+        falsifier: Falsifier,
+        model: Model | None = None,
+        watcher: Watcher | None = None,
+        earlier: Sequence[Iteration] = (),
+    ) -> None:
+        settings = task.settings
+        if not 2 <= len(task.table.names) <= MAX_VARIABLES:
+            raise InputError(
+                f"Choose 2 to {MAX_VARIABLES} variables; {task.table.name} offers {len(task.table.names)}."
+            )
+        if settings.method is Method.PAPER and model is None:
+            raise InputError("The paper method needs a language model. Choose one, or use the data method.")
+        task.rules.refuse_unknown(task.table.names)
+
+        self.method = Method.DATA if settings.method is Method.FUSION and model is None else settings.method
+        self.history = list(earlier)
+        self._task, self._falsifier, self._watcher = task, falsifier, watcher or Watcher()
+        self._consultation = None
+        if model is not None and self.method.uses_model:
+            self._consultation = Consultation(
+                model, self._watcher, settings.repairs, settings.temperature, settings.seed
+            )
+        self._proposer = self._make_proposer()
+        self._stop: tuple[StopReason, str] | None = None
+
+    def iterations(self) -> Iterator[Iteration]:
+        """Each iteration as it ends. One that awaits the model's analysis comes twice, first as unfinished."""
+        try:
+            while True:
+                if self.history and not self.history[-1].finished:
+                    self.history[-1] = self._analysed(self.history[-1])
+                    yield self.history[-1]
+                if stop := self._reason_to_stop():
+                    break
+                started = time.monotonic()
+                proposal = self._proposer.propose(self.history)
+                if proposal is None:
+                    stop = StopReason.SETTLED, "Nothing was left to ask or mend."
+                    break
+                self.history.append(self._falsified(proposal, started))
+                yield self.history[-1]
+        except UnusableModel as error:
+            if not any(iteration.finished and not iteration.provisional for iteration in self.history):
+                raise
+            stop = StopReason.NO_USABLE_ANSWER, str(error)
+        self._stop = stop
+
+    @property
+    def result(self) -> Result:
+        assert self._stop is not None, "The iterations have not all been taken."
+        reason, explanation = self._stop
+        ranked = sorted(reversed(self.history), key=self._rank, reverse=True)  # the later of two equals comes first
+        first_of_each = {iteration.graph: iteration.number for iteration in reversed(ranked)}
+        best = [iteration.number for iteration in ranked if first_of_each[iteration.graph] == iteration.number]
+        if ranked[0].report.verdict is Verdict.CONTRADICTED:
+            explanation += " The data still contradict the best graph found."
+        return Result(tuple(best[: self._task.settings.keep]), reason, explanation, self.take_calls())
+
+    def take_calls(self) -> tuple[Call, ...]:
+        """The model calls that no iteration holds yet."""
+        return self._consultation.take_calls() if self._consultation else ()
+
+    def _make_proposer(self) -> Proposer:
+        if self.method in (Method.PC, Method.LINGAM):
+            return Baseline(self._task, self._watcher)
+        if self._consultation is None:
+            return Fusion(self._task, self._falsifier, None, self._watcher)
+        briefing = Briefing(self._task, self._consultation.model)
+        if self.method is Method.PAPER:
+            return WholeGraph(self._task, briefing, self._consultation, self._watcher)
+        return Fusion(
+            self._task, self._falsifier, Questions(briefing, self._consultation, self._watcher), self._watcher
+        )
+
+    def _falsified(self, proposal: Proposal, started: float) -> Iteration:
+        number = len(self.history) + 1
+        self._watcher.checkpoint()
+        self._watcher.status(f"Testing the graph of iteration {number} against the data")
+        rules = self._task.rules
+        graph = rules.enforce(proposal.graph.among(self._task.table.names))
+        report = self._falsifier.check(graph, self._task.settings.permutations)
+        overruled = [f"Overruled, because {reason}." for reason in rules.broken_by(proposal.graph)]
+        return Iteration(
+            number=number,
+            report=report,
+            changes=difference(self.history[-1].graph if self.history else Graph(), graph),
+            confidence=proposal.confidence,
+            model_confidence=self.method is Method.PAPER,
+            steps=(*proposal.steps, *overruled),
+            analysis=proposal.analysis,
+            evidence=tuple(evidence for evidence in proposal.evidence if evidence.edge in graph.edges),
+            calls=self.take_calls(),
+            notes=(*proposal.notes, *_disputed_rules(rules, report)),
+            memory=proposal.memory,
+            provisional=proposal.provisional,
+            finished=not self._proposer.analyses,
+            seconds=time.monotonic() - started,
+        )
+
+    def _analysed(self, iteration: Iteration) -> Iteration:
+        started = time.monotonic()
+        analysis = self._proposer.analyse(iteration) or ""
+        calls, seconds = (*iteration.calls, *self.take_calls()), iteration.seconds + time.monotonic() - started
+        return replace(iteration, analysis=analysis, calls=calls, seconds=seconds, finished=True)
+
+    def _reason_to_stop(self) -> tuple[StopReason, str] | None:
+        if not self.history:
+            return None
+        last, settings = self.history[-1], self._task.settings
+        if last.confidence is None:
+            return StopReason.SINGLE_PASS, "This baseline makes a single pass."
+        confident = last.confidence >= settings.target_confidence and not last.provisional
+        if confident and not (settings.guard and last.report.verdict is Verdict.CONTRADICTED):
+            reached = f"Confidence reached {last.confidence:.2f}, and the target was {settings.target_confidence:.2f}."
+            return StopReason.CONFIDENT, reached
+        if last.number >= settings.max_iterations:
+            guarded = " Confidence was high enough, but the data contradicted the graph." if confident else ""
+            return (
+                StopReason.LIMIT,
+                f"It reached the limit of {counted(settings.max_iterations, 'iteration')}.{guarded}",
+            )
+        return None
+
+    def _rank(self, iteration: Iteration) -> tuple[bool, float]:
+        if not self._task.settings.guard:
+            return not iteration.provisional, iteration.confidence or 0.0
+        return iteration.report.verdict is not Verdict.CONTRADICTED, self._proposer.merit(iteration, self.history)
+
+
+def _disputed_rules(rules: Rules, report: Report) -> list[str]:
+    """Where the data disagree with a rule. The rule stands."""
+    notes = []
+    if unneeded := [arrow(*edge) for edge in report.unnecessary_edges if edge in rules.required]:
+        notes.append(f"The data do not need {listed(unneeded)}, which a rule requires.")
+    graph, violations = report.graph, report.violations
+    for x, y in dict.fromkeys(tuple(sorted((test.x, test.y))) for test in violations):
+        if not rules.allows(x, y) and not rules.allows(y, x):
+            notes.append(f"The rules allow no edge between {x} and {y}, but the data show a dependence between them.")
+        for child in sorted(set(graph.children(x)) & set(graph.children(y))):
+            for reason in filter(None, (rules.why_not(child, parent) for parent in (x, y))):
+                notes.append(
+                    f"Because {reason}, the graph makes {x} and {y} separate causes of {child} (a collider), "
+                    "and the data contradict that."
+                )
+    return notes[:6]

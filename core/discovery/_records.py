@@ -1,0 +1,163 @@
+"""What a run is given, and what it leaves behind."""
+
+from dataclasses import dataclass, field
+from enum import StrEnum
+
+from ..data import Knowledge, Table
+from ..errors import InputError
+from ..falsification import DEFAULT_PERMUTATIONS, Report
+from ..graph import Difference, Edge, Graph, Rules
+from ..llm import Call
+
+
+class Method(StrEnum):
+    FUSION = "fusion"
+    PAPER = "paper"
+    DATA = "data"
+    PC = "pc"
+    LINGAM = "lingam"
+
+    @property
+    def uses_model(self) -> bool:
+        return self in (Method.FUSION, Method.PAPER)
+
+
+class StopReason(StrEnum):
+    CONFIDENT = "confident"
+    LIMIT = "iteration_limit"
+    SETTLED = "settled"
+    SINGLE_PASS = "single_pass"
+    NO_USABLE_ANSWER = "no_usable_answer"
+
+
+class Source(StrEnum):
+    """Who put an edge into the graph."""
+
+    DATA = "data"
+    MODEL = "model"
+    TESTS = "tests"
+    RULE = "rule"
+
+
+@dataclass(frozen=True)
+class Settings:
+    method: Method = Method.FUSION
+    max_iterations: int = 5
+    """The paper's α."""
+    keep: int = 1
+    """The paper's β: how many distinct graphs are returned."""
+    target_confidence: float = 0.8
+    """The paper's γ."""
+    guard: bool = True
+    """Confidence alone neither ends a run on a contradicted graph nor ranks it first. Off is the paper's plain rule."""
+    repairs: int = 2
+    temperature: float = 0.0
+    permutations: int = DEFAULT_PERMUTATIONS
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        if min(self.max_iterations, self.keep) < 1 or self.repairs < 0 or not 0 <= self.target_confidence <= 1:
+            raise InputError("A run needs at least one iteration, one graph to keep, and a confidence from 0 to 1.")
+
+
+@dataclass(frozen=True)
+class Task:
+    table: Table
+    """Only the variables to analyse."""
+    knowledge: Knowledge = field(default_factory=Knowledge)
+    rules: Rules = field(default_factory=Rules)
+    settings: Settings = field(default_factory=Settings)
+    expert_notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class EdgeEvidence:
+    edge: Edge
+    source: Source
+    reason: str
+    """In the product's words."""
+    link: float | None = None
+    """How sure the evidence is that the two are directly linked. Not calibrated."""
+    direction: float | None = None
+    """How sure it is of this direction rather than the opposite. Not calibrated."""
+    model_direction: float | None = None
+    """The model's own probability for this direction, if it was asked."""
+
+
+@dataclass(frozen=True)
+class Vote:
+    pair: Edge
+    probability: float | None
+    """The mean over both orders of asking; None if the model abstained."""
+
+
+@dataclass(frozen=True)
+class Memory:
+    """What `fusion` and `data` carry from one iteration to the next, so that a stopped run can go on."""
+
+    order: tuple[str, ...] = ()
+    directions: tuple[Vote, ...] = ()
+    """That the first of the pair causes the second."""
+    links: tuple[Vote, ...] = ()
+    """That the pair is directly linked."""
+    joined: tuple[Edge, ...] = ()
+    """Pairs linked to mend a violation."""
+    dropped: tuple[Edge, ...] = ()
+    """Pairs unlinked because the tests did not need them."""
+
+
+@dataclass(frozen=True)
+class Proposal:
+    graph: Graph
+    confidence: float | None
+    steps: tuple[str, ...]
+    evidence: tuple[EdgeEvidence, ...]
+    analysis: str = ""
+    memory: Memory = field(default_factory=Memory)
+    provisional: bool = False
+    notes: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True)
+class Iteration:
+    number: int
+    report: Report
+    changes: Difference
+    """Since the iteration before, or since the empty graph."""
+    confidence: float | None
+    """None for a baseline, which has none."""
+    model_confidence: bool
+    """Whether the confidence is the model's own claim, rather than computed from the evidence."""
+    steps: tuple[str, ...]
+    """What was done, in the product's words."""
+    analysis: str = ""
+    """In the model's words."""
+    evidence: tuple[EdgeEvidence, ...] = ()
+    calls: tuple[Call, ...] = ()
+    notes: tuple[str, ...] = ()
+    memory: Memory = field(default_factory=Memory)
+    provisional: bool = False
+    """A draft on which the model has not been consulted yet. It cannot end a run by its confidence."""
+    finished: bool = True
+    """False while the model is still writing its analysis."""
+    seconds: float = 0.0
+
+    @property
+    def graph(self) -> Graph:
+        return self.report.graph
+
+    @property
+    def rationale(self) -> str:
+        """The model's analysis where there is one, else the product's account."""
+        return self.analysis or " ".join((*self.steps, self.report.headline))
+
+
+@dataclass(frozen=True)
+class Result:
+    best: tuple[int, ...]
+    """The numbers of up to β iterations with distinct graphs, best first."""
+    stop_reason: StopReason
+    explanation: str
+    """Why the run stopped, as a sentence or two."""
+    unused_calls: tuple[Call, ...] = ()
+    """Those of an iteration that never got a usable answer."""

@@ -1,0 +1,136 @@
+"""The cost of giving a variable a set of parents: its remaining entropy, plus a penalty for each edge."""
+
+import itertools
+
+import numpy as np
+
+from ._entropy import class_entropy, numeric_entropy, parameter_cost
+from ._sample import Features, Sample, standardised
+
+Parents = frozenset[int]
+
+_EFFECT_FLOOR = 0.008
+"""An edge must gain this many nats a row however many rows there are: a partial correlation of about 0.13."""
+_POINT_MASS = 0.1
+_MOST_INTERACTING = 5
+
+
+class Scorer:
+    def __init__(self, sample: Sample, seed: int) -> None:
+        self.sample = sample
+        self.edge_penalty = _EFFECT_FLOOR + 4 * parameter_cost(sample.rows)
+        self._costs: dict[tuple[int, Parents], float] = {}
+        self._rankings: dict[tuple[int, Parents], list[int]] = {}
+        generator = np.random.default_rng(seed)
+        self._grains = [_grain(variable.values, generator) for variable in sample.variables]
+        self._screen = _Screen(sample)
+
+    def cost(self, node: int, parents: Parents) -> float:
+        if (node, parents) not in self._costs:
+            # Rounded, so that a change of units cannot break a tie.
+            self._costs[node, parents] = round(self._entropy(node, parents), 7) + self.edge_penalty * len(parents)
+        return self._costs[node, parents]
+
+    def candidates(self, node: int, parents: Parents) -> list[int]:
+        """The variables that might be worth adding as a parent, most promising first."""
+        if (node, parents) not in self._rankings:
+            gains = np.round(self._screen.gains(node, parents), 7)
+            promising = (int(other) for other in np.argsort(-gains, kind="stable"))
+            self._rankings[node, parents] = [
+                other for other in promising if gains[other] > self.edge_penalty / 2 and other not in {node, *parents}
+            ]
+        return self._rankings[node, parents]
+
+    def _entropy(self, node: int, parents: Parents) -> float:
+        variable = self.sample.variables[node]
+        predictors = [self.sample.variables[parent] for parent in sorted(parents)]
+        plain = self._design([predictor.features for predictor in predictors])
+        logged = None
+        if any(predictor.log_features for predictor in predictors):
+            logged = self._design([predictor.log_features or predictor.features for predictor in predictors])
+        if variable.discrete:
+            return min(class_entropy(variable.values, *design) for design in (plain, logged) if design)
+
+        # A value that fills many rows (no sales, a list price) is predicted as a class, and the rest as a number.
+        distinct, counts = np.unique(variable.values, return_counts=True)
+        rest, total = np.ones(self.sample.rows, bool), 0.0
+        if counts.max() >= _POINT_MASS * self.sample.rows and counts.max() > 2 * np.sort(counts)[-2]:
+            rest = variable.values != distinct[counts.argmax()]
+            total = class_entropy(rest.astype(int), *plain)
+        values, grain = variable.values[rest], self._grains[node][rest]
+        options = [_numeric_entropy(values, grain, rest, *plain)]
+        if variable.log_features:
+            jacobian = float(np.log(values).mean())
+            options.append(_numeric_entropy(np.log(values), grain / values, rest, *(logged or plain)) + jacobian)
+        elif logged:
+            options.append(_numeric_entropy(values, grain, rest, *logged))
+        return total + float(rest.mean()) * (min(options) - _log_spread(variable.values))
+
+    def _design(self, predictors: list[Features]) -> tuple[np.ndarray, list[int]]:
+        """Straight lines, then products of pairs, then curves; and the number of columns after each group."""
+        lines = [features.linear for features in predictors]
+        single = [line for line in lines if line.shape[1] == 1]
+        pairs = itertools.combinations(single, 2) if len(single) <= _MOST_INTERACTING else ()
+        products = [product - product.mean() for product in (a * b for a, b in pairs)]
+        groups = (lines, products, [features.curved for features in predictors])
+        sizes = np.cumsum([sum(block.shape[1] for block in group) for group in groups])
+        design = np.hstack([np.empty((self.sample.rows, 0)), *itertools.chain(*groups)])
+        return design, sorted(set(sizes.tolist()))
+
+
+def _log_spread(values: np.ndarray) -> float:
+    largest = np.abs(values).max() or 1.0
+    return float(np.log(largest) + np.log((values / largest).std() + 1e-300))
+
+
+def _numeric_entropy(
+    values: np.ndarray, grain: np.ndarray, rows: np.ndarray, design: np.ndarray, sizes: list[int]
+) -> float:
+    """In the values' own units, on some rows of the design."""
+    if not rows.all():
+        design = design[rows] - design[rows].mean(axis=0)
+    affordable = [size for size in sizes if size < len(values) / 4]
+    design = design[:, : max(affordable, default=0)]
+    spread = _log_spread(values)
+    return numeric_entropy(standardised(values), grain / np.exp(spread), design, affordable) + spread
+
+
+def _grain(values: np.ndarray, generator: np.random.Generator) -> np.ndarray:
+    gaps = np.diff(np.unique(values))
+    step = np.quantile(gaps, 0.25) if len(gaps) else 0.0
+    return generator.uniform(-0.5, 0.5, len(values)) * step
+
+
+class _Screen:
+    """A quick guess at every candidate parent's gain at once, from one matrix of cross-products."""
+
+    def __init__(self, sample: Sample) -> None:
+        blocks = []
+        for variable in sample.variables:
+            features = variable.log_features or variable.features
+            also = [variable.features.linear] if variable.log_features else []
+            blocks.append(np.hstack([features.linear, *also, features.curved]))
+        ends = np.cumsum([block.shape[1] for block in blocks])
+        self._columns = [np.arange(end - block.shape[1], end) for block, end in zip(blocks, ends, strict=True)]
+        self._targets = [
+            columns if variable.discrete else columns[: 2 if variable.log_features else 1]
+            for columns, variable in zip(self._columns, sample.variables, strict=True)
+        ]
+        design = np.hstack([*blocks, np.zeros((sample.rows, 1))])
+        self._gram = design.T @ design / sample.rows
+        widest = max(1, *map(len, self._columns))
+        self._padded = np.array([[*c, *[ends[-1]] * (widest - len(c))] for c in self._columns], dtype=int)
+        self._rows = sample.rows
+
+    def gains(self, node: int, parents: Parents) -> np.ndarray:
+        given = np.array([column for parent in sorted(parents) for column in self._columns[parent]], dtype=int)
+        factor = np.linalg.cholesky(self._gram[np.ix_(given, given)] + 1e-7 * np.eye(len(given)))
+        known = np.linalg.solve(factor, self._gram[given])
+        targets, padded = self._targets[node], self._padded
+        spread = self._gram[targets, targets] - (known[:, targets] ** 2).sum(axis=0) + 1e-7
+        cross = (self._gram[:, targets] - known.T @ known[:, targets])[padded]
+        blocks = known.T[padded]
+        inner = self._gram[padded[:, :, None], padded[:, None, :]] - blocks @ blocks.transpose(0, 2, 1)
+        explained = (cross * np.linalg.solve(inner + 1e-7 * np.eye(padded.shape[1]), cross)).sum(axis=1) / spread
+        by_chance = np.array([len(columns) for columns in self._columns]) / self._rows / 2
+        return -0.5 * np.log1p(-np.minimum(explained.max(axis=1, initial=0.0), 1 - 1e-9)) - by_chance / 2

@@ -1,0 +1,98 @@
+"""A model that runs on this machine. One process serves every run, and ends when it has been idle for a while."""
+
+import importlib.util
+import itertools
+import threading
+from dataclasses import asdict
+from functools import cache
+
+from ..errors import Cancelled, ModelError
+from ..progress import Watcher
+from ._model import OnText, Reply, Request, letter_probabilities
+from ._process import Worker, WorkerFailed
+from ._weights import fingerprint, prepare
+
+_IDLE_SECONDS = 900.0
+
+
+class LocalModel:
+    concurrency = 1
+    terse = True
+
+    def __init__(self, source: str, name: str) -> None:
+        self.name = name
+        self._source = source
+        self._turn = threading.Lock()
+        self._worker: Worker | None = None
+        self._seed = 0
+        self._ids = itertools.count(1)
+        self._idle: threading.Timer | None = None
+
+    def identity(self) -> str:
+        return f"local:{fingerprint(self._source)}"
+
+    def knowledge_characters(self) -> int:
+        """Set by reading speed, not by the context: two cores read this much in about half a minute."""
+        return 5_000
+
+    def complete(self, request: Request, watcher: Watcher, on_text: OnText) -> Reply:
+        while not self._turn.acquire(timeout=0.2):
+            watcher.checkpoint()
+        try:
+            if self._idle:
+                self._idle.cancel()
+            return self._answer(self._running(request, watcher), request, watcher, on_text)
+        except WorkerFailed as cause:
+            raise ModelError(
+                f"{self.name} failed: {cause}. Close other programs and run again, or choose another model."
+            ) from None
+        finally:
+            self._idle = threading.Timer(_IDLE_SECONDS, self.close)
+            self._idle.daemon = True
+            self._idle.start()
+            self._turn.release()
+
+    def close(self) -> None:
+        """Free the model's memory. The next question loads it again."""
+        with self._turn:
+            if self._worker:
+                self._worker.stop()
+
+    def _running(self, request: Request, watcher: Watcher) -> Worker:
+        # The runtime takes its seed when it starts, and the seed matters only for sampling.
+        if self._worker and self._worker.alive and (request.temperature == 0 or request.seed == self._seed):
+            return self._worker
+        if importlib.util.find_spec("mistralrs") is None:
+            raise ModelError(
+                "The built-in model's runtime does not support this computer. Use Ollama or a hosted model."
+            )
+        self._worker = None
+        weights = prepare(self._source, self.name, watcher)
+        slow = " and compressing it, which takes a few minutes" if weights.quantise_on_load else ""
+        watcher.status(f"Loading {self.name}{slow}")
+        worker = Worker(do="serve", folder=str(weights.folder), quantise=weights.quantise_on_load, seed=request.seed)
+        try:
+            worker.result(watcher)
+        except BaseException:
+            worker.stop()
+            raise
+        self._worker, self._seed = worker, request.seed
+        watcher.status(f"{self.name} is reading")
+        return worker
+
+    def _answer(self, worker: Worker, request: Request, watcher: Watcher, on_text: OnText) -> Reply:
+        number = next(self._ids)
+        worker.send(id=number, **asdict(request))
+        try:
+            result = worker.result(watcher, lambda event: on_text(event["text"]), number)
+        except Cancelled:
+            worker.send(interrupt=True)
+            raise
+        first = result.pop("first")
+        probabilities = letter_probabilities(first, request.letters) if request.letters else None
+        return Reply(**result, probabilities=probabilities, sampling=f"temperature {request.temperature}")
+
+
+@cache
+def local_model(source: str, name: str) -> LocalModel:
+    return LocalModel(source, name)
