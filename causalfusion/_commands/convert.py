@@ -1,12 +1,90 @@
-"""convert"""
+"""Show what a graph or rules file holds, or save it in another format."""
 
 import argparse
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
 
 from . import Output
 
+if TYPE_CHECKING:
+    from core.graph import Graph, GraphFile, Rules
 
-def add_arguments(parser: argparse.ArgumentParser) -> None: ...
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("graph", metavar="GRAPH", help="a graph file or a Tetrad knowledge file")
+    parser.add_argument(
+        "out",
+        metavar="OUT",
+        nargs="?",
+        help="the file to write: .csv, .json, .dot, .gml, .graphml, .dagitty.txt, .tetrad.txt, .knowledge.txt, "
+        ".mmd, .svg, .png or .html",
+    )
+    parser.add_argument("--format", help="the format of OUT, whatever its suffix: csv, dagitty, tetrad and so on")
 
 
 def run(arguments: argparse.Namespace) -> Output:
-    raise NotImplementedError
+    from core.errors import InputError
+    from core.graph import format_for, read_graph
+
+    if arguments.format and not arguments.out:
+        raise InputError("--format needs a file to write. Name one after the graph.")
+    file = read_graph(arguments.graph)
+    graph, notes = file.graph, list(file.notes)
+    data: dict[str, Any] = {
+        "format": file.format,
+        "nodes": graph.nodes,
+        "edges": graph.edges,
+        "other_edges": graph.undirected + graph.bidirected,
+        "undirected": graph.undirected,
+        "bidirected": graph.bidirected,
+        "latent": graph.latent,
+    }
+    lines = [f"{Path(arguments.graph).name}: {format_for(file.format).label}", *_graph_lines(graph)]
+    if rules := file.rules:
+        data |= {
+            "required": rules.required,
+            "forbidden": rules.forbidden,
+            "tiers": [tier.variables for tier in rules.tiers],
+            "no_causes": rules.no_causes,
+            "no_effects": rules.no_effects,
+        }
+        lines += _rule_lines(rules)
+    if arguments.out:
+        label, write_notes = _save(file, arguments.out, arguments.format)
+        lines, notes = [*lines[:2], f"Wrote {arguments.out}: {label}"], notes + write_notes
+    return Output("\n".join([*lines, *(f"Note: {note}" for note in notes)]), data | {"notes": notes})
+
+
+def _save(file: "GraphFile", out: str, wanted: str | None) -> tuple[str, list[str]]:
+    from core.graph import format_for, write_graph
+    from core.paths import write_file
+
+    chosen = format_for(wanted or out, plain_text=file.format)
+    written = write_graph(file.graph, chosen.key, file.positions, file.rules)
+    write_file(out, written.content)
+    return chosen.label, list(written.notes)
+
+
+def _graph_lines(graph: "Graph") -> list[str]:
+    from core.wording import arrow, counted, listed
+
+    kinds = {"undirected edge": graph.undirected, "bidirected edge": graph.bidirected}
+    counts = [counted(len(graph.nodes), "variable"), counted(len(graph.edges), "directed edge")]
+    lines = [listed([*counts, *(counted(len(links), kind) for kind, links in kinds.items() if links)])]
+    lines += [f"  {arrow(*edge)}" for edge in graph.edges]
+    lines += [f"  {a} — {b}" for a, b in graph.undirected] + [f"  {a} ↔ {b}" for a, b in graph.bidirected]
+    linked = {name for link in (*graph.edges, *graph.undirected, *graph.bidirected) for name in link}
+    groups = {"Without edges": [name for name in graph.nodes if name not in linked], "Not measured": graph.latent}
+    return lines + [f"{title}: {', '.join(names)}" for title, names in groups.items() if names]
+
+
+def _rule_lines(rules: "Rules") -> list[str]:
+    from core.wording import arrow
+
+    groups = {f"Tier {place}": tier.variables for place, tier in enumerate(rules.tiers, 1)} | {
+        "Required": tuple(arrow(*edge) for edge in rules.required),
+        "Forbidden": tuple(arrow(*edge) for edge in rules.forbidden),
+        "Has no causes": rules.no_causes,
+        "Has no effects": rules.no_effects,
+    }
+    return [f"{title}: {', '.join(members)}" for title, members in groups.items() if members]

@@ -1,7 +1,7 @@
 """The causal graph, the expert's rules, distances between graphs, layout and file formats."""
 
 from ._compare import Difference, difference, structural_hamming_distance
-from ._files import FORMATS, Format, GraphFile, Written, read_graph, read_rules, write_graph, write_rules
+from ._files import FORMATS, Format, GraphFile, Written, format_for, read_graph, read_rules, write_graph, write_rules
 from ._graph import CycleError, Edge, Graph, Positions, find_cycle, unordered
 from ._labels import node_size, wrap_label
 from ._layout import layered_layout
@@ -21,6 +21,7 @@ __all__ = [
     "Written",
     "difference",
     "find_cycle",
+    "format_for",
     "layered_layout",
     "node_size",
     "read_graph",

@@ -58,6 +58,10 @@ class Rules:
     def _tier_of(self) -> dict[str, int]:
         return {name: index for index, tier in enumerate(self.tiers) for name in tier.variables}
 
+    @cached_property
+    def _lookup(self) -> tuple[frozenset[Edge], frozenset[Edge]]:
+        return frozenset(self.required), frozenset(self.forbidden)
+
     @property
     def variables(self) -> set[str]:
         """Every variable that some rule names."""
@@ -66,9 +70,10 @@ class Rules:
 
     def why_not(self, cause: str, effect: str) -> str:
         """The rule against this edge, as a clause; empty if there is none."""
-        if (cause, effect) in self.forbidden:
+        required, forbidden = self._lookup
+        if (cause, effect) in forbidden:
             return f"{arrow(cause, effect)} is forbidden"
-        if (effect, cause) in self.required:
+        if (effect, cause) in required:
             return f"{arrow(effect, cause)} is required"
         if effect in self.no_causes:
             return f"{effect} has no causes"

@@ -6,5 +6,6 @@ the free place where the real drawing is cleanest. The work is counted, never ti
 """
 
 from ._layered import layered_layout
+from ._layers import CANVAS
 
-__all__ = ["layered_layout"]
+__all__ = ["CANVAS", "layered_layout"]
