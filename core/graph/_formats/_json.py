@@ -35,7 +35,9 @@ def _link(value: Any, directed: bool = True) -> tuple[str, str, str]:
             return _name(a), mark_of({}, directed), _name(b)
         case [a, b, dict(attributes)]:
             return _name(a), mark_of(attributes, directed), _name(b)
-        case [a, b, str(kind)] | [a, str(kind), b] if kind in MARKS:
+        case [a, b, str(kind)] if kind in MARKS:
+            return _name(a), kind, _name(b)
+        case [a, str(kind), b] if kind in MARKS:
             return _name(a), kind, _name(b)
         case dict():
             for source, target in _ENDS:
