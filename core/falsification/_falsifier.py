@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Callable, Iterable
+from dataclasses import replace
 
 from ..data import Table
 from ..errors import InputError
@@ -16,6 +17,7 @@ from ._suggestions import Trial, candidates, hidden_cause, try_changes
 from ._verdict import headline, judge, outcomes_of, verdict_of
 
 _DEFAULTS, _NO_RULES = CheckSettings(), Rules()
+_SLOW_RETESTS = 5
 
 
 class Falsifier:
@@ -24,6 +26,8 @@ class Falsifier:
     def __init__(self, table: Table, settings: CheckSettings = _DEFAULTS) -> None:
         self.table, self.settings = table, settings
         self.independence = Independence(table, settings.test, settings.seed)
+        # DoWhy's test takes seconds a claim, so the fast one chooses which changes it retests.
+        self._screen = Falsifier(table, replace(settings, test="fast")) if settings.test == "dowhy" else None
 
     def check(self, graph: Graph, permutations: int = 0) -> Report:
         """Test the variables that the graph names. Without ``permutations`` the random-graph benchmark is skipped."""
@@ -47,6 +51,7 @@ class Falsifier:
             for (effect, cause, given), outcome in edge_outcomes.items()
         )
         notes = (
+            *_notes.on_order(structure.measured, self.independence),
             *_notes.on_structure(structure, self.independence),
             *_notes.on_tests(tests, self.settings),
             *_notes.on_rows([*outcomes.values(), *edge_outcomes.values()], self.table.rows),
@@ -75,12 +80,15 @@ class Falsifier:
 
     def suggest(self, graph: Graph, rules: Rules = _NO_RULES, limit: int = 5) -> tuple[Suggestion, ...]:
         """Single changes, best first. Each was retested on its own: apply one, then ask again."""
-        return tuple(trial.suggestion for trial in self._trials(self.check(graph), rules)[:limit])
+        return tuple(trial.suggestion for trial in self._trials(self.check(graph), rules) if trial.advisable)[:limit]
 
     def hidden_cause(self, graph: Graph, rules: Rules = _NO_RULES) -> HiddenCause | None:
         """Those of the strongest violations that no suggestion mends, if there are any."""
         report = self.check(graph)
-        return hidden_cause(report, self._trials(report, rules))
+        if not report.violations:
+            return None
+        screened = self._screen._trials(self._screen.check(graph), rules) if self._screen else []
+        return hidden_cause(report, [*self._trials(report, rules), *screened])
 
     def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
         """The points of a plot of a violation, or of an edge given its effect's other parents."""
@@ -96,4 +104,8 @@ class Falsifier:
         return judge(outcomes_of(Structure(graph).claims, self.independence), self.settings)
 
     def _trials(self, report: Report, rules: Rules) -> list[Trial]:
-        return try_changes(report, candidates(report, rules), self._markov_tests)
+        changes = candidates(report, rules)
+        if self._screen:
+            best = try_changes(self._screen.check(report.graph), changes, self._screen._markov_tests)[:_SLOW_RETESTS]
+            changes = [(trial.suggestion.action, trial.suggestion.edge, trial.suggestion.graph) for trial in best]
+        return try_changes(report, changes, self._markov_tests)

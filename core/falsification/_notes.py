@@ -9,6 +9,9 @@ from ._results import MarkovTest
 from ._settings import CheckSettings
 from ._structure import Structure
 
+_SERIAL = 0.3
+"""Two columns with this lag-one correlation make a test overstate its rows by a fifth."""
+
 
 def on_structure(structure: Structure, independence: Independence) -> Iterator[str]:
     graph = structure.graph
@@ -47,6 +50,21 @@ def on_tests(tests: Sequence[MarkovTest], settings: CheckSettings) -> Iterator[s
     rows = [test.rows for test in tests if test.p_value is not None]
     if rows and max(rows) < 100 and not any(test.violated for test in tests):
         yield f"With {counted(max(rows), 'row')} only a strong dependence would show, so passing says little."
+
+
+def on_order(names: Iterable[str], independence: Independence) -> Iterator[str]:
+    """A test is misled only if both of its variables follow their own past."""
+    strength = {name: abs(independence.serial_correlation(name)) for name in names}
+    serial = sorted((name for name in strength if strength[name] >= _SERIAL), key=lambda name: -strength[name])
+    if len(serial) > 1:
+        both, rows = strength[serial[0]] * strength[serial[1]], independence.table.rows
+        worth = max(2, int(float(f"{rows * (1 - both) / (1 + both):.2g}")))  # Bartlett's formula
+        yield (
+            f"Each row resembles the one before it in {listed(serial, 4)}, as in a time series, so the {rows:,} rows "
+            f"may be worth as few as {worth:,} independent ones. The p-values are then too small: a true graph can "
+            "be contradicted, and an idle edge can look needed. Try changes from row to row, or rows further apart. "
+            "If the table is merely sorted, ignore this."
+        )
 
 
 def on_rows(outcomes: Iterable[Outcome], rows: int) -> Iterator[str]:

@@ -26,6 +26,10 @@ class Trial(NamedTuple):
     def helps(self) -> bool:
         return self.suggestion.mended > self.suggestion.broken
 
+    @property
+    def advisable(self) -> bool:
+        return self.helps or (self.suggestion.action == "remove" and not self.suggestion.broken)
+
 
 def _ideas(report: Report) -> Iterator[tuple[Action, Edge]]:
     graph, pairs = report.graph, list(violated_pairs(report.tests))[:_PAIRS]
@@ -64,15 +68,13 @@ def _burden(tests: Sequence[MarkovTest]) -> float:
 def try_changes(
     report: Report, changes: list[tuple[Action, Edge, Graph]], retest: Callable[[Graph], tuple[MarkovTest, ...]]
 ) -> list[Trial]:
-    """The changes that mend more than they break, best first, then the removals that break nothing."""
+    """Each change retested, best first."""
     trials, burden = [], _burden(report.tests)
     for action, edge, graph in changes:
         tests = retest(graph)
         did = change(report.tests, tests)
         suggestion = Suggestion(action, edge, graph, len(did.mended), len(did.broken), verdict_of(tests))
-        trial = Trial(suggestion, did, round(burden - _burden(tests), 3))
-        if trial.helps or (action == "remove" and not did.broken):
-            trials.append(trial)
+        trials.append(Trial(suggestion, did, round(burden - _burden(tests), 3)))
     return sorted(trials, key=_merit)
 
 

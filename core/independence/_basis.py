@@ -1,11 +1,24 @@
-"""The functions of a conditioning set that are taken out of a variable before it is tested."""
+"""The functions of a conditioning set that are taken out of a variable before it is tested.
+
+Whatever they miss in both variables looks like dependence, and each one costs a row's worth of power. So they grow
+with the rows, most useful first: straight lines and levels, products, a free curve in each variable, then radial bumps
+for what the variables do together. They stop growing at 2,000 rows: past that the effect floor covers what they miss.
+"""
 
 import itertools
+import math
+from collections.abc import Iterator
 
 import numpy as np
 from scipy.linalg import blas, lapack
 
-from ._variable import Variable, cells
+from ._variable import FEW_LEVELS, Variable, cells
+
+_MOST_CURVED = 120
+_ROWS_PER_FUNCTION = 4
+_FULL_SIZE_ROWS = 2000
+_WAVES_ALONE, _WAVES_EACH, _BUMPS = 90, 18, 40
+"""At full size. They shrink with the square root of the rows."""
 
 
 def parameters(given: list[Variable]) -> int:
@@ -13,38 +26,94 @@ def parameters(given: list[Variable]) -> int:
     return 1 + sum(variable.levels - 1 if variable.nominal else 1 for variable in given)
 
 
+def waves(standard: np.ndarray, count: int) -> np.ndarray:
+    """Chebyshev polynomials of a smooth stand-in for the rank, along a new first axis."""
+    out = np.empty((count + 1, *standard.shape))
+    squashed = np.tanh(0.6 * standard)
+    out[0], out[1] = 1.0, squashed * (1.5 - 0.5 * squashed**2)
+    twice = 2 * out[1]
+    for index in range(2, count + 1):
+        np.multiply(twice, out[index - 1], out=out[index])
+        out[index] -= out[index - 2]
+    return out[1:]
+
+
 class Basis:
     """Orthonormal functions of the conditioning variables, one a row."""
 
     def __init__(self, given: list[Variable], rows: int) -> None:
-        functions = _functions(given, rows)
-        gram = functions @ functions.T
-        gram[np.diag_indices_from(gram)] *= 1 + 1e-10
-        gram[np.diag_indices_from(gram)] += 1e-10
+        raw = np.vstack([np.ones((1, rows)), *_blocks(given, rows)])
+        # Gram-Schmidt by Cholesky. The ridge turns a function that repeats earlier ones into zero.
+        gram = raw @ raw.T
+        gram.flat[:: len(gram) + 1] += 1e-10 * rows + 1e-12 * gram.diagonal()
         inverse = lapack.dtrtri(np.linalg.cholesky(gram), lower=1)[0]
-        self.functions = blas.dtrmm(1.0, inverse, functions.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
+        self.functions = blas.dtrmm(1.0, inverse, raw.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
         self.leverage = np.einsum("ij,ij->j", self.functions, self.functions)
+        self._lines = self.functions[1 : parameters(given)]
 
     def residuals(self, values: np.ndarray) -> np.ndarray:
-        return values - (values @ self.functions.T) @ self.functions
+        """What the functions cannot explain, along the last axis."""
+        flat = values.reshape(-1, values.shape[-1])
+        fitted = (flat @ self.functions.T) @ self.functions
+        return np.subtract(flat, fitted, out=fitted).reshape(values.shape)
+
+    def trend(self, values: np.ndarray) -> np.ndarray:
+        """The standardised straight-line fit of each row."""
+        weights = values @ self._lines.T
+        weights /= np.linalg.norm(weights, axis=1, keepdims=True) / math.sqrt(values.shape[1]) + 1e-7
+        return weights @ self._lines
 
 
-def _functions(given: list[Variable], rows: int) -> np.ndarray:
-    blocks = [np.ones((1, rows))]
+def _blocks(given: list[Variable], rows: int) -> list[np.ndarray]:
     if not given:
-        return blocks[0]
-    budget = min(rows // 4, 200)
-    numeric = [v for v in given if not v.nominal]
-    blocks += [v.indicators(v.levels - 1) if v.nominal else v.standard[None] for v in given]
-    extra = [(a.standard * b.standard)[None] for a, b in itertools.combinations_with_replacement(numeric, 2)]
-    extra += [np.polynomial.legendre.legvander(v.ranks, 5).T[1:] for v in numeric]
-    for block in extra:
-        if sum(map(len, blocks)) + len(block) <= budget:
+        return []
+    lines = [v.indicators(v.levels - 1) if v.nominal else v.tamed[None] for v in given]
+    blocks = list(lines)
+    room = min(rows // _ROWS_PER_FUNCTION - parameters(given), _MOST_CURVED)
+    smooth = [v for v in given if not v.nominal and v.levels > FEW_LEVELS]
+    if not smooth:
+        combinations = Variable("", cells(given, rows), nominal=True)
+        if combinations.levels <= room:
+            return [*blocks, combinations.indicators(combinations.levels - 1)]
+    for block in _polynomials(given, lines, room):
+        if len(block) <= room:
             blocks.append(block)
-    count = min(60, budget - sum(map(len, blocks)))
-    if count > 0:
-        points = np.vstack([v.indicators(v.levels) if v.nominal else v.standard[None] for v in given])
-        marks = points[:, np.argsort(cells(given, rows))[np.linspace(0, rows - 1, count).astype(int)]]
-        distance = (marks**2).sum(0)[:, None] + (points**2).sum(0) - 2 * marks.T @ points
-        blocks.append(np.exp(-distance / (2 * len(given))))
-    return np.vstack(blocks)
+            room -= len(block)
+    size, alone = math.sqrt(min(1, rows / _FULL_SIZE_ROWS)), len(given) == 1
+    count = int(min(size * _WAVES_ALONE, room) if alone else min(size * _WAVES_EACH, 0.6 * room / max(len(smooth), 1)))
+    for variable in smooth if count > 0 else ():
+        few = variable.levels <= count
+        blocks.append(variable.indicators(variable.levels - 2) if few else waves(variable.tamed, count))
+        room -= len(blocks[-1])
+    if not alone and room > 0:
+        blocks.append(_bumps(given, min(room, int(size * _BUMPS))))
+    return blocks
+
+
+def _polynomials(given: list[Variable], lines: list[np.ndarray], room: int) -> Iterator[np.ndarray]:
+    """A skewed variable enters both tamed, for relations that multiply, and as it is, for those that add."""
+    ordered = [v for v in given if not v.nominal and v.levels > 2]
+    smooth = [v for v in ordered if v.levels > FEW_LEVELS]
+    yield from (v.standard[None] for v in smooth if v.skewed)
+    yield from (v.indicators(1) for v in smooth if v.tied)
+    yield from (v.tamed[None] ** 2 for v in ordered)
+    for a, b in sorted(itertools.combinations(lines, 2), key=lambda pair: len(pair[0]) * len(pair[1])):
+        if len(a) * len(b) <= room:
+            yield (a[:, None] * b).reshape(len(a) * len(b), -1)
+    for u, v in itertools.combinations_with_replacement(ordered, 2):
+        if u.skewed or v.skewed:
+            yield (u.standard * v.standard)[None]
+    yield from (v.indicators(v.levels - 3) for v in ordered if 3 < v.levels <= FEW_LEVELS)
+    yield from ((v.tamed**2 * v.tamed)[None] for v in smooth)
+
+
+def _bumps(given: list[Variable], count: int) -> np.ndarray:
+    """Gaussian kernels centred on rows spaced evenly through the sorted data, so that no seed is needed."""
+    points = np.vstack([1.5 * v.indicators(_MOST_CURVED) if v.nominal else v.tamed[None] for v in given])
+    points /= math.sqrt(len(given))
+    order = np.argsort(cells(given, points.shape[1]))
+    centres = points[:, order[np.linspace(0, len(order) - 1, count).astype(int)]]
+    bumps = (2 * centres.T) @ points
+    bumps -= (points**2).sum(0)
+    bumps -= (centres**2).sum(0)[:, None]
+    return np.exp(bumps, out=bumps)

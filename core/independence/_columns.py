@@ -23,6 +23,7 @@ class Columns:
     def __init__(self, table: Table, most_rows: int, seed: int) -> None:
         self.table, self._most_rows, self._seed = table, most_rows, seed
         self._values: dict[str, tuple[np.ndarray, bool]] = {}
+        self._rows: Cache[Gaps, tuple[np.ndarray, int]] = Cache(_BYTES // 8)
         self._variables: Cache[tuple[str, Gaps], Variable] = Cache(_BYTES)
 
     def _column(self, name: str) -> tuple[np.ndarray, bool]:
@@ -36,21 +37,36 @@ class Columns:
 
     def rows(self, gaps: Gaps) -> tuple[np.ndarray, int]:
         """The rows to use, and the number of complete ones."""
+        found = self._rows.get(gaps)
+        if found is None:
+            found = self._choose_rows(gaps)
+            self._rows.put(gaps, found, found[0].nbytes + 1024)
+        return found
+
+    def _choose_rows(self, gaps: Gaps) -> tuple[np.ndarray, int]:
         complete = np.ones(self.table.rows, dtype=bool)
         for name in gaps:
             complete &= np.isfinite(self._column(name)[0])
         count = int(complete.sum())
         if count <= self._most_rows:
             return np.flatnonzero(complete), count
-        return self._shuffled[complete[self._shuffled]][: self._most_rows], count
+        return self._shuffled[complete[self._shuffled]][: self._most_rows].copy(), count
 
     def variable(self, name: str, gaps: Gaps) -> Variable:
         variable = self._variables.get((name, gaps))
         if variable is None:
-            values = self._column(name)[0][self.rows(gaps)[0]]
-            variable = Variable(name, values, self.table.column(name).kind in (Kind.CATEGORICAL, Kind.TEXT))
-            self._variables.put((name, gaps), variable, _BYTES_PER_CELL * (len(values) + 16))
+            variable = self._on(name, self.rows(gaps)[0])
+            self._variables.put((name, gaps), variable, _BYTES_PER_CELL * (len(variable.values) + 16))
         return variable
+
+    def in_file_order(self, name: str) -> Variable:
+        """The first filled cells of a column, as they follow each other."""
+        return self._on(name, np.flatnonzero(np.isfinite(self._column(name)[0]))[: self._most_rows])
+
+    def _on(self, name: str, rows: np.ndarray) -> Variable:
+        return Variable(
+            name, self._column(name)[0][rows], self.table.column(name).kind in (Kind.CATEGORICAL, Kind.TEXT)
+        )
 
     @cached_property
     def _shuffled(self) -> np.ndarray:

@@ -10,13 +10,15 @@ from joblib import Parallel, delayed, effective_n_jobs
 from ..data import Kind, Table
 from ..errors import InputError
 from ..wording import counted, did_you_mean, listed
-from . import _fast
 from ._basis import Basis, parameters
 from ._cache import Cache
 from ._columns import Columns, Gaps
 from ._dependence import Dependence, axis, points, thinning
+from ._fast import compare
+from ._features import features
 from ._peers import DOWHY_ROWS, Unsuited, chi_square, dowhy_kernel, fisher_z
 from ._results import Claim, Outcome
+from ._serial import serial_correlation
 from ._threads import one_blas_thread
 from ._variable import MIN_LEVEL_ROWS, Variable
 
@@ -50,6 +52,7 @@ class Independence:
         self._outcomes: Cache[Claim, Outcome] = Cache(_OUTCOMES)
         self._bases: Cache[_Setting, Basis] = Cache(_BASIS_BYTES)
         self._exact: Cache[tuple[str, _Setting], bool] = Cache(_OUTCOMES)
+        self._serial: dict[str, float] = {}
         self._texts = {column.name for column in table.columns if column.kind is Kind.TEXT}
 
     def test(self, x: str, y: str, given: Iterable[str] = ()) -> Outcome:
@@ -81,9 +84,15 @@ class Independence:
             if not conditions or self._obstacle(setting) or self._flaw(variable):
                 return False
             with one_blas_thread():
-                exact = _fast.features([variable], conditions, self._basis(setting))[0] is None
+                exact = features([variable], conditions, self._basis(setting))[name] is None
             self._exact.put((name, setting), exact)
         return exact
+
+    def serial_correlation(self, name: str) -> float:
+        """How closely the column follows its own previous row, from -1 to 1; 0 if no more than by chance."""
+        if name not in self._serial:
+            self._serial[name] = serial_correlation(self._columns.in_file_order(name))
+        return self._serial[name]
 
     def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
         """What is left of the two variables once the given ones are accounted for."""
@@ -156,17 +165,15 @@ class Independence:
         variables = {name: self._columns.variable(name, gaps) for name in sorted({n for c in claims for n in c[:2]})}
         flaws = {name: self._flaw(variable) for name, variable in variables.items()}
         sound = [variable for name, variable in variables.items() if not flaws[name]]
-        features = {}
         with one_blas_thread():
             basis = self._basis(setting)
-            for variable, found in zip(sound, _fast.features(sound, conditions, basis), strict=True):
-                self._exact.put((variable.name, setting), found is None)
-                if found is None:
-                    flaws[variable.name] = f"{variable.name} is determined exactly by {listed(given)}."
-                else:
-                    features[variable.name] = found
-            testable = [claim for claim in claims if claim.x in features and claim.y in features]
-            results = _fast.compare([(features[x], features[y]) for x, y, _ in testable], basis)
+            free = {name: found for name, found in features(sound, conditions, basis).items() if found}
+            testable = [claim for claim in claims if claim.x in free and claim.y in free]
+            results = compare([(free[x], free[y]) for x, y, _ in testable], basis)
+        for variable in sound:
+            self._exact.put((variable.name, setting), variable.name not in free)
+            if variable.name not in free:
+                flaws[variable.name] = f"{variable.name} is determined exactly by {listed(given)}."
         outcomes = dict(zip(testable, results, strict=True))
         for claim in claims:
             x, y, _ = claim

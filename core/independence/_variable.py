@@ -3,25 +3,27 @@
 from functools import cached_property
 
 import numpy as np
+from scipy.special import ndtri
 
 MIN_LEVEL_ROWS = 5
 """A level with fewer rows is too rare to test by itself."""
+FEW_LEVELS = 8
+"""A variable with no more values than this is fitted value by value."""
+_WARP_GAIN = 0.03
+_WARP_CENTRES = np.array([0, 3, 16, 32, 47, 60, 63])
+_WARP_WIDTHS = np.geomspace(0.0005, 1, 12)
 
 
-def centred_ranks(rows: np.ndarray, tolerance: float = 0.0) -> np.ndarray:
-    """The ranks along each row, from -1 to 1. Values no further apart than ``tolerance`` share their mean rank."""
-    count = rows.shape[1]
-    evenly = (2 * np.arange(count) + 1 - count) / count
-    ranks = np.empty_like(rows)
-    for row, out in zip(rows, ranks, strict=True):
-        order = row.argsort()
-        ordered = row[order]
-        rises = ordered[1:] - ordered[:-1] > tolerance
-        if rises.all():
-            out[order] = evenly
-        else:
-            bounds = np.concatenate(([0], np.flatnonzero(rises) + 1, [count]))
-            out[order] = np.repeat((bounds[:-1] + bounds[1:] - count) / count, np.diff(bounds))
+def centred_ranks(values: np.ndarray, tolerance: float) -> np.ndarray:
+    """Ranks from -1 to 1. Values no further apart than ``tolerance`` share their mean rank."""
+    count, order = len(values), values.argsort()
+    ordered, ranks = values[order], np.empty(count)
+    rises = ordered[1:] - ordered[:-1] > tolerance
+    if rises.all():
+        ranks[order] = np.arange(1 - count, count, 2) / count
+    else:
+        bounds = np.concatenate(([0], np.flatnonzero(rises) + 1, [count]))
+        ranks[order] = np.repeat((bounds[:-1] + bounds[1:] - count) / count, np.diff(bounds))
     return ranks
 
 
@@ -60,9 +62,45 @@ class Variable:
         return ((2 * np.cumsum(self.counts) - self.counts) / len(self.values) - 1)[self.codes]
 
     @cached_property
-    def step(self) -> float:
-        """The smallest gap between two values, in standard deviations: a bound on how coarsely they were rounded."""
-        return float(np.diff(self.distinct).min()) / self.spread
+    def _warp(self) -> tuple[np.ndarray, float] | None:
+        if self.nominal or self.levels <= FEW_LEVELS:
+            return None
+        shares = (np.arange(64) + 0.5) / 64
+        shares[[0, -1]] = 0.5 / len(self.values), 1 - 0.5 / len(self.values)
+        quantiles, scores = np.sort(self.standard)[(shares * len(self.values)).astype(int)], ndtri(shares)
+        centres = quantiles[_WARP_CENTRES].repeat(len(_WARP_WIDTHS))
+        widths = np.tile(_WARP_WIDTHS * self.body, len(_WARP_CENTRES))
+        tried = np.vstack([quantiles, np.arcsinh((quantiles - centres[:, None]) / widths[:, None])])
+        tried -= tried.mean(1, keepdims=True)
+        misfit = 1 - (tried @ scores) ** 2 / ((tried**2).sum(1) * (scores @ scores))
+        best = int(misfit[1:].round(9).argmin())
+        if misfit[0] - misfit[best + 1] < _WARP_GAIN:
+            return None
+        shifted = (self.standard - centres[best]) / widths[best]
+        warped = np.arcsinh(shifted)
+        spread = warped.std()
+        return (warped - warped.mean()) / spread, float(np.exp(np.log1p(shifted**2).mean() / 2) * widths[best] * spread)
+
+    @property
+    def skewed(self) -> bool:
+        """It is skewed or heavy-tailed enough for `tamed` to differ from `standard`."""
+        return self._warp is not None
+
+    @property
+    def tamed(self) -> np.ndarray:
+        """Standardised after the smooth, log-like transform (Johnson's asinh) that makes it most nearly normal."""
+        return self._warp[0] if self._warp else self.standard
+
+    @property
+    def tamed_unit(self) -> float:
+        """The typical size, in standard deviations, of one unit of `tamed`: the geometric mean of the Jacobian."""
+        return self._warp[1] if self._warp else 1.0
+
+    @cached_property
+    def body(self) -> float:
+        """The range of the middle three quarters of the distinct values, in standard deviations."""
+        trimmed = self.levels // 8
+        return max(float(self.distinct[-1 - trimmed] - self.distinct[trimmed]) / self.spread, 1e-12)
 
     def indicators(self, most: int, least_rows: int = 1) -> np.ndarray:
         """A row of zeros and ones for each of the ``most`` commonest levels that have ``least_rows``."""
@@ -74,5 +112,7 @@ def cells(variables: list[Variable], rows: int) -> np.ndarray:
     """For each row, the number of its combination of values, counted in sorted order."""
     codes = np.zeros(rows, dtype=np.intp)
     for index, variable in enumerate(variables):
+        if index and codes.max(initial=0) == rows - 1:
+            break  # every row already stands alone
         codes = np.unique(codes * variable.levels + variable.codes, return_inverse=True)[1] if index else variable.codes
     return codes
