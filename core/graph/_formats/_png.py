@@ -24,7 +24,7 @@ def _fonts_for(names: Iterable[str]) -> tuple[list[str], set[str]]:
     installed = sorted({font.name for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name})
     for family in (_FONT, *installed):
         try:
-            font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties([family])))
+            font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
         except (OSError, RuntimeError):  # removed since matplotlib listed it, or a bitmap font
             continue
         drawn = {character for character in missing if font.get_char_index(ord(character))}

@@ -7,14 +7,19 @@ import numpy as np
 from ._layers import SPACING, Plan
 
 # Costs, in crossings of two edges.
-_THROUGH_A_BOX = 5.0
+_THROUGH_A_BOX = 7.0
 _CLOSE_TO_A_BOX = 1.5
 _PER_PIXEL_OUTSIDE = 0.02
 _PER_PIXEL_MOVED = 0.012
+_FOR_MOVING_PER_LINK = 0.06  # a move gains more in a larger drawing, so it must cost more
+
 _CLEARANCE = 14.0
-_CELLS_PER_MOVE = 40_000
-_OVERHEAD = 12_000
-"""The fixed cost of a move, in the time of one pair of edges compared."""
+"""An edge within this many pixels of a box is close to it."""
+_STRETCH = 1.15
+"""Averaging over neighbours draws everything to the middle; this pushes back."""
+
+# Work, in comparisons of an edge with an edge or a box.
+_CELLS_PER_MOVE, _OVERHEAD = 40_000, 12_000
 
 
 def _crossings(a: np.ndarray, b: np.ndarray, c: np.ndarray, d: np.ndarray) -> np.ndarray:
@@ -31,7 +36,7 @@ def _obstruction(a: np.ndarray, b: np.ndarray, centre: np.ndarray, half: np.ndar
     dx, dy = np.abs(reach.real), np.abs(reach.imag)
     beside = np.abs(reach.real * offset.imag - reach.imag * offset.real) - half.real * dy - half.imag * dx
     beyond = np.maximum(np.abs(offset.real) - dx - half.real, np.abs(offset.imag) - dy - half.imag)
-    gap = np.maximum(beside / (np.hypot(dx, dy) + 1), beyond)
+    gap = np.maximum(beside / (np.abs(reach) + 1), beyond)
     return (gap < 3) * np.float32(_THROUGH_A_BOX) + _CLOSE_TO_A_BOX * (1 - gap / _CLEARANCE).clip(0, 1)
 
 
@@ -50,7 +55,7 @@ def _packed(wanted: np.ndarray, widths: np.ndarray, breadth: float) -> np.ndarra
 
 @dataclass
 class Budget:
-    """Work left, counted in pairs of edges compared."""
+    """Work left, in comparisons of an edge with an edge or a box."""
 
     left: float
 
@@ -77,7 +82,9 @@ class Drawing:
         for sweep in range(sweeps + 1):
             for nodes in members[:: 1 if sweep % 2 else -1]:
                 pull = (np.bincount(ends, along[others]) + 0.1 * along) / (np.bincount(ends) + 0.1) if sweep else along
-                along[nodes] = _packed(pull[nodes], 2 * self.half.real[nodes], self.plan.breadth)
+                along[nodes] = _packed(
+                    (_STRETCH if sweep else 1) * pull[nodes], 2 * self.half.real[nodes], self.plan.breadth
+                )
         self.places.real = along
 
     def _own_cost(self, node: int, places: np.ndarray) -> np.ndarray:
@@ -85,7 +92,7 @@ class Drawing:
         cost = _PER_PIXEL_OUTSIDE * outside.clip(0)
         if not np.isnan(self.anchors[node]):
             moved = np.abs(places - self.anchors[node])
-            cost = cost + 0.4 * (moved > 1) + _PER_PIXEL_MOVED * moved
+            cost = cost + _FOR_MOVING_PER_LINK * len(self.links) * (moved > 1) + _PER_PIXEL_MOVED * moved
         return cost
 
     def _length_cost(self, spans: np.ndarray) -> np.ndarray:
@@ -122,31 +129,40 @@ class Drawing:
     def _cells(self, node: int) -> int:
         return len(self.neighbours[node]) * (len(self.links) + len(self.places)) + len(self.links)
 
-    def _costs_at(self, node: int, places: np.ndarray) -> np.ndarray:
-        """The part of the cost that depends on this node, for each of these places."""
+    def _costs_at(self, node: int, places: np.ndarray, budget: Budget) -> np.ndarray:
+        """The part of the cost that depends on this node, at each of these places. Far-off things are skipped."""
         a, b = self.places[self.links[(self.links != node).all(axis=1)].T]
-        near, far = places[:, None, None], self.places[self.neighbours[node], None]
-        boxes = np.arange(len(self.places))
-        foreign = (boxes != node) & (boxes != np.array(self.neighbours[node])[:, None])
+        top, bottom, levels = np.minimum(a.imag, b.imag), np.maximum(a.imag, b.imag), self.places.imag
+        first, last, neighbours = places.imag.min(), places.imag.max(), self.neighbours[node]
+        far = self.places[neighbours]
+        low, high = np.minimum(far.imag, first)[:, None], np.maximum(far.imag, last)[:, None]
+        own, edge = np.nonzero((top <= high) & (bottom >= low))
+        between = (levels >= low) & (levels <= high)
+        between[:, node] = between[range(len(far)), neighbours] = False
+        passing, box = np.nonzero(between)
+        near, here = (top <= last) & (bottom >= first), places[:, None]
+        budget.left -= _OVERHEAD + len(places) * (len(own) / 2 + len(box) + near.sum())
         return (
             self._own_cost(node, places)
-            + self._length_cost(near - far).sum(axis=(1, 2))
-            + _crossings(near, far, a, b).sum(axis=(1, 2))
-            + (_obstruction(near, far, self.places, self.half) * foreign).sum(axis=(1, 2))
-            + _obstruction(a, b, places[:, None], self.half[node]).sum(axis=1)
+            + self._length_cost(here - far).sum(axis=1)
+            + _crossings(here, far[own], a[edge], b[edge]).sum(axis=1)
+            + _obstruction(here, far[passing], self.places[box], self.half[box]).sum(axis=1)
+            + _obstruction(a[near], b[near], here, self.half[node]).sum(axis=1)
         )
 
+    def _move(self, node: int, budget: Budget, random: np.random.Generator) -> float:
+        """Put a node in its best place, and give the fall in cost."""
+        if budget.left <= 0 or self._cells(node) > 10 * _CELLS_PER_MOVE:
+            budget.left -= self._cells(node)
+            return 0.0
+        places = self._free_places(node, random)
+        costs = self._costs_at(node, places, budget)
+        best = costs.round(3).argmin()
+        self.places[node], self.layers[node] = places[best], round(places[best].imag / self.plan.pitch)
+        return costs[0] - costs[best]
+
     def improve(self, budget: Budget, random: np.random.Generator) -> None:
-        """Move one node at a time to its best place, until a whole round gains little or the budget is spent."""
+        """Move one node at a time, until a whole round gains little or the budget is spent."""
         gain = np.inf
         while gain > 0.1:
-            gain = 0.0
-            for node in random.permutation(len(self.places)):
-                if budget.left <= 0:
-                    return
-                places = self._free_places(node, random)
-                budget.left -= _OVERHEAD + len(places) * self._cells(node)
-                costs = self._costs_at(node, places)
-                best = costs.round(3).argmin()
-                gain += costs[0] - costs[best]
-                self.places[node], self.layers[node] = places[best], round(places[best].imag / self.plan.pitch)
+            gain = sum(self._move(node, budget, random) for node in random.permutation(len(self.places)))

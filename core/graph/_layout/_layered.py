@@ -11,6 +11,11 @@ from .._labels import node_size
 from ._drawing import Budget, Drawing
 from ._layers import CANVAS, SPACING, Plan, fill_layers, plan, shapes
 
+_WORK_PER_NODE, _MOST_WORK = 8e5, 2.4e7
+_SWEEPS = 8
+_TURN_BELOW = 0.6
+"""A drawing keeps its former direction until that makes it this much smaller than the other would."""
+
 
 def layered_layout(graph: Graph, previous: Positions | None = None) -> Positions:
     """The centre of each node's box. With ``previous``, nodes stay near their places in it, as the layers allow."""
@@ -28,13 +33,13 @@ def _best_drawing(graph: Graph, previous: Positions) -> Drawing:
     former = np.array([previous.get(name, (np.nan, np.nan)) for name in plans[0].shape.names], float)
     former[~np.isfinite(former).all(axis=1)] = np.nan
     random = np.random.default_rng(0)
-    if np.isnan(former).all():
-        largest = max(option.zoom for option in plans)
+    largest, familiar = max(option.zoom for option in plans), max(plans, key=lambda option: _likeness(option, former))
+    if np.isnan(former).all() or familiar.zoom < _TURN_BELOW * largest:
         starts = _fresh_starts([option for option in plans if option.zoom >= 0.85 * largest], random)
     else:
-        starts = _starts_near(max(plans, key=lambda option: _likeness(option, former)), former, random)
+        starts = _starts_near(familiar, former, random)
 
-    budget, drawings = Budget(min(1e6 * len(former), 1.6e7)), []
+    budget, drawings = Budget(min(_WORK_PER_NODE * len(former), _MOST_WORK)), []
     for drawing in itertools.islice(starts, 24):
         before = budget.left
         drawing.improve(budget, random)
@@ -43,13 +48,18 @@ def _best_drawing(graph: Graph, previous: Positions) -> Drawing:
             break
     if len(drawings) == 1:
         return drawings[0]
-    return min(drawings, key=lambda drawing: round(drawing.cost() / drawing.plan.zoom**2, 2))
+    return min(drawings, key=_demerit)
+
+
+def _demerit(drawing: Drawing) -> float:
+    """Small print counts against a drawing, and so does running sideways, where fewer further layers would fit."""
+    return round(drawing.cost() / drawing.plan.zoom**2 * (1.25 if drawing.plan.shape.sideways else 1), 2)
 
 
 def _fresh_starts(plans: list[Plan], random: np.random.Generator) -> Iterator[Drawing]:
     for option in itertools.cycle(sorted(plans, key=lambda option: -option.zoom)):
         drawing = Drawing(option, np.full(len(option.layers), np.nan))
-        drawing.spread(random.uniform(-0.5, 0.5, len(option.layers)) * option.breadth, sweeps=4)
+        drawing.spread(random.uniform(-0.5, 0.5, len(option.layers)) * option.breadth, _SWEEPS)
         yield drawing
 
 

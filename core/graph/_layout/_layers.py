@@ -12,8 +12,8 @@ from .._labels import node_size
 CANVAS = np.array([760.0, 520.0])
 SPACING = 22.0
 """The least room between two boxes of a layer."""
-_FILL = 0.85
-"""The share of a layer that boxes may take; edges pass through the rest."""
+_FILL, _FILL_OF_FEW, _FEW = 0.68, 0.85, 14
+"""The share of a layer that boxes may take; edges pass through the rest. A few nodes need less of that."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -124,7 +124,7 @@ def plan(shape: Shape) -> Plan:
     zoom = min(1.0, shape.turned(CANVAS)[1] / (wanted.max() * shape.least_pitch + depth))
     while True:
         breadth, length = shape.turned(CANVAS) / zoom
-        layers = fill_layers(shape, wanted, _FILL * breadth)
+        layers = fill_layers(shape, wanted, (_FILL if len(wanted) > _FEW else _FILL_OF_FEW) * breadth)
         if layers.max() * shape.least_pitch + depth <= length + 1:
             pitch = min((length - depth) / max(layers.max(), 1), shape.least_pitch + 40 + 2 * len(shape.links))
             return Plan(shape, layers, zoom, breadth, float(max(round(pitch), shape.least_pitch)))
