@@ -1,5 +1,7 @@
 """How long work tells its caller what it is doing, and learns that it should stop."""
 
+from .errors import Cancelled
+
 
 class Watcher:
     """Ignores everything. A command or a background job overrides what it needs."""
@@ -10,5 +12,10 @@ class Watcher:
     def writing(self, text: str) -> None:
         """All that the model has written so far of the analysis in hand."""
 
+    def cancelled(self) -> bool:
+        return False
+
     def checkpoint(self) -> None:
-        """Called several times a second. Raises `Cancelled` to stop the work."""
+        """Long work calls this several times a second."""
+        if self.cancelled():
+            raise Cancelled

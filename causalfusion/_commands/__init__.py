@@ -9,7 +9,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-COMMANDS = ("app", "inspect", "check", "discover", "convert")
+COMMANDS = ("app", "inspect", "check", "discover", "direction", "calibrate", "convert")
 
 
 @dataclass(frozen=True)

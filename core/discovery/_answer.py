@@ -1,5 +1,6 @@
 """The paper's answer format: an analysis, the refined edges and a confidence."""
 
+import itertools
 import json
 import re
 from collections.abc import Sequence
@@ -91,7 +92,7 @@ def _edges(text: str, names: Sequence[str]) -> list[Edge]:
     for line in text.splitlines() if not found else ():
         for item in re.split(r"[;,](?=[^;,]*(?:->|→))", line) if len(re.findall(_ARROW, line)) > 1 else [line]:
             chain = re.split(_ARROW, re.sub(r"^\s*(?:[-*•]|\d+[.)])\s+", "", item))
-            found += list(zip(chain, chain[1:], strict=False))
+            found += itertools.pairwise(chain)
     if not found and not _NO_EDGES.fullmatch(text):
         raise UnusableAnswer('No edge could be read. Write one edge a line, as ("cause", "effect").')
     for line in pair.sub("", text).splitlines() if pair.search(text) else ():

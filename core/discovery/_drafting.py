@@ -8,7 +8,7 @@ from scipy.special import expit, logit
 from ..graph import Edge, Graph, unordered
 from ..progress import Watcher
 from ._proposer import attributed
-from ._records import EdgeEvidence, Memory, Source, Task, Vote
+from ._records import CLEAR, EdgeEvidence, Memory, Source, Task, Vote
 from ._sample import draw_sample
 from ._score import Scorer
 from ._search import Constraints, Draft, OrderSearch, Pair
@@ -19,8 +19,6 @@ _VOTE_SCALE = 1.0
 """The log-odds at which a vote has three quarters of that weight."""
 _RESTARTS = 60
 """Random starts, divided by the number of variables."""
-CLEAR = 0.7
-"""Evidence for a direction below this leaves it open."""
 
 
 def probability_of(votes: tuple[Vote, ...], pair: Edge) -> float | None:

@@ -53,7 +53,7 @@ class NestedFit:
 
 
 def numeric_entropy(target: np.ndarray, grain: np.ndarray, design: np.ndarray, sizes: list[int]) -> float:
-    """The entropy of a standardised target's residual, under the best of the designs made of the first ``sizes`` columns.
+    """The entropy of a standardised target's residual, under the best design of the first ``sizes`` columns.
 
     ``grain`` is a fixed draw that spreads rounded values over the interval that they stand for.
     """

@@ -12,7 +12,7 @@ from ..falsification import Falsifier, Report
 from ..graph import Edge, Graph, difference, unordered
 from ..progress import Watcher
 from ..wording import arrow, counted, listed
-from ._drafting import CLEAR, Drafter, model_direction, probability_of
+from ._drafting import Drafter, model_direction, probability_of
 from ._proposer import Proposer, share_upheld
 from ._questions import Questions
 from ._records import Iteration, Memory, Proposal, Task
@@ -70,7 +70,7 @@ class Fusion(Proposer):
         sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence]
         confidence = float(np.mean(sureness or [1.0])) * share_upheld(self._falsifier.check(graph))
         notes = [*self._drafter.notes, *(self._questions.briefing.notes if self._questions and not provisional else ())]
-        if open_edges := [arrow(*item.edge) for item in evidence if (item.direction or 0.0) < CLEAR]:
+        if open_edges := [arrow(*item.edge) for item in evidence if item.unsure]:
             who = "The data cannot" if not memory.directions else "Neither the data nor the model can"
             notes.append(f"{who} orient {listed(open_edges)}. The direction shown is a guess for an expert to check.")
         return Proposal(graph, confidence, tuple(steps), evidence, "", memory, provisional, tuple(notes))

@@ -77,12 +77,12 @@ class Discovery:
     def result(self) -> Result:
         assert self._stop is not None, "The iterations have not all been taken."
         reason, explanation = self._stop
-        ranked = sorted(reversed(self.history), key=self._rank, reverse=True)  # the later of two equals comes first
+        ranked = sorted(self.history, key=lambda iteration: (self._rank(iteration), iteration.number), reverse=True)
         first_of_each = {iteration.graph: iteration.number for iteration in reversed(ranked)}
         best = [iteration.number for iteration in ranked if first_of_each[iteration.graph] == iteration.number]
         if ranked[0].report.verdict is Verdict.CONTRADICTED:
             explanation += " The data still contradict the best graph found."
-        return Result(tuple(best[: self._task.settings.keep]), reason, explanation, self.take_calls())
+        return Result(tuple(best[: self._task.settings.keep]), reason, explanation)
 
     def take_calls(self) -> tuple[Call, ...]:
         """The model calls that no iteration holds yet."""
@@ -106,7 +106,8 @@ class Discovery:
         self._watcher.status(f"Testing the graph of iteration {number} against the data")
         rules = self._task.rules
         graph = rules.enforce(proposal.graph.among(self._task.table.names))
-        report = self._falsifier.check(graph, self._task.settings.permutations)
+        benchmark = self._falsifier.benchmark(graph, self._task.settings.permutations, self._watcher.cancelled)
+        report = replace(self._falsifier.check(graph), benchmark=benchmark)
         overruled = [f"Overruled, because {reason}." for reason in rules.broken_by(proposal.graph)]
         return Iteration(
             number=number,

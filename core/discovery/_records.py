@@ -9,6 +9,9 @@ from ..falsification import DEFAULT_PERMUTATIONS, Report
 from ..graph import Difference, Edge, Graph, Rules
 from ..llm import Call
 
+CLEAR = 0.7
+"""Evidence for a direction below this leaves it open."""
+
 
 class Method(StrEnum):
     FUSION = "fusion"
@@ -37,6 +40,8 @@ class Source(StrEnum):
     MODEL = "model"
     TESTS = "tests"
     RULE = "rule"
+    EXPERT = "expert"
+    FILE = "file"
 
 
 @dataclass(frozen=True)
@@ -82,6 +87,11 @@ class EdgeEvidence:
     """How sure it is of this direction rather than the opposite. Not calibrated."""
     model_direction: float | None = None
     """The model's own probability for this direction, if it was asked."""
+
+    @property
+    def unsure(self) -> bool:
+        """The evidence leaves the direction open."""
+        return self.direction is not None and self.direction < CLEAR
 
 
 @dataclass(frozen=True)
@@ -159,5 +169,3 @@ class Result:
     stop_reason: StopReason
     explanation: str
     """Why the run stopped, as a sentence or two."""
-    unused_calls: tuple[Call, ...] = ()
-    """Those of an iteration that never got a usable answer."""

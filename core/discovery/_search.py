@@ -25,7 +25,7 @@ class Constraints:
     """Edges that are present whenever the order allows."""
     barred: frozenset[Pair] = frozenset()
     costs: dict[Pair, float] = field(default_factory=dict)
-    """Paid for placing the first before the second. Charging the order, not the edge, keeps a vote from deleting one."""
+    """Paid for placing the first before the second. The order pays, not the edge, so no vote deletes an edge."""
 
 
 @dataclass(frozen=True)

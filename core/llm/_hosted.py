@@ -146,7 +146,10 @@ class HostedModel:
         if "ContextWindow" in type(error).__name__:
             cause, remedy = "found the prompt too long", "Use fewer variables or less knowledge."
         elif status in (401, 403) or re.search(r"api[_ ]key", str(error), re.IGNORECASE):
-            cause, remedy = "needs a valid key", "Enter it in Settings, or set the provider's environment variable."
+            cause, remedy = (
+                "needs a valid key",
+                "Enter it beside the model's name, or set the provider's environment variable.",
+            )
         elif status == 404:
             cause, remedy = "was not found", "Check the model's name and address."
         elif status == 429:

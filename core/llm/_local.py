@@ -24,7 +24,6 @@ class LocalModel:
         self._source = source
         self._turn = threading.Lock()
         self._worker: Worker | None = None
-        self._seed = 0
         self._ids = itertools.count(1)
         self._idle: threading.Timer | None = None
 
@@ -41,7 +40,7 @@ class LocalModel:
         try:
             if self._idle:
                 self._idle.cancel()
-            return self._answer(self._running(request, watcher), request, watcher, on_text)
+            return self._answer(self._running(watcher), request, watcher, on_text)
         except WorkerFailed as cause:
             raise ModelError(
                 f"{self.name} failed: {cause}. Close other programs and run again, or choose another model."
@@ -58,9 +57,8 @@ class LocalModel:
             if self._worker:
                 self._worker.stop()
 
-    def _running(self, request: Request, watcher: Watcher) -> Worker:
-        # The runtime takes its seed when it starts, and the seed matters only for sampling.
-        if self._worker and self._worker.alive and (request.temperature == 0 or request.seed == self._seed):
+    def _running(self, watcher: Watcher) -> Worker:
+        if self._worker and self._worker.alive:
             return self._worker
         if importlib.util.find_spec("mistralrs") is None:
             raise ModelError(
@@ -70,13 +68,13 @@ class LocalModel:
         weights = prepare(self._source, self.name, watcher)
         slow = " and compressing it, which takes a few minutes" if weights.quantise_on_load else ""
         watcher.status(f"Loading {self.name}{slow}")
-        worker = Worker(do="serve", folder=str(weights.folder), quantise=weights.quantise_on_load, seed=request.seed)
+        worker = Worker(do="serve", folder=str(weights.folder), quantise=weights.quantise_on_load)
         try:
             worker.result(watcher)
         except BaseException:
             worker.stop()
             raise
-        self._worker, self._seed = worker, request.seed
+        self._worker = worker
         watcher.status(f"{self.name} is reading")
         return worker
 
@@ -90,6 +88,7 @@ class LocalModel:
             raise
         first = result.pop("first")
         probabilities = letter_probabilities(first, request.letters) if request.letters else None
+        # The runtime refuses a seed on a processor, so only temperature 0 repeats.
         return Reply(**result, probabilities=probabilities, sampling=f"temperature {request.temperature}")
 
 

@@ -63,7 +63,6 @@ class _Server:
             in_situ_quant="Q4K" if task["quantise"] else None,
             token_source="none",
             prefix_cache_n=6,
-            seed=task["seed"],
         )
         tokenizer = json.loads((folder / "tokenizer.json").read_bytes())
         self._markers = [t["content"] for t in tokenizer.get("added_tokens", []) if t["content"].strip()]

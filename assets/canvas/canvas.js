@@ -1,0 +1,358 @@
+// Draws a Scene (components/scene.py). Users' text reaches the page only as canvas text or textContent, never as markup.
+
+// Every style differs from the others in dash, shape or sign as well as in colour.
+const STYLES = {
+  edge: { legend: "Causes", colour: "line", arrows: "to" },
+  unnecessary: { legend: "The data do not need it", colour: "orange", arrows: "to", dashes: [9, 5] },
+  violation: { legend: "Violation: related, but not explained", colour: "red", dashes: [1, 6], bend: 0.22 },
+  removed: { legend: "Removed", colour: "faint", arrows: "to", dashes: [4, 4], sign: "removed" },
+  undirected: { legend: "Direction open", colour: "line" },
+  bidirected: { legend: "Hidden common cause", colour: "line", arrows: "to, from", dashes: [5, 4], bend: -0.25 },
+};
+const MARKS = {
+  accepted: { legend: "Accepted", colour: "green", sign: "✓" },
+  rejected: { legend: "Rejected", colour: "red", sign: "✕" },
+  new: { legend: "Added", colour: "primary", sign: "new" },
+  turned: { legend: "Reversed", colour: "primary", sign: "turned" },
+  unsure: { legend: "Direction unsure", sign: "?" },
+};
+const ACTIONS = {
+  accept: ["Accept", "Every later run keeps this edge"],
+  reject: ["Not this direction", "Reject: later runs may only link them the other way"],
+  unlink: ["No direct link", "Reject: later runs link them in neither direction"],
+  reverse: ["Reverse", "Turn it round and accept it"],
+  delete: ["Delete", "Take it out without ruling it out"],
+  undecide: ["Undo decision", "Leave it to the evidence again"],
+};
+const MOVE_MILLISECONDS = 450;
+const LARGEST_SCALE = 1.25;
+const canvases = new WeakMap();
+
+function loadLibrary(url) {
+  window.causalFusionLibrary ??= new Promise((resolve, reject) => {
+    document.head.append(Object.assign(document.createElement("script"), { src: url, onload: resolve, onerror: reject }));
+  });
+  return window.causalFusionLibrary;
+}
+
+function element(tag, properties = {}, ...children) {
+  const made = Object.assign(document.createElement(tag), properties);
+  made.append(...children);
+  return made;
+}
+
+const linkId = (link) => JSON.stringify([STYLES[link.style].bend ?? 0, ...link.edge]);
+
+class Canvas {
+  constructor(root) {
+    for (const part of ["frame", "stage", "menu", "legend", "hint"]) this[part] = root.querySelector(`.${part}`);
+    this.tools = Object.fromEntries([...root.querySelectorAll("[data-tool]")].map((button) => [button.dataset.tool, button]));
+    this.nodes = new vis.DataSet();
+    this.edges = new vis.DataSet();
+    this.links = new Map();
+    this.network = new vis.Network(root.querySelector(".network"), { nodes: this.nodes, edges: this.edges }, {
+      physics: false,
+      layout: { improvedLayout: false },
+      interaction: { hover: true, hoverConnectedEdges: false, selectConnectedEdges: false, zoomSpeed: 0.5 },
+      manipulation: { enabled: false, addEdge: (edge) => this.drawn(edge) },
+      nodes: { shape: "box", margin: { top: 9, bottom: 9, left: 12, right: 12 }, chosen: false },
+      edges: { smooth: false, chosen: false, arrowStrikethrough: false },
+    });
+    this.frame.canvas = this; // lets a browser test find where things are
+    this.listen();
+  }
+
+  listen() {
+    const { network, stage } = this;
+    network.on("click", ({ pointer }) => this.clicked(pointer.DOM));
+    network.on("dragStart", () => { this.dragging = true; this.menu.hidden = true; });
+    network.on("dragEnd", ({ nodes }) => this.dropped(nodes));
+    network.on("zoom", () => { this.steered = true; });
+    network.on("resize", () => requestAnimationFrame(() => this.steered || this.fit()));
+    network.on("afterDrawing", (context) => { this.drawSigns(context); this.placeMenu(); });
+    stage.addEventListener("pointermove", (event) => {
+      const box = stage.getBoundingClientRect(), at = { x: event.clientX - box.x, y: event.clientY - box.y };
+      stage.style.cursor = this.drawing ? "crosshair" : network.getNodeAt(at) !== undefined || this.linkAt(at) ? "pointer" : "";
+    });
+    // A plain wheel scrolls the page, as it does everywhere else.
+    stage.addEventListener("wheel", (event) => event.ctrlKey || event.metaKey || event.stopPropagation(), true);
+    stage.addEventListener("keydown", (event) => this.pressed(event));
+    this.tools.in.onclick = () => this.zoom(1.25);
+    this.tools.out.onclick = () => this.zoom(0.8);
+    this.tools.fit.onclick = () => { this.steered = false; this.fit(); };
+    this.tools.tidy.onclick = () => { this.steered = false; this.send({ action: "tidy" }); };
+    this.tools.draw.onclick = () => this.setDrawing(!this.drawing);
+    // Streamlit does not call a component when the theme changes.
+    const timer = setInterval(() => {
+      if (!this.frame.isConnected) { clearInterval(timer); network.destroy(); }
+      else if (this.scene && JSON.stringify(this.readTheme()) !== JSON.stringify(this.theme)) this.paint();
+    }, 700);
+    document.fonts.ready.then(() => this.scene && this.paint());
+  }
+
+  readTheme() {
+    const style = getComputedStyle(this.frame), read = (name) => style.getPropertyValue(`--st-${name}`).trim();
+    const colours = Object.fromEntries(["text", "background", "primary", "red", "green", "orange"].map((name) => [name, read(`${name}-color`)]));
+    return { ...colours, line: "#7a819b", faint: "#9aa0b5", font: style.fontFamily };
+  }
+
+  update(scene, send) {
+    this.send = send;
+    if (JSON.stringify(scene) === JSON.stringify(this.scene)) return;
+    const before = this.scene;
+    this.scene = scene;
+    this.frame.style.height = `${scene.height}px`;
+    this.tools.draw.hidden = this.tools.tidy.hidden = !scene.editable;
+    this.links = new Map(scene.links.map((link) => [linkId(link), link]));
+    // The page's choice of link counts when it changes; otherwise the user's own click stands.
+    const chosen = (of) => of?.links.filter((link) => link.selected).map(linkId)[0];
+    if (chosen(scene) !== chosen(before)) {
+      if (chosen(scene) !== this.selected) this.menuOpen = false;
+      this.selected = chosen(scene);
+    }
+    if (!this.links.has(this.selected)) this.selected = undefined;
+    if (!scene.nodes.some((node) => node.name === this.focused)) this.focused = undefined;
+
+    const names = new Set(scene.nodes.map((node) => node.name));
+    this.edges.remove(this.edges.getIds().filter((id) => !this.links.has(id)));
+    this.nodes.remove(this.nodes.getIds().filter((id) => !names.has(id)));
+    this.nodes.add(scene.nodes.filter((node) => !this.nodes.get(node.name)).map(({ name, x, y }) => ({ id: name, x, y })));
+    this.paint();
+    const places = new Map(before?.nodes.map((node) => [node.name, `${node.x} ${node.y}`]));
+    const now = this.network.getPositions();
+    const moved = scene.nodes.filter(({ name, x, y }) => places.get(name) !== `${x} ${y}` && Math.hypot(now[name].x - x, now[name].y - y) > 1);
+    if (moved.length) this.glide(moved);
+    else if (!this.steered && before?.nodes.length !== scene.nodes.length) this.fit();
+  }
+
+  colourOf(link) {
+    const mark = link.marks.map((name) => MARKS[name].colour).find(Boolean);
+    return this.theme[mark ?? STYLES[link.style].colour];
+  }
+
+  inFocus(link) {
+    return this.focused === undefined || link.edge.includes(this.focused);
+  }
+
+  paint() {
+    const theme = (this.theme = this.readTheme());
+    const near = new Set([this.focused, ...this.scene.links.filter((link) => this.inFocus(link)).flatMap((link) => link.edge)]);
+    const ends = this.links.get(this.selected)?.edge ?? [];
+    this.nodes.update(this.scene.nodes.map((node) => {
+      const lit = node.highlighted || node.name === this.focused || ends.includes(node.name);
+      const shown = this.focused === undefined || near.has(node.name);
+      return {
+        id: node.name, label: node.label, opacity: shown ? 1 : 0.25, borderWidth: lit ? 2.5 : 1.2,
+        color: { background: theme.background, border: lit ? theme.primary : theme.faint },
+        font: { size: 15, face: theme.font, color: shown ? theme.text : `${theme.faint}88` },
+        shapeProperties: { borderRadius: 8, borderDashes: node.latent ? [4, 4] : false },
+      };
+    }));
+    this.edges.update([...this.links].map(([id, link]) => {
+      const { arrows = "", dashes = false, bend } = STYLES[link.style];
+      const head = (end) => ({ enabled: arrows.includes(end), scaleFactor: 0.62 });
+      return {
+        id, from: link.edge[0], to: link.edge[1], dashes, arrows: { to: head("to"), from: head("from") },
+        width: (link.style === "violation" ? 2.2 : 1.2) + 1.8 * link.strength + (id === this.selected ? 2 : 0),
+        color: { color: this.colourOf(link), opacity: this.inFocus(link) ? 1 : 0.12, inherit: false },
+        smooth: bend ? { enabled: true, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) } : false,
+      };
+    }));
+    this.showLegend();
+    this.showMenu();
+  }
+
+  pointOn(id, share) {
+    return this.network.body.edges[id].edgeType.getPoint(share);
+  }
+
+  drawSigns(context) {
+    context.save();
+    Object.assign(context, { font: `600 12px ${this.theme?.font}`, textAlign: "center", textBaseline: "middle", lineWidth: 1.2 });
+    for (const [id, link] of this.links) {
+      const sign = [STYLES[link.style].sign, ...link.marks.map((name) => MARKS[name].sign)].filter(Boolean).join(" ");
+      if (!sign || !this.inFocus(link) || !this.network.body.edges[id]) continue;
+      const { x, y } = this.pointOn(id, 0.47), width = Math.max(18, context.measureText(sign).width + 10);
+      context.beginPath();
+      context.roundRect(x - width / 2, y - 9, width, 18, 9);
+      context.fillStyle = this.theme.background;
+      context.fill();
+      context.fillStyle = context.strokeStyle = this.colourOf(link);
+      context.stroke();
+      context.fillText(sign, x, y + 0.5);
+    }
+    context.restore();
+  }
+
+  showLegend() {
+    const { links, nodes, caption } = this.scene;
+    const entry = (sample, words) => element("span", {}, sample, words);
+    const styled = (tag, style, ...children) => {
+      const made = element(tag, {}, ...children);
+      Object.assign(made.style, style);
+      return made;
+    };
+    const line = ({ colour, dashes }) => {
+      const kind = !dashes ? "solid" : dashes[0] === 1 ? "dotted" : "dashed";
+      return styled("i", { width: "22px", borderTop: `${kind === "dotted" ? 3 : 2}px ${kind} ${this.theme[colour]}` });
+    };
+    this.legend.replaceChildren(
+      ...Object.entries(STYLES).filter(([name]) => links.some((link) => link.style === name)).map(([, style]) => entry(line(style), style.legend)),
+      ...Object.entries(MARKS).filter(([name]) => links.some((link) => link.marks.includes(name)))
+        .map(([, mark]) => entry(styled("b", { color: this.theme[mark.colour ?? "line"] }, mark.sign), mark.legend)),
+      ...(nodes.some((node) => node.latent) ? [entry(styled("i", { width: "16px", height: "9px", border: "1px dashed" }), "Not measured")] : []),
+    );
+    this.hint.textContent = this.drawing ? "Drag from a cause to its effect. Esc ends drawing"
+      : this.focused !== undefined ? "Click the background to see every variable again"
+      : caption || (links.some((link) => link.actions.length) ? "Click an edge to decide it, or a variable to focus" : "");
+  }
+
+  showMenu() {
+    const link = this.menuOpen && this.links.get(this.selected);
+    this.menu.hidden = !link;
+    if (!link || this.menu.shows === JSON.stringify([link.title, link.actions])) return this.placeMenu();
+    this.menu.shows = JSON.stringify([link.title, link.actions]); // rebuilding the buttons would swallow a click in progress
+    this.menu.firstChild.textContent = link.title;
+    this.menu.lastChild.replaceChildren(...link.actions.map((action) => {
+      const button = element("button", { title: ACTIONS[action][1], onclick: () => this.act(action, link) }, ACTIONS[action][0]);
+      button.dataset.action = action;
+      return button;
+    }));
+    this.placeMenu();
+  }
+
+  placeMenu() {
+    if (this.menu.hidden || !this.network.body.edges[this.selected]) return;
+    const { x, y } = this.network.canvasToDOM(this.pointOn(this.selected, 0.5));
+    const { offsetWidth: width, offsetHeight: height } = this.menu;
+    const within = (value, room) => Math.max(6, Math.min(value, room - 6));
+    const along = [0, 0.25, 0.5, 0.75, 1].map((share) => this.network.canvasToDOM(this.pointOn(this.selected, share)));
+    // Beside the link, on the side where the menu hides least of it and of its two variables.
+    const sides = [[20, -height / 2], [-20 - width, -height / 2], [-width / 2, 26], [-width / 2, -26 - height], [80, -height / 2], [-80 - width, -height / 2]]
+      .map(([dx, dy]) => [within(x + dx, this.stage.clientWidth - width), within(y + dy, this.stage.clientHeight - height)]);
+    const hidden = ([left, top]) => along.filter((at, place) => {
+      const [padX, padY] = place % 4 ? [4, 4] : [55, 22];
+      return at.x > left - padX && at.x < left + width + padX && at.y > top - padY && at.y < top + height + padY;
+    }).length;
+    const [left, top] = sides.reduce((best, side) => (hidden(side) < hidden(best) ? side : best));
+    Object.assign(this.menu.style, { left: `${left}px`, top: `${top}px` });
+  }
+
+  // The nearest link within reach. vis-network's own test favours the last drawn, and shrinks with the zoom.
+  linkAt(at) {
+    const { x, y } = this.network.DOMtoCanvas(at);
+    let nearest, reach = 12 / this.network.getScale();
+    for (const [id, link] of this.links) {
+      const { edgeType, from, to } = this.network.body.edges[id];
+      const distance = edgeType.getDistanceToEdge(from.x, from.y, to.x, to.y, x, y);
+      if (distance < reach && this.inFocus(link)) [nearest, reach] = [id, distance];
+    }
+    return nearest;
+  }
+
+  clicked(at) {
+    if (this.drawing) return;
+    const node = this.network.getNodeAt(at), id = node === undefined ? this.linkAt(at) : undefined;
+    if (!id) this.focused = node === this.focused ? undefined : node;
+    this.select(id);
+  }
+
+  select(id) {
+    const changed = id !== this.selected, link = this.links.get(id);
+    [this.selected, this.menuOpen] = [id, true];
+    this.paint();
+    if (changed) this.send({ action: "select", edge: link?.edge, style: link?.style });
+  }
+
+  act(action, link) {
+    this.menuOpen = false;
+    this.showMenu();
+    this.stage.focus({ preventScroll: true });
+    this.send({ action, edge: link.edge, style: link.style });
+  }
+
+  pressed(event) {
+    const ids = [...this.links.keys()], step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+    const link = this.links.get(this.selected);
+    if (step) this.select(ids.at(Math.max(-1, ids.indexOf(this.selected) + step) % ids.length));
+    else if (event.key === "Escape") { this.focused = undefined; this.setDrawing(false); this.select(undefined); }
+    else if (["Delete", "Backspace"].includes(event.key) && link?.actions.includes("delete")) this.act("delete", link);
+    else return;
+    event.preventDefault();
+    event.stopPropagation();
+  }
+
+  setDrawing(on) {
+    this.drawing = on;
+    this.tools.draw.setAttribute("aria-pressed", on);
+    if (on) this.network.addEdgeMode();
+    else this.network.disableEditMode();
+    this.menuOpen = false;
+    this.paint();
+  }
+
+  drawn({ from, to }) {
+    if (from !== to) this.send({ action: "draw", edge: [from, to] });
+    setTimeout(() => this.setDrawing(this.drawing)); // vis-network leaves the mode after each edge
+  }
+
+  dropped(names) {
+    if (!this.dragging || this.drawing) return;
+    this.dragging = false;
+    this.steered = true;
+    this.showMenu();
+    const places = this.network.getPositions(names);
+    if (names.length) this.send({ action: "move", positions: names.map((name) => [name, places[name].x, places[name].y]) });
+  }
+
+  glide(targets) {
+    const from = this.network.getPositions(), started = performance.now();
+    const instant = matchMedia("(prefers-reduced-motion: reduce)").matches;
+    const step = () => {
+      const share = instant ? 1 : Math.min(1, (performance.now() - started) / MOVE_MILLISECONDS);
+      const eased = share * share * (3 - 2 * share);
+      for (const { name, x, y } of targets.filter((node) => this.nodes.get(node.name))) {
+        this.network.moveNode(name, from[name].x + (x - from[name].x) * eased, from[name].y + (y - from[name].y) * eased);
+      }
+      if (!this.steered) this.fit();
+      this.gliding = share < 1 && requestAnimationFrame(step);
+    };
+    this.finishGlide?.();
+    this.finishGlide = () => {
+      if (!this.gliding) return;
+      cancelAnimationFrame(this.gliding);
+      for (const { name, x, y } of targets.filter((node) => this.nodes.get(node.name))) this.network.moveNode(name, x, y);
+    };
+    step();
+  }
+
+  zoom(factor) {
+    this.steered = true;
+    this.network.moveTo({ scale: this.network.getScale() * factor });
+  }
+
+  fit() {
+    const nodes = this.nodes.getIds().map((id) => this.network.body.nodes[id]);
+    if (!nodes.length || !this.stage.clientWidth) return;
+    this.network.redraw(); // measures the boxes
+    const span = (axis, size) => [
+      Math.min(...nodes.map((node) => node[axis] - node.shape[size] / 2)),
+      Math.max(...nodes.map((node) => node[axis] + node.shape[size] / 2)),
+    ];
+    const [left, right] = span("x", "width"), [top, bottom] = span("y", "height");
+    const scale = Math.min(LARGEST_SCALE, (this.stage.clientWidth - 48) / (right - left), (this.stage.clientHeight - 66) / (bottom - top));
+    this.network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, offset: { x: 0, y: 14 }, scale });
+  }
+}
+
+export default function ({ parentElement, data, setTriggerValue }) {
+  parentElement.querySelector(".frame").style.height = `${data.height}px`;
+  loadLibrary(data.library).then(
+    () => {
+      const frame = parentElement.querySelector(".frame");
+      if (!canvases.has(frame)) canvases.set(frame, new Canvas(parentElement));
+      canvases.get(frame).update(data, (event) => setTriggerValue("event", event));
+    },
+    () => { parentElement.querySelector(".hint").textContent = "The graph could not be drawn. Reload the page."; },
+  );
+}

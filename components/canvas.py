@@ -1,0 +1,67 @@
+"""The graph canvas: vis-network, as pyvis ships it, in a component that sends clicks and drags back."""
+
+from collections.abc import Callable
+from dataclasses import asdict, dataclass
+from importlib.util import find_spec
+from pathlib import Path
+
+import streamlit as st
+from starlette.requests import Request
+from starlette.responses import FileResponse
+from starlette.routing import Route
+
+from core.graph import Edge, Positions
+from core.paths import ASSETS
+
+from .scene import Scene
+
+_LIBRARY_URL = "canvas/vis-network.js"
+_FILES = {kind: (ASSETS / "canvas" / f"canvas.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")}
+
+
+def _library(_: Request) -> FileResponse:
+    pyvis = find_spec("pyvis")  # found, not imported: the import takes a second
+    assert pyvis and pyvis.origin
+    script = Path(pyvis.origin).parent / "lib" / "vis-9.1.2" / "vis-network.min.js"
+    return FileResponse(script, media_type="text/javascript", headers={"Cache-Control": "max-age=86400"})
+
+
+ROUTES = [Route(f"/{_LIBRARY_URL}", _library)]
+
+
+@dataclass(frozen=True)
+class Event:
+    action: str
+    """``select``, ``draw``, ``move``, ``tidy``, or one of a link's actions."""
+    edge: Edge | None = None
+    """None for ``select`` when the selection is cleared."""
+    style: str = ""
+    """Of the link that was selected or acted on."""
+    positions: Positions | None = None
+
+
+def show(
+    scene: Scene,
+    key: str,
+    on_event: Callable[[Event], object] = lambda _: None,
+    height: int = 560,
+    editable: bool = False,
+) -> None:
+    """Draw a scene. ``on_event`` is a callback, so it runs before the page does. ``editable`` adds Draw and Tidy."""
+
+    def relay() -> None:
+        if sent := st.session_state[key].get("event"):
+            edge, moved = sent.get("edge"), sent.get("positions")
+            on_event(
+                Event(
+                    str(sent["action"]),
+                    (str(edge[0]), str(edge[1])) if edge else None,
+                    str(sent.get("style", "")),
+                    {str(name): (float(x), float(y)) for name, x, y in moved} if moved else None,
+                )
+            )
+
+    # Registered on use: the registry belongs to the running server, which does not exist yet at import.
+    mount = st.components.v2.component("graph_canvas", html=_FILES["html"], css=_FILES["css"], js=_FILES["js"])
+    data = {**asdict(scene), "library": _LIBRARY_URL, "height": height, "editable": editable}
+    mount(key=key, data=data, on_event_change=relay)

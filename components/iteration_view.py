@@ -1,0 +1,72 @@
+"""One iteration of a run: its graph beside the account of it."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from core.discovery import Iteration
+from core.graph import Graph, Positions, layered_layout, structural_hamming_distance
+from core.projects import Job, Project, Run
+from core.wording import counted
+
+from . import canvas, edits, run_status, session, text, verdict
+from .scene import scene_of
+
+_ACTIONS = ("accept", "reject", "unlink", "undecide")
+_VIOLATIONS_LISTED = 3
+HEIGHT = 540
+
+
+@lru_cache(maxsize=64)
+def _layout(graphs: tuple[Graph, ...]) -> Positions:
+    """Of the last graph. Each layout starts from the one before, so that variables keep their places."""
+    return layered_layout(graphs[-1], _layout(graphs[:-1]) if graphs[1:] else None)
+
+
+def graph(project: Project, iterations: list[Iteration], shown: Iteration) -> None:
+    def on_event(event: canvas.Event) -> None:
+        if event.edge:
+            edits.apply(project, event.action, event.edge, displace=True)
+
+    scene = scene_of(
+        shown.graph,
+        _layout(tuple(iteration.graph for iteration in iterations[: shown.number])),
+        shown.report,
+        project.review,
+        changes=shown.changes if shown.number > 1 else None,
+        unsure=[evidence.edge for evidence in shown.evidence if evidence.unsure],
+        actions=_ACTIONS,
+    )
+    canvas.show(scene, session.key("discover-canvas"), on_event, HEIGHT)
+
+
+def account(project: Project, run: Run, shown: Iteration, job: Job | None, latest: bool) -> None:
+    report = shown.report
+    with st.container(height=HEIGHT, border=False):
+        verdict.banner(report)
+        text.figures(_figures(shown, project.truth))
+        if job and latest and (job.text or not shown.finished):
+            run_status.writing(job, run.model, f"analysis for iteration {shown.number + shown.finished}")
+        elif shown.analysis:
+            text.callout(f"{run.model}: analysis, in its own words", shown.analysis, "model")
+        elif not run.model:
+            text.paragraph("No language model took part: this graph comes from the data alone.", muted=True)
+        text.bullets(shown.steps, "What was done")
+        text.bullets((call.problem for call in shown.calls if call.problem), "Answers sent back for repair")
+        pairs = list({test.pair: test.sentence for test in reversed(report.violations)}.items())
+        ranked = list(dict.fromkeys(dict(pairs)[test.pair] for test in report.violations))
+        more = [f"{counted(len(ranked) - _VIOLATIONS_LISTED, 'more pair')}; see Tests below."] * (
+            len(ranked) > _VIOLATIONS_LISTED
+        )
+        text.bullets([*ranked[:_VIOLATIONS_LISTED], *more], "Largest violations")
+        text.bullets([*shown.notes, *report.notes], "Notes", muted=True)
+
+
+def _figures(shown: Iteration, truth: Graph | None) -> list[tuple[str, str]]:
+    values = [(str(len(shown.graph.edges) + len(shown.graph.undirected)), "edges")]
+    if shown.confidence is not None:
+        whose = "the model's own" if shown.model_confidence else "from the evidence"
+        values.append((f"{shown.confidence:.0%}", f"confidence, {whose}"))
+    if truth and set(truth.nodes) == set(shown.graph.nodes):
+        values.append((str(structural_hamming_distance(shown.graph, truth)), "errors against the true graph"))
+    return values

@@ -1,0 +1,98 @@
+"""What the canvas shows: a graph, with test results, changes and decisions drawn over it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+from core.falsification import Report
+from core.graph import Difference, Edge, Graph, Positions, unordered, wrap_label
+from core.projects import Decision, Review
+from core.wording import arrow
+
+_VIOLATIONS_DRAWN = 10
+_REJECTED = (Decision.WRONG_DIRECTION, Decision.NO_LINK)
+
+
+@dataclass(frozen=True)
+class Node:
+    name: str
+    label: str
+    x: float
+    y: float
+    latent: bool = False
+    highlighted: bool = False
+
+
+@dataclass(frozen=True)
+class Link:
+    edge: Edge
+    style: str
+    """One of the styles in ``assets/canvas/canvas.js``, which also holds their legend."""
+    title: str
+    marks: tuple[str, ...] = ()
+    """Of ``accepted``, ``rejected``, ``new``, ``turned``, ``unsure``."""
+    strength: float = 0.3
+    actions: tuple[str, ...] = ()
+    """Offered when it is selected: ``accept``, ``reject``, ``unlink``, ``reverse``, ``delete``, ``undecide``."""
+    selected: bool = False
+
+
+@dataclass(frozen=True)
+class Scene:
+    nodes: tuple[Node, ...]
+    links: tuple[Link, ...]
+    caption: str = ""
+
+
+def scene_of(
+    graph: Graph,
+    positions: Positions,
+    report: Report | None = None,
+    review: Review | None = None,
+    changes: Difference | None = None,
+    unsure: Collection[Edge] = (),
+    actions: Sequence[str] = (),
+    selected: Edge | None = None,
+    highlighted: Collection[str] = (),
+) -> Scene:
+    """``positions`` places every node. ``review`` gives the decisions, and ``actions`` what may be done to an edge."""
+    nodes = tuple(
+        Node(name, wrap_label(name), *positions[name], name in graph.latent, name in highlighted)
+        for name in graph.nodes
+    )
+    changes = changes or Difference()
+    tests = {test.edge: test for test in report.edge_tests} if report else {}
+    links = []
+    for edge in graph.edges:
+        decision, test = review.decision(edge) if review else Decision.UNDECIDED, tests.get(edge)
+        accepted, rejected = decision is Decision.ACCEPTED, decision in _REJECTED
+        style = "unnecessary" if test and test.needed is False else "edge"
+        applies = {
+            "accepted": accepted,
+            "rejected": rejected,
+            "new": edge in changes.added,
+            "turned": edge in changes.reversed,
+            "unsure": edge in unsure and decision is Decision.UNDECIDED,
+        }
+        done = {"accept": accepted, "reject": rejected, "unlink": decision is Decision.NO_LINK}
+        done["undecide"] = decision is Decision.UNDECIDED
+        offered = tuple(action for action in actions if not done.get(action))
+        marks = tuple(mark for mark in applies if applies[mark])
+        links.append(Link(edge, style, arrow(*edge), marks, test.effect if test else 0.3, offered))
+
+    open_actions = tuple(action for action in actions if action in ("unlink", "delete"))
+    links += [Link(pair, "undirected", f"{pair[0]} — {pair[1]}", actions=open_actions) for pair in graph.undirected]
+    links += [Link(pair, "bidirected", f"{pair[0]} ↔ {pair[1]}") for pair in graph.bidirected]
+    links += [
+        Link(edge, "removed", f"Removed: {arrow(*edge)}") for edge in changes.removed if set(edge) <= set(graph.nodes)
+    ]
+
+    largest = {test.pair: test for test in reversed(report.violations)} if report else {}
+    ranked = sorted(largest.values(), key=lambda test: -test.effect)
+    drawn = [
+        t for rank, t in enumerate(ranked) if rank < _VIOLATIONS_DRAWN or (selected and t.pair == unordered(*selected))
+    ]
+    links += [Link(test.pair, "violation", test.sentence, strength=test.effect) for test in drawn]
+
+    chosen = next((link for link in links if selected and unordered(*link.edge) == unordered(*selected)), None)
+    caption = f"The largest {len(drawn)} of {len(ranked)} violated pairs are drawn" if len(ranked) > len(drawn) else ""
+    return Scene(nodes, tuple(replace(link, selected=link is chosen) for link in links), caption)

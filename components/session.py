@@ -1,0 +1,85 @@
+"""One browser tab's state: the open project, which the URL names so that a reload finds it, and pending errors."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Any
+
+import streamlit as st
+
+from core.errors import InputError, ModelError
+from core.projects import Project, open_project
+
+from . import text
+
+_PROJECT, _PROBLEM = "project", "problem"
+
+
+def project() -> Project | None:
+    return st.session_state.get(_PROJECT)
+
+
+def use(opened: Project | None) -> None:
+    """Open a project in this tab, or close the one that is open."""
+    st.session_state[_PROJECT] = opened
+    if opened:
+        st.query_params[_PROJECT] = opened.id
+    else:
+        st.query_params.pop(_PROJECT, None)
+
+
+def key(name: str) -> str:
+    """A widget or state key that belongs to the open project."""
+    opened = project()
+    return f"{name}-{opened.id if opened else ''}"
+
+
+def open_page(title: str, purpose: str) -> Project | None:
+    """Begin a page: its header, then the error of the last action if there was one."""
+    opened = project()
+    text.header(title, purpose, opened.name if opened else "")
+    with st.container(key="problem-slot"):  # always there, so that an error does not remount what follows
+        if problem := st.session_state.pop(_PROBLEM, ""):
+            text.callout("That was not done", problem, "bad")
+    return opened
+
+
+def open_project_page(title: str, purpose: str) -> Project:
+    """Begin a page that needs a project; without one, it ends here."""
+    opened = open_page(title, purpose)
+    if opened is None:
+        text.callout("Start with a table", "Upload one, or open an example in one click.")
+        st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")
+        st.stop()
+    return opened
+
+
+def attempt(action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
+    """Do something that may be refused, and say whether it was done. Meant as a widget's callback.
+
+    A refusal shows at the top of the next full run; outside a callback, follow this with ``st.rerun()``.
+    """
+    try:
+        action(*arguments, **options)
+    except (InputError, ModelError) as error:
+        st.session_state[_PROBLEM] = str(error)
+        return False
+    return True
+
+
+@contextmanager
+def page_run() -> Iterator[None]:
+    """Surrounds every full run of a page."""
+    wanted, opened = st.query_params.get(_PROJECT), project()
+    if wanted and not (opened and opened.id == wanted):
+        if not attempt(lambda: use(open_project(wanted))):
+            use(None)
+    else:
+        use(opened if opened and opened.path.exists() else None)
+    opened = project()
+    try:
+        yield
+    except (InputError, ModelError) as error:
+        text.callout("This page cannot be shown", str(error), "bad")
+    finally:
+        if opened:
+            opened.catch_up()

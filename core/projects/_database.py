@@ -1,0 +1,104 @@
+"""The project file: one SQLite database of JSON and Parquet, with no pickle and no key.
+
+It uses a rollback journal, so between writes the project is that one file, and a write happens whole or not at all.
+"""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeVar
+
+from pydantic import TypeAdapter, ValidationError
+
+from ..errors import InputError
+
+_Value = TypeVar("_Value")
+
+FORMAT_VERSION = 1
+_APPLICATION_ID = 0x43467573
+_SCHEMA = (
+    "CREATE TABLE parts (name TEXT PRIMARY KEY, revision INTEGER NOT NULL, value TEXT NOT NULL)",
+    "CREATE TABLE files (name TEXT PRIMARY KEY, content BLOB NOT NULL)",
+    "CREATE TABLE steps (number INTEGER PRIMARY KEY, step TEXT NOT NULL, review TEXT NOT NULL)",
+    "CREATE TABLE runs (number INTEGER PRIMARY KEY, run TEXT NOT NULL)",
+    "CREATE TABLE iterations (run INTEGER, number INTEGER, iteration TEXT NOT NULL, PRIMARY KEY (run, number))",
+    "CREATE TABLE texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL)",
+)
+
+
+class Conflict(InputError):
+    """The change was made on a view that is out of date."""
+
+
+def damaged(name: str = "This project's file") -> InputError:
+    return InputError(f"{name} is damaged or is not a CausalFusion project. It was left untouched; use a backup copy.")
+
+
+@cache
+def _adapter(kind: Any) -> TypeAdapter:
+    return TypeAdapter(kind)
+
+
+def to_json(kind: Any, value: object) -> str:
+    return _adapter(kind).dump_json(value).decode()
+
+
+def from_json(kind: type[_Value], text: str) -> _Value:
+    try:
+        return _adapter(kind).validate_json(text)  # type: ignore[arg-type]
+    except ValidationError as error:
+        raise damaged() from error
+
+
+@contextmanager
+def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(
+            sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=20, isolation_level=None)
+        ) as database:
+            database.execute("PRAGMA trusted_schema = OFF")
+            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+            yield database
+            database.execute("COMMIT")  # closing without this rolls back
+    except sqlite3.Error as error:
+        raise _explained(error, path) from error
+
+
+def _explained(error: sqlite3.Error, path: Path) -> InputError:
+    code = getattr(error, "sqlite_errorcode", 0) & 0xFF
+    if not path.exists():
+        return InputError("This project no longer exists. Open another one.")
+    if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return InputError("Another program is holding this project's file. Close that program and try again.")
+    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
+        return InputError(
+            "That change could not be saved: the disk is full or cannot be written to. Everything before it is safe. "
+            "Free some space and try again."
+        )
+    return damaged()
+
+
+def initialise(path: Path) -> None:
+    path.touch()
+    with transaction(path, write=True) as database:
+        database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
+        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        for statement in _SCHEMA:
+            database.execute(statement)
+
+
+def verify(path: Path, thorough: bool = True) -> None:
+    """Refuse a file that this version cannot open whole. Nothing is written to it."""
+    with transaction(path) as database:
+        if database.execute("PRAGMA application_id").fetchone()[0] != _APPLICATION_ID:
+            raise damaged()
+        if database.execute("PRAGMA user_version").fetchone()[0] > FORMAT_VERSION:
+            raise InputError(
+                "This project was saved by a newer CausalFusion. It was left untouched; upgrade to open it."
+            )
+        # An exact match also keeps out triggers and views, which a file from elsewhere could bring along.
+        schema = {sql for (sql,) in database.execute("SELECT sql FROM sqlite_master WHERE sql IS NOT NULL")}
+        if schema != set(_SCHEMA) or (thorough and database.execute("PRAGMA quick_check").fetchone()[0] != "ok"):
+            raise damaged()

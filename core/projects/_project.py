@@ -1,0 +1,269 @@
+"""An open project. Every change is saved at once."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ..data import MAX_VARIABLES, Knowledge, Table
+from ..discovery import Settings, Task
+from ..errors import InputError
+from ..falsification import CheckSettings, Falsifier
+from ..graph import Graph, Positions
+from ._database import Conflict, damaged, from_json, to_json, transaction
+from ._review import Review
+from ._runs import Runs
+from ._tables import TableRecord, decode_table, encode_cells, shared_falsifier
+
+
+@dataclass(frozen=True)
+class Step:
+    """One entry of the history."""
+
+    number: int
+    description: str
+    at: datetime
+    follows: int
+    """The step that it changed; 0 for the first."""
+
+
+@dataclass(frozen=True)
+class _Cursor:
+    step: int = 0
+    undone: tuple[int, ...] = ()
+    """Steps to redo, next last."""
+
+
+_PARTS: dict[str, tuple[Any, Any]] = {
+    "name": (str, "Untitled"),
+    "table": (TableRecord | None, None),
+    "knowledge": (Knowledge, Knowledge()),
+    "settings": (Settings, Settings()),
+    "check_settings": (CheckSettings, CheckSettings()),
+    "positions": (Positions, {}),
+    "truth": (Graph | None, None),
+    "review": (_Cursor, _Cursor()),
+}
+
+
+class Project:
+    """One tab's or one job's handle on a project file.
+
+    Reading always gives the latest state. A write raises `Conflict` if another handle has changed the same part since
+    the state that this handle's user last saw, which `catch_up` records.
+    """
+
+    def __init__(self, path: Path) -> None:
+        self.path = path
+        self.id = path.stem
+        self.runs = Runs(path)
+        self._read: dict[str, tuple[int, Any]] = {}
+        with transaction(path) as database:
+            self._seen = dict(database.execute("SELECT name, revision FROM parts"))
+
+    def catch_up(self) -> None:
+        """The user has now been shown all that was read."""
+        self._seen.update({name: revision for name, (revision, _) in self._read.items()})
+
+    @property
+    def name(self) -> str:
+        return self._get("name")
+
+    def rename(self, name: str) -> None:
+        if not name.strip():
+            raise InputError("A project needs a name. Type one.")
+        self._set("name", " ".join(name.split())[:120])
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._get("knowledge")
+
+    def set_knowledge(self, knowledge: Knowledge) -> None:
+        self._set("knowledge", knowledge)
+
+    @property
+    def settings(self) -> Settings:
+        return self._get("settings")
+
+    def set_settings(self, settings: Settings) -> None:
+        self._set("settings", settings)
+
+    @property
+    def check_settings(self) -> CheckSettings:
+        return self._get("check_settings")
+
+    def set_check_settings(self, settings: CheckSettings) -> None:
+        self._set("check_settings", settings)
+
+    @property
+    def truth(self) -> Graph | None:
+        """The known graph of a simulated table. No method is ever shown it."""
+        return self._get("truth")
+
+    def set_truth(self, graph: Graph | None) -> None:
+        self._set("truth", graph)
+
+    @property
+    def positions(self) -> Positions:
+        return self._get("positions")
+
+    def move(self, positions: Positions) -> None:
+        """Place some nodes. The others stay where they are, so this conflicts with nothing."""
+        with self._changing("positions", checked=False) as database:
+            self._put(database, "positions", {**self._current(database, "positions"), **positions})
+
+    @property
+    def table(self) -> Table:
+        """Every column, chosen or not."""
+        if (record := self._get("table")) is None:
+            raise damaged()
+        return decode_table(record, lambda: self._file("cells"))
+
+    @property
+    def source(self) -> bytes:
+        """The uploaded file, to read again with other options."""
+        return self._file("source")
+
+    def set_table(self, table: Table, source: bytes) -> None:
+        """Take a table, or replace it. The graph and the decisions stay."""
+        cells = encode_cells(table)
+        record = TableRecord(table.name, table.columns, table.notes, table.reading, hashlib.sha256(cells).hexdigest())
+        with self._changing("table") as database:
+            before = self._current(database, "table")
+            self._put(database, "table", record)
+            database.executemany("REPLACE INTO files VALUES (?, ?)", [("cells", cells), ("source", source)])
+            review = self._review(database)
+            # Until there is a graph to disturb, a column that becomes usable joins the analysis.
+            known = {column.name for column in before.columns if not column.set_aside} if before else set()
+            fresh = [] if review.graph.edges else [name for name in table.usable if name not in known]
+            unusable = known.intersection(table.names).difference(table.usable)
+            chosen = {name for name in (*review.variables, *fresh) if name not in unusable}
+            if chosen != set(review.variables) and len(chosen) <= MAX_VARIABLES:
+                self._append(database, f"Took the columns of {table.name}", review.with_variables(chosen))
+
+    @property
+    def falsifier(self) -> Falsifier:
+        return shared_falsifier(self.table, self.check_settings)
+
+    @property
+    def task(self) -> Task:
+        """What a run would be given now."""
+        review = self.review
+        rules = review.rules.among(review.variables)
+        return Task(self.table.select(review.variables), self.knowledge, rules, self.settings, review.notes_for_model)
+
+    @property
+    def review(self) -> Review:
+        with transaction(self.path) as database:
+            return self._review(database)
+
+    def edit(self, description: str, change: Callable[[Review], Review], checked: bool = True) -> None:
+        """Apply a change to the review, as one step that can be undone. A change that raises leaves no trace."""
+        with self._changing("review", checked) as database:
+            before = self._review(database)
+            if (after := change(before)) != before:
+                self._append(database, description, after)
+
+    @property
+    def history(self) -> list[Step]:
+        """Every step ever made, oldest first; undone ones too."""
+        with transaction(self.path) as database:
+            return [from_json(Step, text) for (text,) in database.execute("SELECT step FROM steps ORDER BY number")]
+
+    @property
+    def step(self) -> int:
+        """The number of the step that the review stands at."""
+        return self._get("review").step
+
+    def review_at(self, step: int) -> Review:
+        with transaction(self.path) as database:
+            return self._review(database, step)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.step > 1
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._get("review").undone)
+
+    def undo(self) -> None:
+        with self._changing("review") as database:
+            cursor = self._current(database, "review")
+            if cursor.step > 1:
+                (text,) = database.execute("SELECT step FROM steps WHERE number = ?", (cursor.step,)).fetchone()
+                self._put(database, "review", _Cursor(from_json(Step, text).follows, (*cursor.undone, cursor.step)))
+
+    def redo(self) -> None:
+        with self._changing("review") as database:
+            if undone := self._current(database, "review").undone:
+                self._put(database, "review", _Cursor(undone[-1], undone[:-1]))
+
+    def to_bytes(self) -> bytes:
+        """A consistent copy of the file, even while a run is writing to it."""
+        with transaction(self.path) as database:
+            return database.serialize()
+
+    def _review(self, database: sqlite3.Connection, step: int | None = None) -> Review:
+        step = self._current(database, "review").step if step is None else step
+        row = database.execute("SELECT review FROM steps WHERE number = ?", (step,)).fetchone()
+        if step and not row:
+            raise damaged()
+        record = self._current(database, "table")
+        return from_json(Review, row[0]).fitted_to(c.name for c in record.columns) if row and record else Review()
+
+    def _append(self, database: sqlite3.Connection, description: str, review: Review) -> None:
+        number = database.execute("SELECT coalesce(max(number), 0) + 1 FROM steps").fetchone()[0]
+        step = Step(number, description, datetime.now(UTC), self._current(database, "review").step)
+        database.execute("INSERT INTO steps VALUES (?, ?, ?)", (number, to_json(Step, step), to_json(Review, review)))
+        self._put(database, "review", _Cursor(number))
+
+    def _file(self, name: str) -> bytes:
+        with transaction(self.path) as database:
+            row = database.execute("SELECT content FROM files WHERE name = ?", (name,)).fetchone()
+        if not row:
+            raise damaged()
+        return row[0]
+
+    def _get(self, name: str) -> Any:
+        with transaction(self.path) as database:
+            return self._current(database, name)
+
+    def _set(self, name: str, value: object) -> None:
+        with self._changing(name) as database:
+            if value != self._current(database, name):
+                self._put(database, name, value)
+
+    def _current(self, database: sqlite3.Connection, name: str) -> Any:
+        kind, default = _PARTS[name]
+        (revision,) = database.execute("SELECT revision FROM parts WHERE name = ?", (name,)).fetchone() or (0,)
+        if name not in self._read or self._read[name][0] != revision:
+            row = database.execute("SELECT value FROM parts WHERE name = ?", (name,)).fetchone()
+            self._read[name] = revision, from_json(kind, row[0]) if row else default
+        return self._read[name][1]
+
+    def _put(self, database: sqlite3.Connection, name: str, value: object) -> None:
+        self._current(database, name)
+        revision = self._read[name][0] + 1
+        database.execute("REPLACE INTO parts VALUES (?, ?, ?)", (name, revision, to_json(_PARTS[name][0], value)))
+        self._read[name], self._seen[name] = (revision, value), revision
+
+    @contextmanager
+    def _changing(self, name: str, checked: bool = True) -> Iterator[sqlite3.Connection]:
+        seen = dict(self._seen)
+        try:
+            with transaction(self.path, write=True) as database:
+                self._current(database, name)
+                if checked and self._read[name][0] != seen.get(name, 0):
+                    raise Conflict(
+                        "Another tab or a run changed this project meanwhile, so your change was not applied. "
+                        "The page now shows the latest; make the change again if you still want it."
+                    )
+                yield database
+        except BaseException:
+            self._read, self._seen = {}, seen  # the write was rolled back
+            raise

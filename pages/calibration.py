@@ -1,0 +1,5 @@
+"""calibration"""
+
+from components import session
+
+session.open_page("calibration", "")

@@ -1,0 +1,5 @@
+"""data"""
+
+from components import session
+
+session.open_page("data", "")

@@ -1,0 +1,5 @@
+"""direction"""
+
+from components import session
+
+session.open_page("direction", "")

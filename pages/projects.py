@@ -1,0 +1,5 @@
+"""projects"""
+
+from components import session
+
+session.open_page("projects", "")

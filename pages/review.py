@@ -1,0 +1,5 @@
+"""review"""
+
+from components import session
+
+session.open_page("review", "")
