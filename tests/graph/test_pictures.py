@@ -1,12 +1,14 @@
 import io
 import itertools
+import os
 import re
 import shutil
+from concurrent.futures import ThreadPoolExecutor
 from xml.etree import ElementTree
 
 import pytest
 from PIL import Image
-from playwright.sync_api import Error, sync_playwright
+from playwright.sync_api import sync_playwright
 
 from core.graph import Graph, wrap_label, write_graph
 from tests.graph.strategies import AWKWARD
@@ -68,25 +70,28 @@ def test_mermaid_labels_hold_no_markup():
     assert [text.count(link) for link in (" --> ", " --- ", " <-.-> ")] == [4, 1, 1]
 
 
+def opened(address):
+    """What a browser with no network makes of a page."""
+    seen = {"requests": [], "problems": []}
+    with sync_playwright() as playwright:
+        path = os.environ.get("CAUSALFUSION_BROWSER") or shutil.which("chromium")
+        page = playwright.chromium.launch(executable_path=path).new_page(offline=True)
+        page.on("request", lambda request: seen["requests"].append(request.url))
+        page.on("pageerror", lambda error: seen["problems"].append(error))
+        page.on("console", lambda message: seen["problems"].append(message.text))
+        page.goto(address)
+        page.wait_for_selector("canvas")
+        return seen | {
+            "labels": page.evaluate("network.body.data.nodes.map(node => node.label)"),
+            "places": page.evaluate("Object.values(network.getPositions()).map(at => network.canvasToDOM(at))"),
+            "markup": page.locator("img, b, a").count(),
+        }
+
+
 def test_the_interactive_page_draws_offline_and_runs_no_name(tmp_path):
     (path := tmp_path / "graph.html").write_bytes(write_graph(GRAPH, "html").content)
-    requests, problems = [], []
-    with sync_playwright() as playwright:
-        try:
-            browser = playwright.chromium.launch()
-        except Error:
-            found = map(shutil.which, ("chromium", "chromium-browser", "google-chrome", "chrome"))
-            browser = playwright.chromium.launch(executable_path=next(filter(None, found)))
-        page = browser.new_page(offline=True)
-        page.on("request", lambda request: requests.append(request.url))
-        page.on("pageerror", lambda error: problems.append(error))
-        page.on("console", lambda message: problems.append(message.text))
-        page.goto(path.as_uri())
-        page.wait_for_selector("canvas")
-        labels = page.evaluate("network.body.data.nodes.map(node => node.label)")
-        places = page.evaluate("Object.values(network.getPositions()).map(place => network.canvasToDOM(place))")
-        markup = page.locator("img, b, a").count()
-        browser.close()
-    assert labels == list(map(wrap_label, GRAPH.nodes))
-    assert all(0 < place["x"] < 1280 and 0 < place["y"] < 720 for place in places)
-    assert (requests, problems, markup) == ([path.as_uri()], [], 0)
+    with ThreadPoolExecutor() as pool:  # one Playwright to a thread, and the app's tests may hold this thread's
+        seen = pool.submit(opened, path.as_uri()).result()
+    assert seen["labels"] == list(map(wrap_label, GRAPH.nodes))
+    assert all(0 < place["x"] < 1280 and 0 < place["y"] < 720 for place in seen["places"])
+    assert (seen["requests"], seen["problems"], seen["markup"]) == ([path.as_uri()], [], 0)

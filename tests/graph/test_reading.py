@@ -33,6 +33,8 @@ def test_dagitty_names_that_hold_its_keywords_stay_intact():
         ("cause,effect\nNA,None\n007", graph_of("NA -> None; 007")),
         ("source,target,type\na,b,Undirected", OPEN_AB),
         ("source,target,type\na,b,activation", AB),
+        ("```csv\ncause,effect\na,b\n```\n", AB),
+        ('// mine\n[["a", "b"]]', AB),
         ('[["a", "b"]]', AB),
         ('{"edges": [{"cause": "a", "effect": "b"}]}', AB),
         ('{"edges": [["a", "<->", "b"]]}', HIDDEN_AB),
@@ -78,6 +80,8 @@ def test_dialects(text, graph):
         ("dag { a -> b a <-> a }", AB, "to itself"),
         ("dag { a [exposure] a -> b }", AB, "Roles"),
         ('graph [ node [ id 0 label "a" ] node [ id 1 label "b" ] edge [ source 0 target 1 ] ]', OPEN_AB, "directed 1"),
+        ("cause,effect\na,b\nB,c", graph_of("a -> b; B -> c"), "different variables: 'B' and 'b'"),
+        ("cause,effect\na,b\nb;c", AB.among(["a", "b", "b;c"]), "'b;c' is alone in its row"),
         ("cause,effect,why\na,b,because", AB, "'why'"),
     ],
 )

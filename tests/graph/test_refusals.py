@@ -77,6 +77,9 @@ def test_a_damaged_file_is_refused_with_the_reason(reason):
 EXCESSIVE = {
     "bytes": ("limit of 5 MB", "cause,effect\n" + "a,b\n" * 2_000_000),
     "variables": ("1,000 variables", "cause,effect\n" + "".join(f"v{i},\n" for i in range(2000))),
+    "rows": ("more rows or columns", "cause,effect\n" + "a;b\n" * MANY),
+    "columns": ("more rows or columns", "cause,effect" + ",x" * MANY),
+    "words": ("words and signs", "addtemporal\n1 " + "a " * 4 * MANY),
     "groups": ("20,000 edges", f"digraph {{ {GROUP} -> {GROUP} }}"),
     "name": ("500 characters", f"dag {{ {'a' * MANY} }}"),
     "cell": ("Check its quotes", "cause,effect\n" + "a" * MANY),

@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
-from ._draft import DEEPEST, MOST_LINKS, MOST_VARIABLES, Draft, Unreadable, quoted, unexpected
+from ._draft import DEEPEST, MOST_LINKS, MOST_VARIABLES, MOST_WORDS, TOO_LONG, Draft, Unreadable, quoted, unexpected
 
 Attributes = dict[str, str]
 
@@ -48,7 +48,9 @@ class _Parser:
         self.kind, self.value, self.offset = next(self._stream)
 
     def _scan(self, offset: int, pattern: re.Pattern[str]) -> Iterator[tuple[str, str, int]]:
-        while match := pattern.match(self.text, offset):
+        for _ in range(MOST_WORDS):
+            if not (match := pattern.match(self.text, offset)):
+                break
             kind, value, end = str(match.lastgroup), match[0], match.end()
             if kind == "quoted":
                 value = re.sub(r"(?s)\\.", lambda m: {'\\"': '"', "\\\n": ""}.get(m[0], m[0]), value[1:-1])
@@ -58,6 +60,8 @@ class _Parser:
             if kind != "skipped":
                 yield value if kind == "sign" else kind, value, offset
             offset = end
+        else:
+            raise Unreadable(TOO_LONG)
         while True:
             yield "unknown", "", offset
 

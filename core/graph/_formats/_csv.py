@@ -8,7 +8,7 @@ import io
 import re
 
 from ...wording import listed
-from ._draft import KIND_KEYS, MARKS, Draft, Unreadable, is_yes, quoted
+from ._draft import KIND_KEYS, MARKS, MOST_LINKS, MOST_VARIABLES, Draft, Unreadable, is_yes, quoted
 from ._format import Document, Format
 
 _HEADERS = {"cause": "effect", "causes": "effects", "source": "target", "from": "to", "parent": "child"}
@@ -44,6 +44,8 @@ def _rows(text: str, separator: str, first_line: int) -> list[tuple[int, list[st
     rows, line = [], first_line
     try:
         for row in reader:
+            if len(rows) > 2 * MOST_LINKS or len(row) > MOST_VARIABLES:
+                raise Unreadable(f"it has more rows or columns than a list of {MOST_LINKS:,} edges. Use a smaller one.")
             if any(cells := [_unguarded(cell.strip()) for cell in row]):
                 rows.append((line, cells))
             line = first_line + reader.line_num
@@ -84,10 +86,10 @@ def _add_row(draft: Draft, line: int, row: dict[str, str], cause: str, effect: s
         if (mark := row.get(kind, "->").lower() if kind else "->") not in MARKS:
             raise Unreadable(f"line {line} has the {kind} {quoted(mark)}. Use directed, undirected or bidirected.")
         if (row[cause].lower(), row[effect].lower()) == (cause, effect):
-            draft.note(f"Line {line} looks like a second header, and was read as an edge.")
+            draft.note("A row that looks like a second header was read as an edge.")
         draft.link(row[cause], mark, row[effect])
-    elif inner := re.search(r"[;\t]|->|→", row[cause]):
-        draft.note(f"Line {line} holds {inner[0]!r}, and was read as one variable, not an edge.")
+    elif re.search(r"[,;\t]|->|→", row[cause]) and len(row) == 1:
+        draft.note(f"{quoted(row[cause])} is alone in its row, and was read as one variable, not an edge.")
     for heading, mark in _OTHER_LINKS.items():
         if heading in row:
             draft.link(row[cause], mark, row[heading])

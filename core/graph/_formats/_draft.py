@@ -1,6 +1,7 @@
 """What every reader fills in. The checks and limits that all formats share are here."""
 
 import re
+import unicodedata
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from typing import Any
@@ -10,6 +11,8 @@ from .._graph import Edge, Graph, Positions
 from .._rules import Rules
 
 MOST_VARIABLES, MOST_LINKS, DEEPEST = 1_000, 20_000, 40
+MOST_WORDS = 30 * MOST_LINKS
+TOO_LONG = f"it has more than {MOST_WORDS:,} words and signs. Use a smaller graph."
 _LONGEST_NAME, _FARTHEST = 500, 1e6
 
 OPEN = "o-o"
@@ -73,6 +76,15 @@ def mark_of(attributes: Mapping[str, Any], directed: bool) -> str:
 def is_numbered(identifier: str) -> bool:
     """Whether an id looks made up by a program, such as ``3`` or ``n3``."""
     return bool(_NUMBERED_ID.fullmatch(identifier))
+
+
+def _lookalikes(names: set[str]) -> list[str]:
+    """The names that differ from another only in case, spacing, a full stop or how their letters are encoded."""
+    groups: dict[str, list[str]] = {}
+    for name in sorted(names):
+        key = " ".join(unicodedata.normalize("NFKC", name).casefold().split()).rstrip(".")
+        groups.setdefault(key, []).append(name)
+    return [name for group in groups.values() if len(group) > 1 for name in group]
 
 
 @dataclass
@@ -153,6 +165,8 @@ class Draft:
         def marked(wanted: str) -> tuple[Edge, ...]:
             return tuple((a, b) for a, mark, b in self.links if mark == wanted and (a != b or mark == "->"))
 
+        if alike := _lookalikes(self.nodes):
+            self.note(f"These names look alike, but were read as different variables: {listed(map(quoted, alike))}.")
         if loops := sorted({a for a, mark, b in self.links if a == b and mark != "->"}):
             self.note(f"Links from a variable to itself were left out: {listed(loops)}.")
         if circled := marked(OPEN):

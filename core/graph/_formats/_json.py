@@ -78,6 +78,7 @@ def _read_rules(stated: dict[str, Any], draft: Draft) -> Rules:
 
 
 def _read(text: str) -> Draft:
+    text = re.sub(r"(?m)^[ \t]*+//.*", "", text)
     try:
         top = json.loads(text)
     except json.JSONDecodeError as error:
@@ -125,5 +126,5 @@ def _write(document: Document) -> bytes:
     return lines(["{", ",\n".join(f'  "{key}": {one_entry_a_line(value)}' for key, value in members.items()), "}"])
 
 
-_OPENING = re.compile(r'\A\s*+(?:\{\s*+["}]|\[\s*+[\[\]{"])')
+_OPENING = re.compile(r'\A(?:\s|//.*)*+(?:\{\s*+["}]|\[\s*+[\[\]{"])')
 FORMAT = Format("json", "JSON", ".json", "application/json", _write, _read, _OPENING, holds_rules=True)

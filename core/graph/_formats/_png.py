@@ -21,8 +21,8 @@ def _fonts_for(names: Iterable[str]) -> tuple[list[str], set[str]]:
     from matplotlib import font_manager
 
     missing, families = {character for name in names for character in name if character.isprintable()}, list[str]()
-    installed = sorted({font.name for font in font_manager.fontManager.ttflist if "Last Resort" not in font.name})
-    for family in (_FONT, *installed):
+    regular = {font.name for font in font_manager.fontManager.ttflist if font.weight == 400}
+    for family in (_FONT, *sorted(name for name in regular if "Last Resort" not in name)):
         try:
             font = font_manager.get_font(font_manager.findfont(font_manager.FontProperties(family=[family])))
         except (OSError, RuntimeError):  # removed since matplotlib listed it, or a bitmap font
@@ -71,8 +71,9 @@ def _write(document: Document) -> bytes:
     axes.add_collection(PolyCollection(heads, facecolor=LINE, linewidth=0), autolim=False)
     for box in drawn.boxes:
         corner, size = _xy((box.corner, box.size))
-        paint = line(box.latent) | {"facecolor": PAPER if box.latent else FILL, "edgecolor": BORDER, "zorder": 2}
-        axes.add_artist(FancyBboxPatch(corner, *size, f"round,pad=0,rounding_size={CORNER}", **paint))
+        patch = FancyBboxPatch(corner, *size, f"round,pad=0,rounding_size={CORNER}", **line(box.latent))
+        patch.set(facecolor=PAPER if box.latent else FILL, edgecolor=BORDER, zorder=2)
+        axes.add_artist(patch)
         for text, baseline in box.rows():
             write(text, baseline, FONT_SIZE, color=INK, ha="center")
     for text, start in drawn.captions:

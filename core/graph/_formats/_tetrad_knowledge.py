@@ -7,11 +7,11 @@ import fnmatch
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import product
+from itertools import islice, product
 
 from .._graph import Edge
 from .._rules import Rules, Tier
-from ._draft import MOST_LINKS, Draft, Unreadable, quoted
+from ._draft import MOST_LINKS, MOST_WORDS, TOO_LONG, Draft, Unreadable, quoted
 from ._format import Document, Format, lines
 from ._tetrad_names import comment, read_comment, spellings
 
@@ -25,6 +25,8 @@ _Row = tuple[int, list[str]]
 
 def _sections(text: str) -> dict[str, list[_Row]]:
     """The words of each line, with its number, under the section that it is in."""
+    if next(islice(_WORD.finditer(text), MOST_WORDS, None), None):
+        raise Unreadable(TOO_LONG)
     sections: dict[str, list[_Row]] = {section: [] for section in _SECTIONS}
     start, current = next(_OPENING.finditer(text)).start(), ""
     for line, row in enumerate(text[start:].split("\n"), text.count("\n", 0, start) + 1):
@@ -37,8 +39,6 @@ def _sections(text: str) -> dict[str, list[_Row]]:
             raise Unreadable(f"line {line}, {quoted(row)}, is in no section. Put it under {_SECTIONS[1]} or another.")
         else:
             sections[current].append((line, words))
-        if sum(map(len, sections.values())) > 2 * MOST_LINKS:
-            raise Unreadable(f"it has more than {2 * MOST_LINKS:,} lines. Use tiers in place of single edges.")
     return sections
 
 

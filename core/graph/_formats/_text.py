@@ -49,7 +49,10 @@ def decode(content: bytes) -> tuple[str, list[str]]:
         notes.append(f"The file is not UTF-8, and was read as {guessed}. Check the names that have accents.")
     if "\0" in text:
         raise Unreadable("it is damaged, or is not text. Save it again as UTF-8.")
-    return re.sub("\r\r?\n|\r", "\n", text).lstrip("\ufeff").removesuffix("\x1a"), notes
+    text = re.sub("\r\r?\n|\r", "\n", text).lstrip("\ufeff").removesuffix("\x1a")
+    if fence := re.match(r"(\s*+)```[\w-]*", text):  # copied from a chat or a README
+        text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
+    return text, notes
 
 
 def referenced(text: str, signs: str) -> str:

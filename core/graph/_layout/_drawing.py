@@ -153,7 +153,6 @@ class Drawing:
     def _move(self, node: int, budget: Budget, random: np.random.Generator) -> float:
         """Put a node in its best place, and give the fall in cost."""
         if budget.left <= 0 or self._cells(node) > 10 * _CELLS_PER_MOVE:
-            budget.left -= self._cells(node)
             return 0.0
         places = self._free_places(node, random)
         costs = self._costs_at(node, places, budget)

@@ -11,8 +11,10 @@ from .._labels import node_size
 from ._drawing import Budget, Drawing
 from ._layers import CANVAS, SPACING, Plan, fill_layers, plan, shapes
 
-_WORK_PER_NODE, _MOST_WORK = 8e5, 2.4e7
+_WORK_PER_NODE, _MOST_WORK = 8e5, 2.2e7
 _SWEEPS = 8
+_MANY_LINKS = 120
+"""Beyond this, the whole budget goes to one drawing."""
 _TURN_BELOW = 0.6
 """A drawing keeps its former direction until that makes it this much smaller than the other would."""
 
@@ -40,7 +42,7 @@ def _best_drawing(graph: Graph, previous: Positions) -> Drawing:
         starts = _starts_near(familiar, former, random)
 
     budget, drawings = Budget(min(_WORK_PER_NODE * len(former), _MOST_WORK)), []
-    for drawing in itertools.islice(starts, 24):
+    for drawing in itertools.islice(starts, 24 if len(plans[0].shape.links) <= _MANY_LINKS else 1):
         before = budget.left
         drawing.improve(budget, random)
         drawings.append(drawing)
