@@ -1,11 +1,12 @@
 """Choosing the language model."""
 
+from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
 
 from core.errors import InputError
-from core.llm import ModelChoice, save_choice, saved_choice
+from core.llm import Model, ModelChoice, open_model, save_choice, saved_choice
 
 from . import session, text
 
@@ -22,6 +23,43 @@ def choice() -> ModelChoice:
     if _CHOICE not in st.session_state:
         st.session_state[_CHOICE] = saved_choice()
     return st.session_state[_CHOICE]
+
+
+def with_model(action: Callable[[Model | None], object], needed: bool = True) -> None:
+    """Call ``action`` with the chosen model, after consent if it must be downloaded. Not for use in a callback."""
+    chosen = choice() if needed else ModelChoice()
+    try:
+        ask = chosen.needs_download
+    except InputError:
+        ask = False  # opening it gives the same error, where the page shows it
+    if ask:
+        _consent(chosen, action)
+    else:
+        _open_and_act(chosen, action, may_download=False)
+
+
+def _open_and_act(chosen: ModelChoice, action: Callable[[Model | None], object], may_download: bool) -> None:
+    session.attempt(lambda: action(open_model(chosen, may_download)))
+    st.rerun()
+
+
+@st.dialog("Download the model?")
+def _consent(chosen: ModelChoice, action: Callable[[Model | None], object]) -> None:
+    text.paragraph(f"{chosen.weights} is not on this machine yet. It is fetched once from huggingface.co.")
+    if chosen.name == "local":
+        text.bullets(
+            [
+                "The download is 6.2 GB, under the Apache 2.0 licence.",
+                "It is then compressed to 1.8 GB, once, which takes a few minutes and about 12 GB of memory.",
+                "Running it takes about 6 GB of memory.",
+            ]
+        )
+    text.paragraph("None of your data or knowledge leaves this machine.", muted=True)
+    with st.container(horizontal=True):
+        if st.button("Download and run", type="primary"):
+            _open_and_act(chosen, action, may_download=True)
+        if st.button("Not now"):
+            st.rerun()
 
 
 def picker(disabled: bool) -> None:

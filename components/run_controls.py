@@ -8,7 +8,6 @@ import streamlit as st
 
 from core.discovery import Method
 from core.falsification import TESTS
-from core.llm import ModelChoice, open_model
 from core.projects import Job, Project, Run, start_run
 
 from . import model_picker, session, text
@@ -50,37 +49,8 @@ def bar(project: Project, job: Job | None, has_runs: bool) -> None:
 
 def start_button(project: Project, label: str, primary: bool = False, resume: Run | None = None) -> None:
     if st.button(label, icon=":material/play_arrow:", type="primary" if primary else "secondary", width=130):
-        settings = resume.settings if resume else project.settings
-        choice = model_picker.choice() if settings.method.uses_model else ModelChoice()
-        waiting: list[bool] = []
-        if session.attempt(lambda: waiting.append(choice.needs_download)) and waiting[0]:
-            _consent(project, choice, resume)
-        else:
-            _start(project, choice, resume)
-
-
-def _start(project: Project, choice: ModelChoice, resume: Run | None, may_download: bool = False) -> None:
-    session.attempt(lambda: start_run(project, open_model(choice, may_download), resume))
-    st.rerun()
-
-
-@st.dialog("Download the model?")
-def _consent(project: Project, choice: ModelChoice, resume: Run | None) -> None:
-    text.paragraph(f"{choice.weights} is not on this machine yet. It is fetched once from huggingface.co.")
-    if choice.name == "local":
-        text.bullets(
-            [
-                "The download is 6.2 GB, under the Apache 2.0 licence.",
-                "It is then compressed to 1.8 GB, once, which takes a few minutes and about 12 GB of memory.",
-                "Running it takes about 6 GB of memory.",
-            ]
-        )
-    text.paragraph("None of your data or knowledge leaves this machine.", muted=True)
-    with st.container(horizontal=True):
-        if st.button("Download and run", type="primary"):
-            _start(project, choice, resume, may_download=True)
-        if st.button("Not now"):
-            st.rerun()
+        method = resume.method if resume else project.settings.method
+        model_picker.with_model(lambda model: start_run(project, model, resume), needed=method.uses_model)
 
 
 def _loop_options(project: Project) -> None:

@@ -6,11 +6,11 @@ from dataclasses import asdict, replace
 from typing import TYPE_CHECKING, Any
 
 from . import Output, bounded, progress
+from ._model_flags import add_model_flags, console, open_chosen_model
 
 if TYPE_CHECKING:
     from core.discovery import Iteration, Task
     from core.graph import Graph
-    from core.progress import Watcher
 
 _METHODS = ("fusion", "paper", "data", "pc", "lingam")
 
@@ -21,12 +21,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("table", metavar="TABLE", help="the data")
     add("--columns", nargs="+", metavar="NAME", help="the variables to analyse (default: every usable column)")
     add("--knowledge", action="append", default=[], metavar="FILE", help="domain knowledge; may be repeated")
-    add(
-        "--model",
-        metavar="M",
-        help="none, local (downloads the built-in model), local:NAME_OR_FOLDER or a litellm name",
-    )
-    add("--api-base", default="", metavar="URL", help="the address of the model's server")
+    add_model_flags(parser)
     add("--method", choices=_METHODS, default="fusion", help="default fusion, which is data when there is no model")
     add("--require", **pair, help="the edge from A to B must be present")
     add("--forbid", **pair, help="the edge from A to B must be absent")
@@ -51,7 +46,6 @@ def run(arguments: argparse.Namespace) -> Output:
     from core.discovery import Discovery
     from core.falsification import CheckSettings, Falsifier
     from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
-    from core.llm import ModelChoice, open_model, saved_choice
     from core.paths import write_file
 
     started = time.monotonic()
@@ -61,11 +55,8 @@ def run(arguments: argparse.Namespace) -> Output:
         _refuse_strangers(truth, all_names, arguments.truth)
     out_format = format_for(arguments.out) if arguments.out else None  # refused now, not after a long run
 
-    choice = ModelChoice(arguments.model.strip(), trust_address=True) if arguments.model is not None else saved_choice()
-    if arguments.api_base:
-        choice = replace(choice, api_base=arguments.api_base, trust_address=True)
-    model = open_model(choice, may_download=arguments.model is not None) if task.settings.method.uses_model else None
-    discovery = Discovery(task, Falsifier(task.table, CheckSettings(seed=arguments.seed)), model, _console())
+    model = open_chosen_model(arguments) if task.settings.method.uses_model else None
+    discovery = Discovery(task, Falsifier(task.table, CheckSettings(seed=arguments.seed)), model, console())
     for iteration in discovery.iterations():
         if iteration.finished:
             progress(f"Iteration {iteration.number}: {_summary(iteration)}\n  {iteration.rationale}")
@@ -149,20 +140,6 @@ def _refuse_strangers(truth: "Graph", columns: tuple[str, ...], path: str) -> No
 
     for name in sorted(set(truth.nodes).difference(columns, truth.latent)):
         raise InputError(f"{path} names '{name}', which is not a column of the table. {did_you_mean(name, columns)}")
-
-
-def _console() -> "Watcher":
-    from core.progress import Watcher
-
-    class Console(Watcher):
-        shown_at = 0.0
-
-        def status(self, message: str, fraction: float | None = None) -> None:
-            if not fraction or time.monotonic() - self.shown_at > 5:
-                self.shown_at = time.monotonic()
-                progress(message)
-
-    return Console()
 
 
 def _summary(iteration: "Iteration") -> str:

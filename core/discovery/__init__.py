@@ -1,6 +1,18 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
+from ._disputes import disputed_rules
 from ._loop import Discovery
 from ._records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
 
-__all__ = ["Discovery", "EdgeEvidence", "Iteration", "Method", "Result", "Settings", "Source", "StopReason", "Task"]
+__all__ = [
+    "Discovery",
+    "EdgeEvidence",
+    "Iteration",
+    "Method",
+    "Result",
+    "Settings",
+    "Source",
+    "StopReason",
+    "Task",
+    "disputed_rules",
+]

@@ -23,17 +23,24 @@ class Answer:
     confidence: float
 
 
-def prose_pattern(sentences: int) -> str:
+def _literally(text: str) -> str:
+    """Escapes only what the runtime's regular expressions treat as special; they refuse some of Python's escapes."""
+    return re.sub(r"([\\.+*?()|\[\]{}^$])", r"\\\1", text)
+
+
+def prose_pattern(names: Sequence[str], sentences: int) -> str:
     """Whole sentences on one line, so that a bounded answer does not end in mid-word."""
-    sentence = r"([^.\n]|\.[^ \n]){12,400}\."
+    dotted = "".join(f"|{_literally(word)}" for word in ("e.g.", "i.e.", *names) if "." in word)
+    sentence = rf"([^.\n]|\.[0-9]{dotted}){{12,400}}\."
     return rf"{sentence}( {sentence}){{0,{sentences - 1}}}"
 
 
 def answer_pattern(names: Sequence[str], sentences: int, most_edges: int) -> str:
     """The format as a grammar, for a model that can be held to one."""
-    name = "(" + "|".join(re.sub(r"([\\.+*?()|\[\]{}^$])", r"\\\1", quoted(name)) for name in names) + ")"
+    name = f"({'|'.join(_literally(quoted(name)) for name in names)})"
     edges = rf"(\({name}, {name}\)\n){{1,{most_edges}}}"
-    return rf"ANALYSIS: {prose_pattern(sentences)}\n\n?REFINED EDGES:\n{edges}\n?CONFIDENCE: (0\.[0-9][0-9]?|1\.0)"
+    confidence = r"(0\.[0-9][0-9]?|1\.0)"
+    return rf"ANALYSIS: {prose_pattern(names, sentences)}\n\n?REFINED EDGES:\n{edges}\n?CONFIDENCE: {confidence}"
 
 
 def analysis_so_far(text: str) -> str:

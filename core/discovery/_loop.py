@@ -6,13 +6,14 @@ from dataclasses import replace
 
 from ..data import MAX_VARIABLES
 from ..errors import InputError
-from ..falsification import Falsifier, Report, Verdict
-from ..graph import Graph, Rules, difference
+from ..falsification import Falsifier, Verdict
+from ..graph import Graph, difference
 from ..llm import Call, Consultation, Model, UnusableModel
 from ..progress import Watcher
-from ..wording import arrow, counted, listed
+from ..wording import counted
 from ._baselines import Baseline
 from ._briefing import Briefing
+from ._disputes import disputed_rules
 from ._fusion import Fusion
 from ._proposer import Proposer
 from ._questions import Questions
@@ -119,7 +120,7 @@ class Discovery:
             analysis=proposal.analysis,
             evidence=tuple(evidence for evidence in proposal.evidence if evidence.edge in graph.edges),
             calls=self.take_calls(),
-            notes=(*proposal.notes, *_disputed_rules(rules, report)),
+            notes=(*proposal.notes, *disputed_rules(rules, report)),
             memory=proposal.memory,
             provisional=proposal.provisional,
             finished=not self._proposer.analyses,
@@ -154,21 +155,3 @@ class Discovery:
         if not self._task.settings.guard:
             return not iteration.provisional, iteration.confidence or 0.0
         return iteration.report.verdict is not Verdict.CONTRADICTED, self._proposer.merit(iteration, self.history)
-
-
-def _disputed_rules(rules: Rules, report: Report) -> list[str]:
-    """Where the data disagree with a rule. The rule stands."""
-    notes = []
-    if unneeded := [arrow(*edge) for edge in report.unnecessary_edges if edge in rules.required]:
-        notes.append(f"The data do not need {listed(unneeded)}, which a rule requires.")
-    graph, violations = report.graph, report.violations
-    for x, y in dict.fromkeys(tuple(sorted((test.x, test.y))) for test in violations):
-        if not rules.allows(x, y) and not rules.allows(y, x):
-            notes.append(f"The rules allow no edge between {x} and {y}, but the data show a dependence between them.")
-        for child in sorted(set(graph.children(x)) & set(graph.children(y))):
-            for reason in filter(None, (rules.why_not(child, parent) for parent in (x, y))):
-                notes.append(
-                    f"Because {reason}, the graph makes {x} and {y} separate causes of {child} (a collider), "
-                    "and the data contradict that."
-                )
-    return notes[:6]

@@ -64,7 +64,9 @@ class Questions:
         )
         self._watcher.status(f"{self.model_name} is writing its analysis of iteration {iteration.number}")
         request = Request(
-            (briefing.full, Message("user", text)), 150 * briefing.sentences, pattern=prose_pattern(briefing.sentences)
+            (briefing.full, Message("user", text)),
+            150 * briefing.sentences,
+            pattern=prose_pattern(briefing.names, briefing.sentences),
         )
         return self._consultation.ask("Analyse the iteration", request, _whole_text, self._watcher.writing)
 

@@ -1,4 +1,4 @@
-"""Starting the real app, and using its canvas as a person would: with the mouse, at the place where a thing is drawn."""
+"""Starting the real app, and using its canvas as a person would: with the mouse, where a thing is drawn."""
 
 import json
 import os
@@ -74,7 +74,8 @@ class Canvas:
         self.wait_until(lambda links: (cause, effect) in links)
         # Of several points along the edge, take one where nothing else is in the way.
         point = f"""(() => {{
-            const [id] = [...canvas.links].find(([, l]) => JSON.stringify(l.edge) === JSON.stringify({json.dumps([cause, effect])}));
+            const wanted = JSON.stringify({json.dumps([cause, effect])});
+            const [id] = [...canvas.links].find(([, link]) => JSON.stringify(link.edge) === wanted);
             return [0.5, 0.4, 0.6, 0.3, 0.7].map((share) => canvas.pointOn(id, share)).find((point) => {{
                 const at = canvas.network.canvasToDOM(point);
                 return canvas.linkAt(at) === id && canvas.network.getNodeAt(at) === undefined;

@@ -1,0 +1,23 @@
+"""Where the data disagree with the expert's rules."""
+
+from ..falsification import Report
+from ..graph import Rules
+from ..wording import arrow, listed
+
+
+def disputed_rules(rules: Rules, report: Report) -> list[str]:
+    """A sentence for each disagreement. The rule stands."""
+    notes = []
+    if unneeded := [arrow(*edge) for edge in report.unnecessary_edges if edge in rules.required]:
+        notes.append(f"The data do not need {listed(unneeded)}, which a rule requires.")
+    graph, violations = report.graph, report.violations
+    for x, y in dict.fromkeys(tuple(sorted((test.x, test.y))) for test in violations):
+        if not rules.allows(x, y) and not rules.allows(y, x):
+            notes.append(f"The rules allow no edge between {x} and {y}, but the data show a dependence between them.")
+        for child in sorted(set(graph.children(x)) & set(graph.children(y))):
+            for reason in filter(None, (rules.why_not(child, parent) for parent in (x, y))):
+                notes.append(
+                    f"Because {reason}, the graph makes {x} and {y} separate causes of {child} (a collider), "
+                    "and the data contradict that."
+                )
+    return notes[:6]
