@@ -41,7 +41,8 @@ def _rows(text: str, separator: str, first_line: int) -> list[tuple[int, list[st
     # Padding after a closing quote would pass for a damaged cell, which strict reading is there to catch.
     padded = re.compile(rf'(?:^|(?<=[{separator}]))( *"(?:[^"]|"")*+") *', re.MULTILINE)
     reader = csv.reader(io.StringIO(padded.sub(r"\1", text)), delimiter=separator, skipinitialspace=True, strict=True)
-    rows, line = [], first_line
+    rows: list[tuple[int, list[str]]] = []
+    line = first_line
     try:
         for row in reader:
             if len(rows) > 2 * MOST_LINKS or len(row) > MOST_VARIABLES:
