@@ -2,8 +2,7 @@
 
 import hashlib
 from collections.abc import Iterable
-from dataclasses import dataclass, replace
-from enum import StrEnum
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -11,18 +10,10 @@ import pandas as pd
 
 from ..errors import InputError
 from ..wording import did_you_mean
+from ._kind import Kind
+from ._options import Reading
 
 MAX_VARIABLES = 100
-
-
-class Kind(StrEnum):
-    CONTINUOUS = "continuous"
-    COUNT = "count"
-    BINARY = "binary"
-    ORDINAL = "ordinal"
-    CATEGORICAL = "categorical"
-    DATE = "date"
-    TEXT = "text"
 
 
 @dataclass(frozen=True)
@@ -34,6 +25,10 @@ class Column:
     """In order, for a binary, ordinal or categorical column."""
     set_aside: str = ""
     """Why the column is left out of an analysis unless asked for, as a sentence; empty for a usable column."""
+    unit: str = ""
+    """What stood beside the numbers, such as $ or %."""
+    description: str = ""
+    """From the file itself: a Stata or SPSS label, or a row of units."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,6 +39,7 @@ class Table:
     columns: tuple[Column, ...]
     notes: tuple[str, ...] = ()
     """What the user should know about how the file was read, as sentences."""
+    reading: Reading = field(default_factory=Reading)
 
     @property
     def rows(self) -> int:

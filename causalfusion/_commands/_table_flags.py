@@ -1,0 +1,72 @@
+"""The TABLE argument, and the flags that overrule how it is read. Every command that takes a table shares them."""
+
+import argparse
+from typing import TYPE_CHECKING
+
+from . import bounded
+
+if TYPE_CHECKING:
+    from core.data import ReadOptions, Table
+
+
+def add_table_arguments(parser: argparse.ArgumentParser) -> None:
+    """Declare the positional ``table`` and the flags."""
+    parser.add_argument("table", metavar="TABLE", help="CSV, TSV, Excel, ods, Parquet, JSON, Stata or SPSS")
+    add = parser.add_argument_group("how the table is read (default: worked out from the file)").add_argument
+    add("--sheet", metavar="NAME", help="the workbook's sheet, by name or number")
+    add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
+    add("--separator", metavar="MARK", help="comma, semicolon, tab, bar, space, or one character")
+    add("--header-row", metavar="N", type=bounded(int, 0, 2_000_000), help="the row of names, from 1; 0 for none")
+    add("--decimal", metavar="MARK", help="point or comma: settles numbers such as 1,234")
+    add("--dates", choices=("day-first", "month-first"), help="settles dates such as 01/02/2024")
+    add("--keep-all-rows", action="store_true", help="keep rows that look like units, totals or footnotes")
+    for flag, metavar, text in (
+        ("--missing", "CODE", "a code that means missing in every column, such as --missing=-999"),
+        ("--not-missing", "TEXT", "a usual spelling of missing that is a real value here, such as NA"),
+        ("--keep-spelling", "COLUMN", "do not merge levels that differ only in case or spaces"),
+        ("--where", "FILTER", "keep only some rows, such as 'year>=2020' or 'region=North|South'"),
+        ("--missing-in", ("COLUMN", "CODE"), "a code that means missing in one column"),
+        ("--kind", ("COLUMN", "KIND"), "continuous, count, binary, ordinal, categorical, date or text"),
+        ("--levels", ("COLUMN", "A|B|C"), "the order of a column's levels"),
+    ):
+        values = len(metavar) if isinstance(metavar, tuple) else None
+        add(flag, metavar=metavar, nargs=values, action="append", default=[], help=f"{text}; may be repeated")
+
+
+def options_from(arguments: argparse.Namespace) -> "ReadOptions":
+    from core.data import DECIMAL_MARKS, SEPARATORS, Kind, ReadOptions, RowFilter
+    from core.errors import InputError
+    from core.wording import did_you_mean
+
+    for _, kind in arguments.kind:
+        if kind.lower() not in list(Kind):
+            raise InputError(f"'{kind}' is not a kind of column. {did_you_mean(kind, Kind)}")
+    codes: dict[str, tuple[str, ...]] = {}
+    for column, code in arguments.missing_in:
+        codes[column] = (*codes.get(column, ()), code)
+    return ReadOptions(
+        sheet=arguments.sheet,
+        encoding=arguments.encoding,
+        separator={**SEPARATORS, "pipe": "|", "\\t": "\t"}.get(arguments.separator, arguments.separator),
+        header_row=arguments.header_row,
+        decimal=DECIMAL_MARKS.get(arguments.decimal, arguments.decimal),
+        day_first=arguments.dates == "day-first" if arguments.dates else None,
+        keep_all_rows=arguments.keep_all_rows,
+        missing=tuple(arguments.missing),
+        not_missing=tuple(arguments.not_missing),
+        column_missing=codes,
+        kinds={column: Kind(kind.lower()) for column, kind in arguments.kind},
+        levels={
+            column: tuple(level.strip() for level in order.split("|" if "|" in order else ","))
+            for column, order in arguments.levels
+        },
+        keep_spelling=tuple(arguments.keep_spelling),
+        filters=tuple(map(RowFilter.parse, arguments.where)),
+    )
+
+
+def table_from(arguments: argparse.Namespace) -> "Table":
+    """Read the table as the flags say."""
+    from core.data import read_table
+
+    return read_table(arguments.table, options=options_from(arguments))
