@@ -1,4 +1,5 @@
 import io
+import re
 
 import numpy as np
 import pandas as pd
@@ -23,7 +24,7 @@ def test_an_example_is_ready_to_use(example):
     names = loaded.table.names
     assert loaded.table.usable == names
     assert not any(column.missing for column in loaded.table.columns)
-    assert loaded.knowledge.describe(names).keys() == set(names)
+    assert tuple(re.findall(r"(?m)^- (\w+): ", loaded.knowledge.text)) == names
     assert read_table(loaded.csv, "example.csv").columns == loaded.table.columns
     assert (loaded.truth.nodes == names) if example.simulated else (loaded.truth is None)
     assert loaded.csv == load_example(example.key).csv != load_example(example.key, seed=1).csv
