@@ -1,6 +1,7 @@
 """Which rows a user's filter keeps."""
 
 import operator
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -22,6 +23,7 @@ _COMPARE = {"<": operator.lt, "<=": operator.le, ">": operator.gt, ">=": operato
 def rows_kept(rule: RowFilter, column: Column, series: pd.Series, reading: Reading) -> np.ndarray:
     """A row with a missing cell passes only ``= ""``, or ``!=`` with other values."""
     texts = [text for text in rule.values if text]
+    wanted: list[Any]
     if series.dtype.kind in "fM":
         cells, wanted = series.to_numpy(), [_value(text, column, series, reading) for text in texts]
         if series.dtype.kind == "M" and all(day == day.astype("datetime64[D]") for day in wanted):

@@ -16,7 +16,8 @@ from ._options import ReadOptions
 from ._totals import find_totals
 
 _FOOTNOTE = re.compile(
-    r"(data )?(sources?|notes?|footnotes?|quelle|fuente|fonte|n\.?b\.?)\s*\d?\s*:|(exported|generated|printed) (on|at|by)\b"
+    r"(data )?(sources?|notes?|footnotes?|quelle|fuente|fonte|n\.?b\.?)\s*\d?\s*:"
+    r"|(exported|generated|printed) (on|at|by)\b"
     r"|[*†©#¹²³]+\s*\w+\W+\w|\(\d+ rows?\b|[(\[]\w[)\]] \w|copyright\b|end of (report|file|data)",
     re.IGNORECASE,
 )
@@ -107,7 +108,7 @@ def _names(grid: Grid, header: int) -> list[str]:
     above = grid.row(header - 1) if header else []
     if not any(above[1:]):
         return names
-    groups = list(itertools.accumulate(above, lambda last, cell: cell or last))
+    groups: list[str] = list(itertools.accumulate(above, lambda last, cell: cell or last))
     return [
         f"{group} {name}".strip() if name and names.count(name) > 1 else name or cell
         for name, group, cell in zip(names, groups, above, strict=True)

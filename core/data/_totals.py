@@ -95,5 +95,5 @@ def _is_unlabelled_total(grid: Grid, top: Top, rows: np.ndarray) -> bool:
             continue
         if not np.isclose(values[-1], np.nansum(values[:-1]), rtol=1e-5, atol=0):
             return False
-        agreeing += np.count_nonzero(np.nan_to_num(values[:-1])) >= 4
+        agreeing += int(np.count_nonzero(np.nan_to_num(values[:-1])) >= 4)
     return agreeing >= 2 or (agreeing == 1 and len(rows) > 20 and not grid.row(rows[-1])[0])
