@@ -11,6 +11,7 @@ from scipy.special import expit
 
 from core.data import Column, Kind, Table
 from core.graph import Graph
+from core.independence import Claim
 
 Generator = np.random.Generator
 Cells = dict[str, np.ndarray]
@@ -32,6 +33,14 @@ def table_of(cells: Cells) -> Table:
 
 def conditions(cells: Cells) -> list[str]:
     return [name for name in cells if name not in ("x", "y")]
+
+
+def rcit(table: Table, claim: Claim) -> float:
+    """The p-value of causal-learn's RCIT, the fastest kernel test in common use."""
+    from causallearn.utils.cit import CIT
+
+    values = np.column_stack([table.values(name) for name in (claim.x, claim.y, *claim.given)])
+    return float(CIT(values, "rcit")(0, 1, list(range(2, values.shape[1]))))
 
 
 def _numbered(z: np.ndarray) -> Cells:
@@ -83,6 +92,21 @@ def _five_parents(rng: Generator, rows: int) -> Cells:
     return {"x": x + 0.7 * e, "y": y + 0.7 * f, **_numbered(z)}
 
 
+def _multiplicative(rng: Generator, rows: int) -> Cells:
+    a, b, e, f = rng.lognormal(size=(4, rows))
+    return {"x": a * b * np.sqrt(e), "y": a / b * np.sqrt(f), "a": a, "b": b}
+
+
+def _binary_of_five(rng: Generator, rows: int) -> Cells:
+    z, (e, f) = rng.normal(size=(5, rows)), rng.normal(size=(2, rows))
+    return {"x": z.sum(0) + e > 0, "y": z.sum(0) + f > 0, **_numbered(z)}
+
+
+def _shared_jump(rng: Generator, rows: int) -> Cells:
+    a, e, f = rng.normal(size=(3, rows))
+    return {"x": 4 * (a > 0.3) + e, "y": 4 * (a > 0.3) + f, "a": a}
+
+
 INDEPENDENT: dict[str, Case] = {
     "nonlinear": _nonlinear,
     "heteroscedastic": _heteroscedastic,
@@ -92,6 +116,9 @@ INDEPENDENT: dict[str, Case] = {
     "many-level categorical": _many_levels,
     "nearly deterministic": _nearly_deterministic,
     "five parents": _five_parents,
+    "multiplicative": _multiplicative,
+    "binary, five parents": _binary_of_five,
+    "both jump at one threshold": _shared_jump,
 }
 
 SHAPES: dict[str, Callable[[np.ndarray, np.ndarray, float], np.ndarray]] = {

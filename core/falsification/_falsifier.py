@@ -88,7 +88,7 @@ class Falsifier:
         if not report.violations:
             return None
         screened = self._screen._trials(self._screen.check(graph), rules) if self._screen else []
-        return hidden_cause(report, [*self._trials(report, rules), *screened])
+        return hidden_cause(report, [*self._trials(report, rules), *screened], rules)
 
     def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
         """The points of a plot of a violation, or of an edge given its effect's other parents."""

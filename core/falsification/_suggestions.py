@@ -84,14 +84,15 @@ def _merit(trial: Trial) -> tuple[int, bool, float, int]:
     return suggestion.broken - suggestion.mended, untestable, -trial.relief, len(suggestion.graph.edges)
 
 
-def hidden_cause(report: Report, trials: list[Trial]) -> HiddenCause | None:
+def hidden_cause(report: Report, trials: list[Trial], rules: Rules) -> HiddenCause | None:
     mended = {test.pair for trial in trials if trial.helps for test in trial.change.mended}
     left = tuple(test for test in list(violated_pairs(report.tests).values())[:_PAIRS] if test.pair not in mended)
     if not left:
         return None
     relations = listed((f"between {test.pair[0]} and {test.pair[1]}" for test in left), 4)
+    ruled = any(not rules.allows(*edge) for test in left for edge in (test.pair, test.pair[::-1]))
     return HiddenCause(
         left,
-        f"No single change to an edge accounts for the relation {relations}. "
+        f"No single change to an edge {'that the rules allow ' * ruled}accounts for the relation {relations}. "
         "A hidden common cause may be at work: something that affects both but is not in the graph.",
     )

@@ -21,7 +21,8 @@ _MOST_LEVELS = 50
 _TREND_WAVES = 4
 _SUSPECT = 0.3
 """A variable with less than this share of its spread unexplained may be an exact formula."""
-_CELLS_AT_ONCE = 100_000
+_CELLS_AT_ONCE = 16_000
+"""Larger batches fall out of the processor's cache."""
 
 
 @dataclass(frozen=True)

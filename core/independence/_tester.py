@@ -32,7 +32,8 @@ TESTS = MappingProxyType(
 )
 _PEERS = {"dowhy": dowhy_kernel, "fisherz": fisher_z, "chisq": chi_square}
 
-MOST_ROWS = 20_000
+MOST_ROWS = 10_000
+"""An effect of 0.1 is ten standard errors here, so more rows would hardly change a verdict."""
 _SPARE_ROWS = 20
 _OUTCOMES = 200_000
 _BASIS_BYTES = 192 * 2**20
@@ -58,9 +59,12 @@ class Independence:
     def test(self, x: str, y: str, given: Iterable[str] = ()) -> Outcome:
         return self.test_all([Claim(x, y, tuple(given))])[0]
 
-    def test_all(self, claims: Iterable[Claim]) -> list[Outcome]:
-        """An outcome for each claim. Claims that share a conditioning set cost little more than one."""
-        keys = [claim.canonical() for claim in claims]
+    def test_all(self, claims: Iterable[Claim], once: bool = False) -> list[Outcome]:
+        """An outcome for each claim. Claims that share a conditioning set cost little more than one.
+
+        ``once`` says that these conditioning sets will not come up again, so only the outcomes are kept.
+        """
+        keys = [self._key(claim) for claim in claims]
         known = self._outcomes.find(keys)
         batches: dict[_Setting, list[Claim]] = defaultdict(list)
         for claim in dict.fromkeys(key for key in keys if key not in known):
@@ -68,11 +72,11 @@ class Independence:
         work = list(batches.items())
         jobs = min(effective_n_jobs(None), len(work)) if len(work) > 1 else len(work)
         if jobs > 1:
-            parts = Parallel()(delayed(self._run)(work[start::jobs]) for start in range(jobs))
+            parts = Parallel()(delayed(self._run)(work[start::jobs], True) for start in range(jobs))
             for part in parts:
                 known |= self._remember(part)
         elif work:
-            known |= self._run(work)
+            known |= self._run(work, once)
         return [known[key] for key in keys]
 
     def determined(self, name: str, given: Iterable[str]) -> bool:
@@ -106,6 +110,12 @@ class Independence:
         note = f"{outcome.untestable} {thinning(len(shown), rows)}".strip()
         return Dependence(across, up, names, rows, len(shown), outcome.p_value, outcome.effect, note)
 
+    def _key(self, claim: Claim) -> Claim:
+        """Swapping x and y changes only the p-value of DoWhy's conditional test."""
+        if self._test == "dowhy" and claim.given:
+            return Claim(claim.x, claim.y, tuple(sorted(claim.given)))
+        return claim.canonical()
+
     def _setting(self, given: tuple[str, ...], *tested: str) -> _Setting:
         names = (*tested, *given)
         if len(set(names)) < len(names):
@@ -116,11 +126,12 @@ class Independence:
         variables = (self._columns.variable(name, setting[1]) for name in setting[0])
         return [variable for variable in variables if variable.levels > 1]
 
-    def _basis(self, setting: _Setting) -> Basis:
+    def _basis(self, setting: _Setting, once: bool = False) -> Basis:
         basis = self._bases.get(setting)
         if basis is None:
             basis = Basis(self._conditions(setting), len(self._columns.rows(setting[1])[0]))
-            self._bases.put(setting, basis, basis.functions.nbytes + basis.leverage.nbytes + 1024)
+            if not once:
+                self._bases.put(setting, basis, basis.functions.nbytes + basis.leverage.nbytes + 1024)
         return basis
 
     def _obstacle(self, setting: _Setting) -> str:
@@ -150,13 +161,13 @@ class Independence:
             self._outcomes.put(claim, outcome)
         return outcomes
 
-    def _run(self, work: Sequence[tuple[_Setting, list[Claim]]]) -> dict[Claim, Outcome]:
+    def _run(self, work: Sequence[tuple[_Setting, list[Claim]]], once: bool) -> dict[Claim, Outcome]:
         outcomes: dict[Claim, Outcome] = {}
         for setting, claims in work:
-            outcomes |= self._remember(self._batch(setting, claims))
+            outcomes |= self._remember(self._batch(setting, claims, once))
         return outcomes
 
-    def _batch(self, setting: _Setting, claims: list[Claim]) -> dict[Claim, Outcome]:
+    def _batch(self, setting: _Setting, claims: list[Claim], once: bool) -> dict[Claim, Outcome]:
         given, gaps = setting
         used, complete = self._columns.rows(gaps)
         if obstacle := self._obstacle(setting):
@@ -166,7 +177,7 @@ class Independence:
         flaws = {name: self._flaw(variable) for name, variable in variables.items()}
         sound = [variable for name, variable in variables.items() if not flaws[name]]
         with one_blas_thread():
-            basis = self._basis(setting)
+            basis = self._basis(setting, once)
             free = {name: found for name, found in features(sound, conditions, basis).items() if found}
             testable = [claim for claim in claims if claim.x in free and claim.y in free]
             results = compare([(free[x], free[y]) for x, y, _ in testable], basis)
