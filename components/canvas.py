@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
 from pathlib import Path
+from typing import Any
 
 import streamlit as st
 from starlette.requests import Request
@@ -44,24 +45,36 @@ def show(
     scene: Scene,
     key: str,
     on_event: Callable[[Event], object] = lambda _: None,
-    height: int = 560,
+    height: int | str = 560,
     editable: bool = False,
 ) -> None:
-    """Draw a scene. ``on_event`` is a callback, so it runs before the page does. ``editable`` adds Draw and Tidy."""
+    """Draw a scene. ``on_event`` is a callback, so it runs before the page does. ``editable`` adds Draw and Tidy.
+
+    ``height`` is in pixels, or is a CSS length.
+    """
+    # Streamlit drops a run, callbacks and all, when the next click arrives. So the canvas numbers its events and
+    # repeats them until it is told which was the last one handled.
+    receipt = st.session_state.setdefault(f"{key}-receipt", {"sender": "", "number": 0})
 
     def relay() -> None:
-        if sent := st.session_state[key].get("event"):
-            edge, moved = sent.get("edge"), sent.get("positions")
-            on_event(
-                Event(
-                    str(sent["action"]),
-                    (str(edge[0]), str(edge[1])) if edge else None,
-                    str(sent.get("style", "")),
-                    {str(name): (float(x), float(y)) for name, x, y in moved} if moved else None,
-                )
-            )
+        sent = st.session_state[key].get("event") or {}
+        for event in sent.get("events", ()):
+            if sent["sender"] != receipt["sender"] or event["number"] > receipt["number"]:
+                on_event(_event(event))
+                receipt.update(sender=sent["sender"], number=event["number"])
 
     # Registered on use: the registry belongs to the running server, which does not exist yet at import.
     mount = st.components.v2.component("graph_canvas", html=_FILES["html"], css=_FILES["css"], js=_FILES["js"])
-    data = {**asdict(scene), "library": _LIBRARY_URL, "height": height, "editable": editable}
-    mount(key=key, data=data, on_event_change=relay)
+    length = f"{height}px" if isinstance(height, int) else height
+    drawing = {**asdict(scene), "height": length, "editable": editable}
+    mount(key=key, data={"scene": drawing, "library": _LIBRARY_URL, "receipt": dict(receipt)}, on_event_change=relay)
+
+
+def _event(sent: dict[str, Any]) -> Event:
+    edge, moved = sent.get("edge"), sent.get("positions")
+    return Event(
+        str(sent["action"]),
+        (str(edge[0]), str(edge[1])) if edge else None,
+        str(sent.get("style", "")),
+        {str(name): (float(x), float(y)) for name, x, y in moved} if moved else None,
+    )

@@ -1,6 +1,6 @@
 """What the canvas shows: a graph, with test results, changes and decisions drawn over it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from core.falsification import Report
@@ -10,6 +10,8 @@ from core.wording import arrow
 
 _VIOLATIONS_DRAWN = 10
 _REJECTED = (Decision.WRONG_DIRECTION, Decision.NO_LINK)
+_EDGE_ACTIONS = ("accept", "reject", "unlink", "reverse", "delete", "undecide")
+_OPEN_ACTIONS = ("orient", "orient_back", "unlink", "delete")
 
 
 @dataclass(frozen=True)
@@ -20,6 +22,7 @@ class Node:
     y: float
     latent: bool = False
     highlighted: bool = False
+    accounted: bool = False
 
 
 @dataclass(frozen=True)
@@ -29,10 +32,10 @@ class Link:
     """One of the styles in ``assets/canvas/canvas.js``, which also holds their legend."""
     title: str
     marks: tuple[str, ...] = ()
-    """Of ``accepted``, ``rejected``, ``new``, ``turned``, ``unsure``."""
+    """Of ``accepted``, ``rejected``, ``new``, ``turned``, ``unsure``, and the other marks in ``canvas.js``."""
     strength: float = 0.3
     actions: tuple[str, ...] = ()
-    """Offered when it is selected: ``accept``, ``reject``, ``unlink``, ``reverse``, ``delete``, ``undecide``."""
+    """Offered when it is selected; `edits.apply` carries them out."""
     selected: bool = False
 
 
@@ -53,10 +56,20 @@ def scene_of(
     actions: Sequence[str] = (),
     selected: Edge | None = None,
     highlighted: Collection[str] = (),
+    *,
+    unoriented: Collection[Edge] = (),
+    selected_style: str = "",
+    accounted: Collection[str] = (),
+    pair_marks: Mapping[Edge, str] | None = None,
+    cycle: Sequence[str] = (),
 ) -> Scene:
-    """``positions`` places every node. ``review`` gives the decisions, and ``actions`` what may be done to an edge."""
+    """``positions`` places every node. ``review`` gives the decisions, and ``actions`` what may be done to an edge.
+
+    ``selected_style`` chooses between two links of one pair. ``accounted`` are the variables that a highlighted test
+    holds fixed. ``pair_marks`` marks the links of unordered pairs, and ``cycle`` is one that an edit was refused for.
+    """
     nodes = tuple(
-        Node(name, wrap_label(name), *positions[name], name in graph.latent, name in highlighted)
+        Node(name, wrap_label(name), *positions[name], name in graph.latent, name in highlighted, name in accounted)
         for name in graph.nodes
     )
     changes = changes or Difference()
@@ -72,16 +85,18 @@ def scene_of(
             "new": edge in changes.added,
             "turned": edge in changes.reversed,
             "unsure": edge in unsure and decision is Decision.UNDECIDED,
+            "unoriented": edge in unoriented and edge not in unsure and decision is Decision.UNDECIDED,
         }
         done = {"accept": accepted, "reject": rejected, "unlink": decision is Decision.NO_LINK}
         done["undecide"] = decision is Decision.UNDECIDED
-        offered = tuple(action for action in actions if not done.get(action))
+        offered = tuple(action for action in actions if action in _EDGE_ACTIONS and not done.get(action))
         marks = tuple(mark for mark in applies if applies[mark])
         links.append(Link(edge, style, arrow(*edge), marks, test.effect if test else 0.3, offered))
 
-    open_actions = tuple(action for action in actions if action in ("unlink", "delete"))
+    open_actions = tuple(action for action in actions if action in _OPEN_ACTIONS)
+    hidden_actions = tuple(action for action in actions if action == "unconfound")
     links += [Link(pair, "undirected", f"{pair[0]} — {pair[1]}", actions=open_actions) for pair in graph.undirected]
-    links += [Link(pair, "bidirected", f"{pair[0]} ↔ {pair[1]}") for pair in graph.bidirected]
+    links += [Link(pair, "bidirected", f"{pair[0]} ↔ {pair[1]}", actions=hidden_actions) for pair in graph.bidirected]
     links += [
         Link(edge, "removed", f"Removed: {arrow(*edge)}") for edge in changes.removed if set(edge) <= set(graph.nodes)
     ]
@@ -93,6 +108,19 @@ def scene_of(
     ]
     links += [Link(test.pair, "violation", test.sentence, strength=test.effect) for test in drawn]
 
-    chosen = next((link for link in links if selected and unordered(*link.edge) == unordered(*selected)), None)
+    loop = list(zip(cycle, (*cycle[1:], *cycle[:1]), strict=True))
+    links += [Link(edge, "refused", f"Refused: {arrow(*edge)}") for edge in loop if edge not in graph.edges]
+    links = [_marked(link, loop, pair_marks or {}) for link in links]
+
+    on_pair = [link for link in links if selected and unordered(*link.edge) == unordered(*selected)]
+    chosen = min(on_pair, key=lambda link: link.style != selected_style, default=None)
     caption = f"The largest {len(drawn)} of {len(ranked)} violated pairs are drawn" if len(ranked) > len(drawn) else ""
     return Scene(nodes, tuple(replace(link, selected=link is chosen) for link in links), caption)
+
+
+def _marked(link: Link, loop: Collection[Edge], pair_marks: Mapping[Edge, str]) -> Link:
+    if link.edge in loop and link.style in ("edge", "unnecessary"):
+        return replace(link, marks=("cycle", *link.marks))
+    if link.style != "violation" and (mark := pair_marks.get(unordered(*link.edge))):
+        return replace(link, marks=(mark, *link.marks))
+    return link

@@ -1,5 +1,15 @@
-"""review"""
+"""Decide on each edge, with the data answering every edit."""
+
+import streamlit as st
 
 from components import session
+from components.review import desk, toolbar, views
+from core.paths import ASSETS
 
-session.open_page("review", "")
+project = session.open_project_page("Review", "Decide on each edge. The data answer every edit.")
+st.html(ASSETS / "styles" / "review.css")
+
+view, status = toolbar.show(project, list(views.VIEWS))
+with status:
+    laid = desk.lay_out(project)
+views.show(view, laid)

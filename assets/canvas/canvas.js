@@ -8,6 +8,7 @@ const STYLES = {
   removed: { legend: "Removed", colour: "faint", arrows: "to", dashes: [4, 4], sign: "removed" },
   undirected: { legend: "Direction open", colour: "line" },
   bidirected: { legend: "Hidden common cause", colour: "line", arrows: "to, from", dashes: [5, 4], bend: -0.25 },
+  refused: { legend: "Refused", colour: "red", arrows: "to", dashes: [7, 5], bend: 0.3, sign: "refused" },
 };
 const MARKS = {
   accepted: { legend: "Accepted", colour: "green", sign: "✓" },
@@ -15,6 +16,10 @@ const MARKS = {
   new: { legend: "Added", colour: "primary", sign: "new" },
   turned: { legend: "Reversed", colour: "primary", sign: "turned" },
   unsure: { legend: "Direction unsure", sign: "?" },
+  unoriented: { legend: "Tests cannot tell the direction", sign: "⇄" },
+  cycle: { legend: "Part of the cycle", colour: "red", sign: "cycle" },
+  only: { legend: "Not in the other graph", colour: "primary", sign: "only here" },
+  differs: { legend: "Linked differently there", colour: "orange", sign: "differs" },
 };
 const ACTIONS = {
   accept: ["Accept", "Every later run keeps this edge"],
@@ -23,9 +28,14 @@ const ACTIONS = {
   reverse: ["Reverse", "Turn it round and accept it"],
   delete: ["Delete", "Take it out without ruling it out"],
   undecide: ["Undo decision", "Leave it to the evidence again"],
+  orient: [([a, b]) => `${a} → ${b}`, "Give it this direction and accept it"],
+  orient_back: [([a, b]) => `${b} → ${a}`, "Give it this direction and accept it"],
+  unconfound: ["Remove", "Take back the hidden common cause"],
 };
 const MOVE_MILLISECONDS = 450;
 const LARGEST_SCALE = 1.25;
+const SMALL_PRINT = 0.7; // below this scale, names are hard to read
+const RESEND_MILLISECONDS = 1500;
 const canvases = new WeakMap();
 
 function loadLibrary(url) {
@@ -42,14 +52,17 @@ function element(tag, properties = {}, ...children) {
 }
 
 const linkId = (link) => JSON.stringify([STYLES[link.style].bend ?? 0, ...link.edge]);
+const placeId = ({ name, x, y }) => JSON.stringify([name, x, y]);
 
 class Canvas {
   constructor(root) {
-    for (const part of ["frame", "stage", "menu", "legend", "hint"]) this[part] = root.querySelector(`.${part}`);
+    for (const part of ["frame", "stage", "menu", "legend", "hint", "finder", "tip"]) this[part] = root.querySelector(`.${part}`);
     this.tools = Object.fromEntries([...root.querySelectorAll("[data-tool]")].map((button) => [button.dataset.tool, button]));
     this.nodes = new vis.DataSet();
     this.edges = new vis.DataSet();
     this.links = new Map();
+    this.nudged = new Map(); // where a page that saves no positions had a variable, to where it was dragged
+    this.outbox = { sender: Math.random().toString(36), count: 0, events: [] };
     this.network = new vis.Network(root.querySelector(".network"), { nodes: this.nodes, edges: this.edges }, {
       physics: false,
       layout: { improvedLayout: false },
@@ -72,15 +85,23 @@ class Canvas {
     network.on("afterDrawing", (context) => { this.drawSigns(context); this.placeMenu(); });
     stage.addEventListener("pointermove", (event) => {
       const box = stage.getBoundingClientRect(), at = { x: event.clientX - box.x, y: event.clientY - box.y };
-      stage.style.cursor = this.drawing ? "crosshair" : network.getNodeAt(at) !== undefined || this.linkAt(at) ? "pointer" : "";
+      const node = event.target.closest(".network") ? network.getNodeAt(at) : undefined;
+      stage.style.cursor = this.drawing ? "crosshair" : node !== undefined || this.linkAt(at) ? "pointer" : "";
+      this.showTip(event.buttons && !this.drawing ? undefined : node);
     });
+    stage.addEventListener("pointerleave", () => this.showTip(undefined));
+    stage.addEventListener("pointerdown", (event) => event.target.closest(".network") && stage.focus({ preventScroll: true }), true);
+    this.finder.onchange = () => this.focusOn(this.finder.value || undefined);
+    this.finder.onkeydown = (event) => event.stopPropagation();
+    this.tools.full.hidden = !document.fullscreenEnabled;
+    this.tools.full.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : this.frame.requestFullscreen());
     // A plain wheel scrolls the page, as it does everywhere else.
     stage.addEventListener("wheel", (event) => event.ctrlKey || event.metaKey || event.stopPropagation(), true);
     stage.addEventListener("keydown", (event) => this.pressed(event));
     this.tools.in.onclick = () => this.zoom(1.25);
     this.tools.out.onclick = () => this.zoom(0.8);
     this.tools.fit.onclick = () => { this.steered = false; this.fit(); };
-    this.tools.tidy.onclick = () => { this.steered = false; this.send({ action: "tidy" }); };
+    this.tools.tidy.onclick = () => { this.focusOn(undefined); this.steered = false; this.send({ action: "tidy" }); };
     this.tools.draw.onclick = () => this.setDrawing(!this.drawing);
     // Streamlit does not call a component when the theme changes.
     const timer = setInterval(() => {
@@ -96,38 +117,109 @@ class Canvas {
     return { ...colours, line: "#7a819b", faint: "#9aa0b5", font: style.fontFamily };
   }
 
-  update(scene, send) {
-    this.send = send;
-    if (JSON.stringify(scene) === JSON.stringify(this.scene)) return;
+  // An event is repeated until the page's receipt covers it; components/canvas.py says why.
+  send(event) {
+    const { outbox } = this;
+    if (event) outbox.events.push({ ...event, number: ++outbox.count });
+    this.trigger({ sender: outbox.sender, events: outbox.events });
+  }
+
+  received({ sender, number }, trigger) {
+    const { outbox } = this;
+    this.trigger = trigger;
+    if (sender === outbox.sender) outbox.events = outbox.events.filter((event) => event.number > number);
+    clearTimeout(outbox.timer);
+    const count = outbox.count;
+    if (outbox.events.length) outbox.timer = setTimeout(() => this.frame.isConnected && count === outbox.count && this.send(), RESEND_MILLISECONDS);
+  }
+
+  update(scene) {
+    const state = JSON.stringify([scene, this.outbox.count, this.outbox.events.length]);
+    if (state === this.state) return;
+    this.state = state;
     const before = this.scene;
     this.scene = scene;
-    this.frame.style.height = `${scene.height}px`;
     this.tools.draw.hidden = this.tools.tidy.hidden = !scene.editable;
     this.links = new Map(scene.links.map((link) => [linkId(link), link]));
-    // The page's choice of link counts when it changes; otherwise the user's own click stands.
-    const chosen = (of) => of?.links.filter((link) => link.selected).map(linkId)[0];
-    if (chosen(scene) !== chosen(before)) {
-      if (chosen(scene) !== this.selected) this.menuOpen = false;
-      this.selected = chosen(scene);
-    }
+    // The page's choice of link counts once it has heard of every click. If it makes none, the user's own click stands.
+    const chosen = scene.links.filter((link) => link.selected).map(linkId)[0];
+    const turned = !this.outbox.events.length && (chosen ?? this.chosen) !== undefined && chosen !== this.selected;
+    if (turned) [this.selected, this.menuOpen] = [chosen, false];
+    this.chosen = chosen;
     if (!this.links.has(this.selected)) this.selected = undefined;
-    if (!scene.nodes.some((node) => node.name === this.focused)) this.focused = undefined;
+    const shown = this.links.get(this.selected);
+    if (!scene.nodes.some((node) => node.name === this.focused) || (turned && shown && !this.inFocus(shown))) this.focused = undefined;
 
     const names = new Set(scene.nodes.map((node) => node.name));
     this.edges.remove(this.edges.getIds().filter((id) => !this.links.has(id)));
     this.nodes.remove(this.nodes.getIds().filter((id) => !names.has(id)));
     this.nodes.add(scene.nodes.filter((node) => !this.nodes.get(node.name)).map(({ name, x, y }) => ({ id: name, x, y })));
+    if (String(before?.nodes.map((node) => node.name)) !== String([...names])) {
+      this.finder.replaceChildren(new Option("All variables", ""), ...[...names].map((name) => new Option(name, name)));
+      this.steered = false;
+    }
+    if (this.focused === undefined) this.gathered = false;
     this.paint();
-    const places = new Map(before?.nodes.map((node) => [node.name, `${node.x} ${node.y}`]));
-    const now = this.network.getPositions();
-    const moved = scene.nodes.filter(({ name, x, y }) => places.get(name) !== `${x} ${y}` && Math.hypot(now[name].x - x, now[name].y - y) > 1);
+    this.arrange();
+    if (turned && shown) this.reveal(this.selected);
+  }
+
+  // Each variable goes where the page has it, or to its place around the variable in focus.
+  arrange() {
+    if (this.dragging || this.outbox.events.some((event) => event.action === "move")) return;
+    const now = this.network.getPositions(), around = this.gathered ? this.placesAround(this.focused) : new Map();
+    const moved = this.scene.nodes.map((node) => ({ ...node, ...this.nudged.get(placeId(node)), ...around.get(node.name) }))
+      .filter(({ name, x, y }) => Math.hypot(now[name].x - x, now[name].y - y) > 1);
+    cancelAnimationFrame(this.gliding);
+    this.gliding = false;
     if (moved.length) this.glide(moved);
-    else if (!this.steered && before?.nodes.length !== scene.nodes.length) this.fit();
+    else if (!this.steered) this.fit();
+  }
+
+  // Causes in a column to its left, effects to its right, and other neighbours beneath the shorter of the two.
+  placesAround(name) {
+    const centre = this.scene.nodes.find((node) => node.name === name), shape = (id) => this.network.body.nodes[id].shape;
+    const links = this.scene.links.filter((link) => this.inFocus(link)), arrow = (link) => STYLES[link.style].arrows === "to";
+    const sides = [[], []], seen = new Set();
+    for (const link of [...links.filter(arrow), ...links.filter((link) => !arrow(link))]) {
+      const outward = link.edge[0] === name, other = link.edge[Number(outward)];
+      if (!seen.has(other)) sides[Number(arrow(link) ? outward : sides[1].length < sides[0].length)].push(other);
+      seen.add(other);
+    }
+    return new Map(sides.flatMap((names, side) => {
+      const pitch = 22 + Math.max(...names.map((id) => shape(id).height)), reach = 300 + 12 * names.length;
+      return names.map((id, row) => [id, { x: centre.x + (side ? reach : -reach), y: centre.y + (row - (names.length - 1) / 2) * pitch }]);
+    }));
+  }
+
+  // Where the whole graph makes small print, the neighbours gather round until the focus ends. Nothing of that is saved.
+  focusOn(name) {
+    const was = this.gathered;
+    this.gathered = name !== undefined && this.view(this.scene.nodes).scale < SMALL_PRINT;
+    this.focused = name;
+    if (was || this.gathered) this.steered = false;
+    this.paint();
+    if (was || this.gathered) this.arrange();
+  }
+
+  reveal(id) {
+    const position = this.pointOn(id, 0.5), { x, y } = this.network.canvasToDOM(position);
+    if (this.steered && (x < 0 || y < 0 || x > this.stage.clientWidth || y > this.stage.clientHeight)) this.network.moveTo({ position });
+  }
+
+  showTip(name) {
+    this.tip.hidden = name === undefined || this.network.getScale() >= SMALL_PRINT;
+    if (this.tip.hidden) return;
+    this.tip.textContent = name;
+    const { x, y } = this.network.canvasToDOM(this.network.getPosition(name)), { offsetWidth: width, offsetHeight: height } = this.tip;
+    const left = Math.max(4, Math.min(x - width / 2, this.stage.clientWidth - width - 4));
+    Object.assign(this.tip.style, { left: `${left}px`, top: `${y > height + 24 ? y - height - 20 : y + 20}px` });
   }
 
   colourOf(link) {
     const mark = link.marks.map((name) => MARKS[name].colour).find(Boolean);
-    return this.theme[mark ?? STYLES[link.style].colour];
+    const own = mark ?? STYLES[link.style].colour;
+    return this.theme[own === "line" && link === this.links.get(this.selected) ? "primary" : own];
   }
 
   inFocus(link) {
@@ -142,8 +234,12 @@ class Canvas {
       const lit = node.highlighted || node.name === this.focused || ends.includes(node.name);
       const shown = this.focused === undefined || near.has(node.name);
       return {
-        id: node.name, label: node.label, opacity: shown ? 1 : 0.25, borderWidth: lit ? 2.5 : 1.2,
-        color: { background: theme.background, border: lit ? theme.primary : theme.faint },
+        id: node.name, label: node.label, opacity: shown ? 1 : 0.25, hidden: Boolean(this.gathered && !shown),
+        borderWidth: lit ? 2.5 : 1.2, shadow: { enabled: node.highlighted, color: theme.red, size: 14, x: 0, y: 0 },
+        color: {
+          background: node.accounted ? `${theme.faint}66` : theme.background,
+          border: node.highlighted ? theme.red : lit ? theme.primary : theme.faint,
+        },
         font: { size: 15, face: theme.font, color: shown ? theme.text : `${theme.faint}88` },
         shapeProperties: { borderRadius: 8, borderDashes: node.latent ? [4, 4] : false },
       };
@@ -152,12 +248,14 @@ class Canvas {
       const { arrows = "", dashes = false, bend } = STYLES[link.style];
       const head = (end) => ({ enabled: arrows.includes(end), scaleFactor: 0.62 });
       return {
-        id, from: link.edge[0], to: link.edge[1], dashes, arrows: { to: head("to"), from: head("from") },
+        id, from: link.edge[0], to: link.edge[1], hidden: Boolean(this.gathered && !this.inFocus(link)), dashes, arrows: { to: head("to"), from: head("from") },
         width: (link.style === "violation" ? 2.2 : 1.2) + 1.8 * link.strength + (id === this.selected ? 2 : 0),
         color: { color: this.colourOf(link), opacity: this.inFocus(link) ? 1 : 0.12, inherit: false },
+        shadow: { enabled: id === this.selected, color: this.colourOf(link), size: 5, x: 0, y: 0 },
         smooth: bend ? { enabled: true, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) } : false,
       };
     }));
+    this.finder.value = this.focused ?? "";
     this.showLegend();
     this.showMenu();
   }
@@ -201,10 +299,11 @@ class Canvas {
       ...Object.entries(MARKS).filter(([name]) => links.some((link) => link.marks.includes(name)))
         .map(([, mark]) => entry(styled("b", { color: this.theme[mark.colour ?? "line"] }, mark.sign), mark.legend)),
       ...(nodes.some((node) => node.latent) ? [entry(styled("i", { width: "16px", height: "9px", border: "1px dashed" }), "Not measured")] : []),
+      ...(nodes.some((node) => node.accounted) ? [entry(styled("i", { width: "18px", height: "11px", background: `${this.theme.faint}66` }), "Accounted for")] : []),
     );
     this.hint.textContent = this.drawing ? "Drag from a cause to its effect. Esc ends drawing"
       : this.focused !== undefined ? "Click the background to see every variable again"
-      : caption || (links.some((link) => link.actions.length) ? "Click an edge to decide it, or a variable to focus" : "");
+      : caption || (links.some((link) => link.actions.length) && this.legend.children.length < 4 ? "Click an edge to decide it, or a variable to focus" : "");
   }
 
   showMenu() {
@@ -214,7 +313,8 @@ class Canvas {
     this.menu.shows = JSON.stringify([link.title, link.actions]); // rebuilding the buttons would swallow a click in progress
     this.menu.firstChild.textContent = link.title;
     this.menu.lastChild.replaceChildren(...link.actions.map((action) => {
-      const button = element("button", { title: ACTIONS[action][1], onclick: () => this.act(action, link) }, ACTIONS[action][0]);
+      const [words, title] = ACTIONS[action];
+      const button = element("button", { title, onclick: () => this.act(action, link) }, typeof words === "string" ? words : words(link.edge));
       button.dataset.action = action;
       return button;
     }));
@@ -253,14 +353,17 @@ class Canvas {
   clicked(at) {
     if (this.drawing) return;
     const node = this.network.getNodeAt(at), id = node === undefined ? this.linkAt(at) : undefined;
-    if (!id) this.focused = node === this.focused ? undefined : node;
+    if (!id) this.focusOn(node === this.focused ? undefined : node);
     this.select(id);
   }
 
   select(id) {
+    this.menuOpen = id !== undefined;
+    id ??= this.chosen; // the page's choice cannot be cleared, only replaced
     const changed = id !== this.selected, link = this.links.get(id);
-    [this.selected, this.menuOpen] = [id, true];
+    this.selected = id;
     this.paint();
+    if (link) this.reveal(id);
     if (changed) this.send({ action: "select", edge: link?.edge, style: link?.style });
   }
 
@@ -272,10 +375,10 @@ class Canvas {
   }
 
   pressed(event) {
-    const ids = [...this.links.keys()], step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
+    const ids = [...this.links.keys()].filter((id) => this.inFocus(this.links.get(id))), step = { ArrowRight: 1, ArrowDown: 1, ArrowLeft: -1, ArrowUp: -1 }[event.key];
     const link = this.links.get(this.selected);
     if (step) this.select(ids.at(Math.max(-1, ids.indexOf(this.selected) + step) % ids.length));
-    else if (event.key === "Escape") { this.focused = undefined; this.setDrawing(false); this.select(undefined); }
+    else if (event.key === "Escape") { this.focusOn(undefined); this.setDrawing(false); this.select(undefined); }
     else if (["Delete", "Backspace"].includes(event.key) && link?.actions.includes("delete")) this.act("delete", link);
     else return;
     event.preventDefault();
@@ -283,7 +386,7 @@ class Canvas {
   }
 
   setDrawing(on) {
-    this.drawing = on;
+    [this.drawing, this.dragging] = [on, false];
     this.tools.draw.setAttribute("aria-pressed", on);
     if (on) this.network.addEdgeMode();
     else this.network.disableEditMode();
@@ -297,12 +400,15 @@ class Canvas {
   }
 
   dropped(names) {
-    if (!this.dragging || this.drawing) return;
+    const dragged = this.dragging && !this.drawing;
     this.dragging = false;
+    if (!dragged) return;
     this.steered = true;
     this.showMenu();
     const places = this.network.getPositions(names);
-    if (names.length) this.send({ action: "move", positions: names.map((name) => [name, places[name].x, places[name].y]) });
+    if (!names.length || this.gathered) return;
+    if (!this.scene.editable) for (const node of this.scene.nodes) if (names.includes(node.name)) this.nudged.set(placeId(node), places[node.name]);
+    this.send({ action: "move", positions: names.map((name) => [name, places[name].x, places[name].y]) });
   }
 
   glide(targets) {
@@ -317,12 +423,6 @@ class Canvas {
       if (!this.steered) this.fit();
       this.gliding = share < 1 && requestAnimationFrame(step);
     };
-    this.finishGlide?.();
-    this.finishGlide = () => {
-      if (!this.gliding) return;
-      cancelAnimationFrame(this.gliding);
-      for (const { name, x, y } of targets.filter((node) => this.nodes.get(node.name))) this.network.moveNode(name, x, y);
-    };
     step();
   }
 
@@ -331,27 +431,33 @@ class Canvas {
     this.network.moveTo({ scale: this.network.getScale() * factor });
   }
 
-  fit() {
-    const nodes = this.nodes.getIds().map((id) => this.network.body.nodes[id]);
-    if (!nodes.length || !this.stage.clientWidth) return;
-    this.network.redraw(); // measures the boxes
-    const span = (axis, size) => [
-      Math.min(...nodes.map((node) => node[axis] - node.shape[size] / 2)),
-      Math.max(...nodes.map((node) => node[axis] + node.shape[size] / 2)),
-    ];
+  // The view that shows all of these boxes.
+  view(nodes) {
+    const span = (axis, size) => {
+      const half = (node) => this.network.body.nodes[node.name].shape[size] / 2;
+      return [Math.min(...nodes.map((node) => node[axis] - half(node))), Math.max(...nodes.map((node) => node[axis] + half(node)))];
+    };
     const [left, right] = span("x", "width"), [top, bottom] = span("y", "height");
     const scale = Math.min(LARGEST_SCALE, (this.stage.clientWidth - 48) / (right - left), (this.stage.clientHeight - 66) / (bottom - top));
-    this.network.moveTo({ position: { x: (left + right) / 2, y: (top + bottom) / 2 }, offset: { x: 0, y: 14 }, scale });
+    return { position: { x: (left + right) / 2, y: (top + bottom) / 2 }, offset: { x: 0, y: 14 }, scale };
+  }
+
+  fit() {
+    const names = this.nodes.getIds({ filter: (node) => !node.hidden });
+    if (!names.length || this.stage.clientWidth < 100 || this.stage.clientHeight < 100) return;
+    this.network.redraw(); // measures the boxes
+    this.network.moveTo(this.view(names.map((name) => ({ name, ...this.network.getPosition(name) }))));
   }
 }
 
 export default function ({ parentElement, data, setTriggerValue }) {
-  parentElement.querySelector(".frame").style.height = `${data.height}px`;
+  parentElement.querySelector(".frame").style.height = data.scene.height;
   loadLibrary(data.library).then(
     () => {
       const frame = parentElement.querySelector(".frame");
       if (!canvases.has(frame)) canvases.set(frame, new Canvas(parentElement));
-      canvases.get(frame).update(data, (event) => setTriggerValue("event", event));
+      canvases.get(frame).received(data.receipt, (sent) => setTriggerValue("event", sent));
+      canvases.get(frame).update(data.scene);
     },
     () => { parentElement.querySelector(".hint").textContent = "The graph could not be drawn. Reload the page."; },
   );

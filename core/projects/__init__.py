@@ -1,31 +1,63 @@
 """Saved projects, the expert's review of a graph, and the registry of running jobs."""
 
 from ._database import Conflict
+from ._edge_facts import EdgeFacts, all_edge_facts, edge_facts
+from ._importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
 from ._jobs import Job, running_job, start_job
 from ._library import SUFFIX, Entry, create_project, delete_project, import_project, list_projects, open_project
+from ._placing import placed
 from ._project import Project, Step
+from ._queue import Doubt, doubts, neighbour
 from ._review import Decision, Review
+from ._rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
 from ._running import start_run, take_iteration
 from ._runs import Run, RunStatus
+from ._shuffling import Shuffling
+from ._versions import Version, contrast, lineage, move_between, restore_step, take_version, versions
 
 __all__ = [
     "SUFFIX",
     "Conflict",
     "Decision",
+    "Doubt",
+    "EdgeFacts",
     "Entry",
+    "ImportedGraph",
     "Job",
     "Project",
     "Review",
     "Run",
     "RunStatus",
+    "Shuffling",
     "Step",
+    "Version",
+    "all_edge_facts",
+    "contrast",
     "create_project",
     "delete_project",
+    "doubts",
+    "edge_facts",
+    "foreign_graph",
+    "import_graph",
     "import_project",
+    "lineage",
     "list_projects",
+    "merged_rules",
+    "move_between",
+    "neighbour",
     "open_project",
+    "placed",
+    "respelled",
+    "restore_step",
     "running_job",
+    "split_forbidden",
     "start_job",
     "start_run",
     "take_iteration",
+    "take_version",
+    "unknown_names",
+    "versions",
+    "with_forbidden",
+    "with_tier",
+    "with_tier_earlier",
 ]

@@ -88,13 +88,18 @@ class Review:
 
     def delete(self, edge: Edge) -> "Review":
         """Take a link out without forbidding it: a later run may bring it back."""
-        graph = self.graph.without_link(*edge)
-        if graph == self.graph:
-            graph = replace(graph, bidirected=tuple(pair for pair in graph.bidirected if pair != unordered(*edge)))
         required = tuple(other for other in self.rules.required if unordered(*other) != unordered(*edge))
-        return replace(self, graph=graph, rules=replace(self.rules, required=required))
+        return replace(self, graph=self.graph.without_link(*edge)).with_rules(replace(self.rules, required=required))
+
+    def with_hidden_cause(self, pair: Edge, present: bool = True) -> "Review":
+        """Say that something unmeasured affects both variables, or take that back."""
+        self._refuse_strangers(pair)
+        others = tuple(other for other in self.graph.bidirected if other != unordered(*pair))
+        return replace(self, graph=replace(self.graph, bidirected=(*others, pair) if present else others))
 
     def with_note(self, edge: Edge, text: str) -> "Review":
+        if text.strip() == self.note(edge):
+            return self
         others = [note for note in self.notes if note.pair != unordered(*edge)]
         return replace(self, notes=(*others, *([Note(unordered(*edge), text.strip())] if text.strip() else [])))
 
@@ -117,6 +122,10 @@ class Review:
     ) -> "Review":
         """Another graph, bent to the rules."""
         return replace(self, graph=graph, evidence=tuple(evidence), origin=origin).with_rules(self.rules)
+
+    def without_edges(self) -> "Review":
+        """A fresh start on the same variables. The rules stay, and so do the edges that they require."""
+        return self.with_graph(Graph(self.variables))
 
     def with_variables(self, names: Iterable[str]) -> "Review":
         """Analyse these columns. The others' edges go; their rules and notes wait for their return."""

@@ -1,0 +1,80 @@
+"""Any two graphs side by side."""
+
+import pandas as pd
+import streamlit as st
+
+from core.errors import InputError
+from core.graph import Graph, read_graph
+from core.projects import Project, Version, contrast, foreign_graph, placed, respelled, take_version, versions
+from core.wording import counted
+
+from .. import canvas, session, text, verdict
+from ..scene import scene_of
+from . import starting
+from .desk import Desk, callback
+
+_HEIGHT = "max(340px, 100vh - 400px)"
+
+
+def show(desk: Desk) -> None:
+    project = desk.project
+    with st.container(horizontal=True, vertical_alignment="center"):
+        summary = st.container()
+        with st.popover("Compare with a file", icon=":material/upload:", size="medium"):
+            from_file = _uploaded(project)
+    now, *others = versions(project)
+    offered = {version.key: version for version in (now, *from_file, *others)}
+    columns = st.columns(2, gap="medium")
+    chosen = []
+    for column, side, first in zip(columns, ("Left", "Right"), (0, min(1, len(offered) - 1)), strict=True):
+        with column, st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            name = session.key(f"compare-{side}-{from_file[0].key if from_file and first else ''}")
+            key = st.selectbox(
+                f"{side} graph",
+                list(offered),
+                first,
+                format_func=lambda key: offered[key].label,
+                key=name,
+                label_visibility="collapsed",
+            )
+            chosen.append(offered[key].load())
+            st.button(
+                "Review this one",
+                key=f"take-{side}",
+                disabled=chosen[-1].graph == desk.review.graph,
+                help="It replaces the graph under review, under your present rules. Undo brings that back.",
+                on_click=callback(take_version, project, offered[key]),
+            )
+
+    left, right = (review.graph for review in chosen)
+    pairs = contrast(left, right)
+    marks = {pair.pair: "differs" if pair.left and pair.right else "only" for pair in pairs}
+    known = desk.positions if desk.review.graph.edges else placed(max(left, right, key=lambda g: len(g.edges)))
+    positions = placed(Graph((*left.nodes, *right.nodes)), known)
+    with summary:
+        differing = counted(len(pairs), "pair of variables is", "pairs of variables are")
+        text.paragraph(f"{differing} linked differently." if pairs else "The two have the same links.", strong=True)
+    for column, side, graph in zip(columns, ("left", "right"), (left, right), strict=True):
+        with column:
+            canvas.show(scene_of(graph, positions, pair_marks=marks), session.key(f"{side}-canvas"), height=_HEIGHT)
+    for column, graph in zip(columns, (left, right), strict=True):
+        with column, st.spinner("Testing the graph"):
+            verdict.banner(project.falsifier.check(graph))
+    if pairs:
+        rows = [{"Left graph": pair.left or "No link", "Right graph": pair.right or "No link"} for pair in pairs]
+        st.dataframe(pd.DataFrame(rows), hide_index=True)
+
+
+def _uploaded(project: Project) -> list[Version]:
+    upload = st.file_uploader(starting.FILE_KINDS, key=session.key("compare-file"), max_upload_size=5)
+    if not upload:
+        return []
+    try:
+        file = read_graph(upload.getvalue(), upload.name)
+        graph = respelled(file.graph, starting.matched_names(project, file, "compare-name"))
+        review = foreign_graph(graph, upload.name, project.table)
+    except InputError as error:
+        text.callout("This file cannot be used", str(error), "bad")
+        return []
+    text.bullets(file.notes, muted=True)
+    return [Version(f"file-{upload.file_id}", f"The file {upload.name}", lambda: review)]

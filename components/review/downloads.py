@@ -1,0 +1,38 @@
+"""The graph and the rules as files. A file is written only when it is asked for."""
+
+import re
+
+import streamlit as st
+
+from core.graph import FORMATS, Format, format_for, write_graph, write_rules
+from core.projects import Project, placed
+
+from .. import text
+
+
+def show(project: Project) -> None:
+    labels = {chosen.key: chosen.label for chosen in FORMATS}
+    key = st.radio(
+        "Format", list(labels), format_func=labels.__getitem__, key="download-format", persist_state="session"
+    )
+    chosen, review = format_for(key), project.review
+    written = write_graph(review.graph, chosen.key, placed(review.graph, project.positions), review.rules_in_force)
+    name = _file_name(project, chosen)
+    st.download_button("Save file", written.content, name, chosen.mime, on_click="ignore", type="primary")
+    text.bullets(written.notes, muted=True)
+
+
+def rules_button(project: Project) -> None:
+    review, chosen = project.review, format_for("knowledge")
+    st.download_button(
+        "Download the rules",
+        lambda: write_rules(review.rules, review.graph.nodes),
+        _file_name(project, chosen),
+        chosen.mime,
+        on_click="ignore",
+        icon=":material/download:",
+    )
+
+
+def _file_name(project: Project, chosen: Format) -> str:
+    return (re.sub(r"\W+", "-", project.name).strip("-")[:60] or "graph") + chosen.suffix

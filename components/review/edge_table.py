@@ -1,0 +1,104 @@
+"""Every edge and every rejection as a row, for those who would rather not point at a picture."""
+
+import pandas as pd
+import streamlit as st
+
+from core.graph import unordered
+from core.projects import Decision, EdgeFacts, all_edge_facts
+from core.wording import counted
+
+from .. import edits, session, text
+from .desk import Desk, callback, key
+from .edge_card import DECISIONS
+
+_COLUMNS = {
+    "": st.column_config.TextColumn(width=30),
+    "Strength": st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=105),
+    "Sign": st.column_config.TextColumn(help="+ if the two rise together, − if one falls as the other rises."),
+    "Doubt": st.column_config.NumberColumn(help="Its place in the queue; 1 is the most doubtful."),
+}
+_FOR_SEVERAL = {"accept": "Accept", "reject": "Not this direction", "unlink": "No direct link", "delete": "Delete"}
+
+
+def show(desk: Desk) -> None:
+    _adder(desk)
+    rows = all_edge_facts(desk.review, desk.report, desk.project.table)
+    if not rows:
+        text.paragraph("There are no edges yet. Add one above.", muted=True)
+        return
+    name = key("edge-table", [unordered(*facts.edge) for facts in rows])
+
+    def picked() -> None:
+        selection = st.session_state[name]["selection"]
+        for place in [row for row, _ in selection["cells"]] or selection["rows"][-1:]:
+            desk.tab.look_at(rows[place].edge)
+
+    places = {doubt.edge: place for place, doubt in enumerate(desk.queue, 1)}
+    frame = pd.DataFrame([_row(facts, places.get(facts.edge)) for facts in rows])
+    table = st.dataframe(
+        frame.astype({"Strength": float, "Doubt": "Int64"}),
+        hide_index=True,
+        height=460 if len(rows) > 13 else "content",
+        column_config=_COLUMNS,
+        placeholder="",
+        key=name,
+        on_select=picked,
+        selection_mode=["multi-row", "single-cell"],
+    )
+    ticked = [rows[place] for place in table["selection"]["rows"]]
+    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
+        if not ticked:
+            text.paragraph("Click a row for its card, or tick several to decide them together.", muted=True)
+            return
+        text.paragraph(f"{counted(len(ticked), 'row')} ticked", muted=True)
+        for action, label in {**_FOR_SEVERAL, "undecide": "Withdraw decision"}.items():
+            edges = [facts.edge for facts in ticked if _applies(action, facts)]
+            arguments = (desk.project, action, edges)
+            st.button(
+                label,
+                f"all-{action}",
+                size="medium",
+                disabled=not edges,
+                on_click=callback(edits.apply_to_all, *arguments),
+            )
+
+
+def _applies(action: str, facts: EdgeFacts) -> bool:
+    if action == "undecide":
+        return facts.decision is not Decision.UNDECIDED
+    return facts.present and (facts.directed or action in ("unlink", "delete"))
+
+
+def _row(facts: EdgeFacts, place: int | None) -> dict[str, object]:
+    needed = facts.test.needed if facts.test else None
+    return {
+        "Cause": facts.edge[0],
+        "": "→" if facts.directed else "—",
+        "Effect": facts.edge[1],
+        "Decision": DECISIONS[facts.decision],
+        "Doubt": place,
+        "The data": {True: "Need it", False: "Do not need it", None: "Cannot tell"}[needed] if facts.present else "",
+        "Sign": {1: "+", -1: "−", 0: ""}[facts.sign],
+        "Strength": facts.test.effect if facts.test and needed is not None else None,
+        "Proposed by": facts.proposer,
+        "Note": facts.note,
+    }
+
+
+def _adder(desk: Desk) -> None:
+    ends = [session.key(f"new-{end}") for end in ("cause", "effect")]
+
+    def add() -> None:
+        cause, effect = (st.session_state[name] for name in ends)
+        if cause and effect and edits.apply(desk.project, "draw", (cause, effect)):
+            desk.tab.look_at((cause, effect))
+            st.session_state.update(dict.fromkeys(ends))
+
+    with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+        chosen = [
+            st.selectbox(
+                label, desk.review.graph.nodes, None, key=name, placeholder=label, label_visibility="collapsed"
+            )
+            for label, name in zip(("Cause", "Effect"), ends, strict=True)
+        ]
+        st.button("Add edge", icon=":material/add:", disabled=not all(chosen), on_click=add)

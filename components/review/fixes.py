@@ -1,0 +1,47 @@
+"""Single changes that the data favour, each one click away."""
+
+import streamlit as st
+
+from core.falsification import Suggestion, Verdict
+from core.wording import arrow
+
+from .. import edits, text
+from .desk import Desk, callback, key
+
+_DONE = {"add": "Added", "remove": "Removed", "reverse": "Reversed"}
+
+
+def show(desk: Desk) -> None:
+    falsifier, graph, rules = desk.project.falsifier, desk.review.graph, desk.review.rules_in_force
+    slot = st.empty()  # clears the last graph's suggestions while the new ones are tried
+    with st.spinner("Trying changes"):
+        suggestions, hidden = falsifier.suggest(graph, rules), falsifier.hidden_cause(graph, rules)
+    with slot.container():
+        if suggestions:
+            text.label("Suggested changes, best first")
+        elif not hidden:
+            text.paragraph("Nothing to suggest: no single change that your rules allow would fit the data better.")
+        for suggestion in suggestions:
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                clears = suggestion.mended and suggestion.verdict is Verdict.CONSISTENT
+                text.paragraph(suggestion.sentence + " No violation would be left." * bool(clears))
+                name = key("fix", suggestion.action, suggestion.edge)
+                st.button("Apply", name, size="medium", on_click=_apply, args=(desk, suggestion))
+        if suggestions:
+            text.paragraph(
+                "Each was retested on its own. A better fit does not make it true, so it stays undecided.", True
+            )
+        if hidden:
+            text.callout("Perhaps a hidden common cause", hidden.sentence, "warn")
+            for test in hidden.violations:
+                with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                    barred = not any(rules.allows(*edge) for edge in (test.pair, test.pair[::-1]))
+                    text.paragraph(" ↔ ".join(test.pair) + ", or else the direct link that your rules exclude" * barred)
+                    name, arguments = key("confound", test.pair), (desk.project, "confound", test.pair)
+                    st.button("Mark hidden cause", name, size="medium", on_click=callback(edits.apply, *arguments))
+
+
+def _apply(desk: Desk, suggestion: Suggestion) -> None:
+    description = f"{_DONE[suggestion.action]} {arrow(*suggestion.edge)}, as suggested"
+    if edits.change(desk.project, description, lambda review: review.with_suggestion(suggestion)):
+        desk.tab.edge, desk.tab.style = suggestion.edge, ""

@@ -1,0 +1,58 @@
+"""Every step of the review, with the graph as it then stood."""
+
+import pandas as pd
+import streamlit as st
+
+from core.graph import difference
+from core.projects import lineage, placed, restore_step
+
+from .. import canvas, session, text, verdict
+from ..scene import scene_of
+from .board import HEIGHT
+from .desk import Desk, callback, key
+
+
+def show(desk: Desk) -> None:
+    project = desk.project
+    steps, now = project.history[::-1], project.step
+    standing = set(lineage(steps, now))
+    left, right = st.columns([7, 6], gap="medium")
+    with right:
+        account = st.container()
+        rows = [
+            {
+                "Step": step.number,
+                "What was done": step.description,
+                "State": "Now" if step.number == now else "" if step.number in standing else "Undone",
+                "When": f"{step.at.astimezone():%d %b %H:%M}",
+            }
+            for step in steps
+        ]
+        selection = st.dataframe(
+            pd.DataFrame(rows),
+            hide_index=True,
+            height=400 if len(rows) > 11 else "content",
+            key=key("history", len(steps)),
+            on_select="rerun",
+            selection_mode="single-cell",
+        )["selection"]
+        text.paragraph("Click a step to see the graph as it stood, and to go back to it.", muted=True)
+
+    clicked = [steps[row] for row, _ in selection["cells"]]
+    step = next(iter(clicked or [step for step in steps if step.number == now]))
+    then = project.review_at(step.number)
+    report = project.falsifier.check(then.graph)
+    with left:
+        changes = difference(project.review_at(step.follows).graph, then.graph)
+        scene = scene_of(then.graph, placed(then.graph, desk.positions), report, then, changes)
+        canvas.show(scene, session.key("history-canvas"), height=HEIGHT)
+    with account:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.paragraph(f"Step {step.number}: {step.description}", strong=True)
+            st.button(
+                "Go back to this step",
+                disabled=step.number == now,
+                help="Its graph, rules and notes return, as a new step. Nothing after it is lost.",
+                on_click=callback(restore_step, project, step.number),
+            )
+        verdict.banner(report)

@@ -1,0 +1,27 @@
+"""Beside the graph: the verdict, and one card at a time."""
+
+import streamlit as st
+
+from .. import session
+from . import edge_card, fixes, standing, violations
+from .desk import EDGE, FIXES, VIOLATIONS, Desk
+
+_CARDS = {EDGE: edge_card.show, VIOLATIONS: violations.show, FIXES: fixes.show}
+
+
+def show(desk: Desk) -> None:
+    standing.show(desk)
+    key = session.key("review-panel")
+    st.session_state[key] = desk.tab.panel
+
+    def switched() -> None:
+        desk.tab.panel = st.session_state[key]
+
+    # The count is a badge, since a label that changed under a click would lose that click.
+    badge = f'"{len(desk.violations)}"' if desk.violations else "none"
+    st.html(f"<style>.st-key-review-side {{ --violations: {badge}; }}</style>")
+    st.segmented_control(
+        "Show", list(_CARDS), required=True, key=key, on_change=switched, label_visibility="collapsed", width="stretch"
+    )
+    with st.container(key=f"card-{desk.tab.panel.lower()}"):
+        _CARDS[desk.tab.panel](desk)

@@ -1,0 +1,137 @@
+"""The rules that every method obeys: required and forbidden edges, tiers in time, and ends of chains."""
+
+import itertools
+from collections.abc import Callable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import streamlit as st
+
+from core.graph import Rules, Tier, read_rules
+from core.projects import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
+from core.wording import arrow, listed
+
+from .. import edits, session, text
+from . import downloads, standing
+from .desk import Desk
+
+_TIER_OPTIONS = {"unrelated": "Its members do not cause each other", "next_only": "It acts on the next tier only"}
+
+
+def show(desk: Desk) -> None:
+    rules = desk.review.rules
+    names = sorted({*desk.review.graph.nodes, *rules.variables})
+    first, second, third = st.columns(3, gap="medium")
+    with first:
+        text.label("Edges")
+        _edges(desk, names)
+    with second:
+        text.label("Order in time")
+        _tiers(desk, names)
+    with third:
+        standing.show(desk, disputes_open=True)
+        standing.last_edit(desk)
+        if waiting := sorted(rules.variables.difference(desk.review.graph.nodes)):
+            text.paragraph(f"Rules on {listed(waiting)} wait until those columns are in the analysis again.", True)
+        text.label("Rules file (Tetrad knowledge)")
+        _file(desk, names)
+
+
+def _change(desk: Desk, description: str, edit: Callable[[Rules], Rules]) -> None:
+    edits.change(desk.project, description, lambda review: review.with_rules(edit(review.rules)))
+
+
+def _choice(
+    desk: Desk,
+    label: str,
+    options: Sequence[Any],
+    current: Sequence[Any],
+    edit: Callable[[Rules, tuple[Any, ...]], Rules],
+    spelled: Callable[[Any], str] = str,
+    **looks: Any,
+) -> None:
+    """One kind of rule as a list of chips. It shows what is saved, so a refused choice disappears again."""
+    key = session.key(f"rule-{label}")
+    st.session_state[key] = list(current)
+
+    def changed() -> None:
+        chosen = tuple(st.session_state[key])
+        added, dropped = [x for x in chosen if x not in current], [x for x in current if x not in chosen]
+        what = (
+            f"Added {listed(map(spelled, added), 3)} to" if added else f"Took {listed(map(spelled, dropped), 3)} out of"
+        )
+        _change(desk, f"{what} “{label}”", lambda rules: edit(rules, chosen))
+
+    looks = {"placeholder": "Type to search", "select_all": False, "wrap": True, **looks}
+    st.multiselect(label, options, format_func=spelled, key=key, on_change=changed, **looks)
+
+
+def _edges(desk: Desk, names: list[str]) -> None:
+    rules, edges = desk.review.rules, list(itertools.permutations(names, 2))
+    one_way, unlinked = split_forbidden(rules)
+
+    def written(edge: tuple[str, str]) -> str:
+        return arrow(*edge)
+
+    text.paragraph("Every method obeys these, and your decisions on single edges are among them.", muted=True)
+    _choice(desk, "Required edges", edges, rules.required, lambda now, new: replace(now, required=new), written)
+    _choice(desk, "Not this direction", edges, one_way, lambda now, new: with_forbidden(now, new, unlinked), written)
+    pairs = list(itertools.combinations(names, 2))
+    _choice(desk, "No direct link", pairs, unlinked, lambda now, new: with_forbidden(now, one_way, new), " — ".join)
+    hint = "Nothing in this graph affects it: the weather, say, or a randomised treatment."
+    _choice(desk, "Has no causes", names, rules.no_causes, lambda now, new: replace(now, no_causes=new), help=hint)
+    hint = "It affects nothing in this graph: a final outcome."
+    _choice(desk, "Has no effects", names, rules.no_effects, lambda now, new: replace(now, no_effects=new), help=hint)
+
+
+def _tiers(desk: Desk, names: list[str]) -> None:
+    text.paragraph("Group the variables by when they are settled. Nothing causes what came before it.", muted=True)
+    for place, tier in enumerate((*desk.review.rules.tiers, Tier(()))):
+        _tier(desk, names, place, tier)
+
+
+def _tier(desk: Desk, names: list[str], place: int, tier: Tier) -> None:
+    label = f"Tier {place + 1}"
+
+    def filled(rules: Rules, chosen: tuple[str, ...]) -> Rules:
+        return with_tier(rules, place, replace(tier, variables=chosen))
+
+    def toggled(option: str) -> None:
+        changed = replace(tier, **{option: not getattr(tier, option)})  # type: ignore[arg-type]
+        _change(desk, f"Changed the options of “{label}”", lambda rules: with_tier(rules, place, changed))
+
+    with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
+        _choice(desk, label, names, tier.variables, filled, placeholder="Later variables" if place else "The earliest")
+        if not tier.variables:
+            return
+        with st.popover("More", key=f"tier-more-{place}"):
+            for option, words in _TIER_OPTIONS.items():
+                key = session.key(f"tier-{option}-{place}")
+                st.session_state[key] = getattr(tier, option)
+                st.checkbox(words, key=key, on_change=toggled, args=(option,))
+            arguments = (desk, f"Moved “{label}” earlier", lambda rules: with_tier_earlier(rules, place))
+            st.button("Move earlier", f"tier-earlier-{place}", disabled=not place, on_click=_change, args=arguments)
+    text.bullets((words for option, words in _TIER_OPTIONS.items() if getattr(tier, option)), muted=True)
+
+
+def _file(desk: Desk, names: list[str]) -> None:
+    upload = st.file_uploader(
+        "Rules file", key=session.key("rules-file"), max_upload_size=5, label_visibility="collapsed"
+    )
+    known = sorted({*names, *desk.project.table.names})
+
+    def take(name: str, content: bytes, combine: Callable[[Rules, Rules], Rules]) -> None:
+        def edit(rules: Rules) -> Rules:
+            read = read_rules(content, name, known)
+            read.refuse_unknown(known)
+            return combine(rules, read)
+
+        _change(desk, f"Took the rules in {name}", edit)
+
+    if upload:
+        with st.container(horizontal=True, gap="xsmall"):
+            given = (upload.name, upload.getvalue())
+            st.button("Add to my rules", type="primary", on_click=take, args=(*given, merged_rules))
+            st.button("Replace my rules", on_click=take, args=(*given, lambda _, read: read))
+    if desk.review.rules != Rules():
+        downloads.rules_button(desk.project)

@@ -1,0 +1,45 @@
+"""The row above the graph: the views, undo and redo, files, and test options."""
+
+import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
+
+from core.projects import Project
+
+from .. import run_controls, session
+from . import desk, downloads, starting
+
+
+def show(project: Project, views: list[str]) -> tuple[str, DeltaGenerator]:
+    """The chosen view, and a place for a spinner. It is drawn before any test, so a slow test can be changed."""
+    state, key = desk.tab(), session.key("review-view")
+    st.session_state[key] = state.view or views[0]
+
+    def switched() -> None:
+        state.view = st.session_state[key]
+
+    with st.container(horizontal=True, vertical_alignment="center", key="review-toolbar"):
+        st.segmented_control("View", views, required=True, key=key, on_change=switched, label_visibility="collapsed")
+        status = st.container(width="content")
+        st.space("stretch")
+        for label, step, possible, shortcut in (
+            ("Undo", project.undo, project.can_undo, "Ctrl+Z"),
+            ("Redo", project.redo, project.can_redo, "Ctrl+Shift+Z"),
+        ):
+            st.button(
+                label,
+                key=f"review-{label.lower()}",
+                icon=f":material/{label.lower()}:",
+                disabled=not possible,
+                shortcut=shortcut,
+                size="medium",
+                on_click=desk.callback(step),
+            )
+        if st.button("Start from…", icon=":material/upload:", size="medium"):
+            starting.dialog(project)
+        files = st.popover("Download", icon=":material/download:", size="medium", key="download", on_change="rerun")
+        if files.open:
+            with files:
+                downloads.show(project)
+        with st.popover("Options", icon=":material/tune:", size="medium"):
+            run_controls.test_options(project)
+    return state.view or views[0], status

@@ -1,0 +1,38 @@
+"""How each view of the Review page arranges its parts."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from .. import text
+from . import all_tests, board, comparison, edge_table, history, panel, rules, standing
+from .desk import Desk
+
+
+def _beside_panel(main: Callable[[Desk], None], desk: Desk) -> None:
+    left, right = st.columns([8, 5], gap="medium")
+    with left, st.container(gap="xsmall"):
+        main(desk)
+        standing.last_edit(desk)
+    with right, st.container(key="review-side"):
+        panel.show(desk)
+
+
+VIEWS: dict[str, Callable[[Desk], None]] = {
+    "Graph": partial(_beside_panel, board.show),
+    "Edge table": partial(_beside_panel, edge_table.show),
+    "Rules": rules.show,
+    "History": history.show,
+    "Compare": comparison.show,
+    "Tests": all_tests.show,
+}
+
+
+def show(view: str, desk: Desk) -> None:
+    if not desk.review.graph.nodes:
+        text.callout("No variables are chosen", "Choose the columns to analyse on the Data page.")
+        st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")
+        return
+    with st.container(key=f"review-{view.lower().replace(' ', '-')}"):
+        VIEWS[view](desk)
