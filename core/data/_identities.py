@@ -49,6 +49,12 @@ def _relations(data: np.ndarray) -> Iterator[tuple[list[int], np.ndarray, float]
         weights = np.linalg.lstsq(gram[np.ix_(terms, terms)], gram[terms, target])[0]
         return weights, 1 - weights @ gram[terms, target] < _TOLERANCE**2
 
+    def pair_for(target: int, others: list[int]) -> list[int] | None:
+        own, shared = gram[target, others], gram[np.ix_(others, others)]
+        explained = (own[:, None] ** 2 + own**2 - 2 * np.outer(own, own) * shared) / (1 - shared**2)
+        pairs = np.argwhere(np.triu(1 - explained < _TOLERANCE**2, 1))[:20]
+        return next((pair for i, j in pairs if fit(target, pair := [others[i], others[j]])[1]), None)
+
     basis = usable[:1]
     for column in usable[1:]:
         weights, exact = fit(column, basis)
@@ -57,6 +63,8 @@ def _relations(data: np.ndarray) -> Iterator[tuple[list[int], np.ndarray, float]
             continue
         ranked = [basis[index] for index in np.argsort(-np.abs(weights))][:_MOST_TERMS]
         terms = next((ranked[:size] for size in range(1, len(ranked) + 1) if fit(column, ranked[:size])[1]), None)
+        if not terms or len(terms) > 2:  # it may be a plainer sum of columns that are themselves computed
+            terms = pair_for(column, usable[: usable.index(column)]) or terms
         if terms:
             members = [column, *sorted(terms)]
             spread, mean = data[:, members].std(axis=0), data[:, members].mean(axis=0)
@@ -77,7 +85,7 @@ def _sum(names: Sequence[str], weights: np.ndarray, constant: float) -> str:
     terms = [f"{'−' if w < 0 else '+'} {abs(w):.4g} × {name}" for name, w in zip(names[1:], weights, strict=True)]
     terms = [term[:2] + term[2:].removeprefix("1 × ") for term in terms]
     if constant:
-        terms.append(f"{'−' if constant < 0 else '+'} {abs(constant):.4g}")
+        terms.append(f"{'−' if constant < 0 else '+'} {abs(constant):.6g}")
     return f"{names[0]} = {' '.join(terms).removeprefix('+ ')}"
 
 

@@ -36,7 +36,7 @@ def run_isolated(job: str, content: bytes, name: str, what: str, **arguments: An
         raise InputError(
             f"{name} takes too long to read and may be damaged. Save it again, or a part of it."
         ) from error
-    if b"memory allocation" in done.stderr or b"MemoryError" in done.stderr:
+    if any(sign in done.stderr for sign in (b"memory allocation", b"MemoryError", b"Cell limit exceeded")):
         raise InputError(
             f"{name} needs more than the limit of {_MEMORY // _limits.MB:,} MB of memory. It is damaged, very large, "
             "or has a stray cell far from the rest. Copy the content to a new file."
