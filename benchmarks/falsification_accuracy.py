@@ -66,7 +66,7 @@ def verdicts(runs: int) -> None:
 
 
 def main() -> None:
-    parts = {"false-alarms": (false_alarms, 2000), "power": (power, 500), "verdicts": (verdicts, 1000)}
+    parts = {"false-alarms": (false_alarms, 1000), "power": (power, 400), "verdicts": (verdicts, 600)}
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--only", choices=parts)
     parser.add_argument("--runs", type=int, help="simulated tables for each figure")

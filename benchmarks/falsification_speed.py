@@ -1,7 +1,7 @@
 """How fast a graph is tested: beside DoWhy and RCIT, after an edit, and as the table grows.
 
 The peers' times are estimates: each runs a random sample of the distinct tests, and its median is multiplied by their
-number. Everything runs on one thread and is timed by the processor's clock, so other work on the machine matters little.
+number. Everything runs on one thread and is timed by the processor's clock, so that other work matters little.
 """
 
 import argparse

@@ -26,6 +26,7 @@ class Falsifier:
     def __init__(self, table: Table, settings: CheckSettings = _DEFAULTS) -> None:
         self.table, self.settings = table, settings
         self.independence = Independence(table, settings.test, settings.seed)
+        self._last_trials: dict[tuple[Graph, Rules], list[Trial]] = {}
         # DoWhy's test takes seconds a claim, so the fast one chooses which changes it retests.
         self._screen = Falsifier(table, replace(settings, test="fast")) if settings.test == "dowhy" else None
 
@@ -104,8 +105,13 @@ class Falsifier:
         return judge(outcomes_of(Structure(graph).claims, self.independence), self.settings)
 
     def _trials(self, report: Report, rules: Rules) -> list[Trial]:
+        """The latest are kept, since `suggest` and `hidden_cause` are asked about the same graph in turn."""
+        if (trials := self._last_trials.get((report.graph, rules))) is not None:
+            return trials
         changes = candidates(report, rules)
         if self._screen:
             best = try_changes(self._screen.check(report.graph), changes, self._screen._markov_tests)[:_SLOW_RETESTS]
             changes = [(trial.suggestion.action, trial.suggestion.edge, trial.suggestion.graph) for trial in best]
-        return try_changes(report, changes, self._markov_tests)
+        trials = try_changes(report, changes, self._markov_tests)
+        self._last_trials = {(report.graph, rules): trials}
+        return trials

@@ -26,10 +26,14 @@ def parameters(given: list[Variable]) -> int:
     return 1 + sum(variable.levels - 1 if variable.nominal else 1 for variable in given)
 
 
-def waves(standard: np.ndarray, count: int) -> np.ndarray:
-    """Chebyshev polynomials of a smooth stand-in for the rank, along a new first axis."""
-    out = np.empty((count + 1, *standard.shape))
-    squashed = np.tanh(0.6 * standard)
+def squash(standard: np.ndarray) -> np.ndarray:
+    """A smooth stand-in for the rank, from -1 to 1."""
+    return np.tanh(0.6 * standard)
+
+
+def waves(squashed: np.ndarray, count: int) -> np.ndarray:
+    """Ever faster oscillations (Chebyshev polynomials), along a new first axis."""
+    out = np.empty((count + 1, *squashed.shape))
     out[0], out[1] = 1.0, squashed * (1.5 - 0.5 * squashed**2)
     twice = 2 * out[1]
     for index in range(2, count + 1):
@@ -53,9 +57,15 @@ class Basis:
 
     def residuals(self, values: np.ndarray) -> np.ndarray:
         """What the functions cannot explain, along the last axis."""
-        flat = values.reshape(-1, values.shape[-1])
-        fitted = (flat @ self.functions.T) @ self.functions
-        return np.subtract(flat, fitted, out=fitted).reshape(values.shape)
+        return self.take_out(values.copy())
+
+    def take_out(self, values: np.ndarray) -> np.ndarray:
+        """`residuals`, free to overwrite its argument."""
+        flat, functions = values.reshape(-1, values.shape[-1]).T, self.functions.T
+        if not flat.size:
+            return values
+        weights = blas.dgemm(1.0, functions, flat, trans_a=1)
+        return blas.dgemm(-1.0, functions, weights, 1.0, flat, overwrite_c=1).T.reshape(values.shape)
 
     def trend(self, values: np.ndarray) -> np.ndarray:
         """The standardised straight-line fit of each row."""
@@ -83,7 +93,7 @@ def _blocks(given: list[Variable], rows: int) -> list[np.ndarray]:
     count = int(min(size * _WAVES_ALONE, room) if alone else min(size * _WAVES_EACH, 0.6 * room / max(len(smooth), 1)))
     for variable in smooth if count > 0 else ():
         few = variable.levels <= count
-        blocks.append(variable.indicators(variable.levels - 2) if few else waves(variable.tamed, count))
+        blocks.append(variable.indicators(variable.levels - 2) if few else waves(squash(variable.tamed), count))
         room -= len(blocks[-1])
     if not alone and room > 0:
         blocks.append(_bumps(given, min(room, int(size * _BUMPS))))
@@ -113,7 +123,6 @@ def _bumps(given: list[Variable], count: int) -> np.ndarray:
     points /= math.sqrt(len(given))
     order = np.argsort(cells(given, points.shape[1]))
     centres = points[:, order[np.linspace(0, len(order) - 1, count).astype(int)]]
-    bumps = (2 * centres.T) @ points
-    bumps -= (points**2).sum(0)
-    bumps -= (centres**2).sum(0)[:, None]
+    left = np.vstack([2 * centres, -(centres**2).sum(0), -np.ones(count)])
+    bumps = left.T @ np.vstack([points, np.ones(len(order)), (points**2).sum(0)])  # minus the squared distances
     return np.exp(bumps, out=bumps)

@@ -10,9 +10,9 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ._basis import Basis, waves
+from ._basis import Basis, squash, waves
 from ._exact import is_exact
-from ._variable import MIN_LEVEL_ROWS, Variable, centred_ranks
+from ._variable import MIN_LEVEL_ROWS, Variable, rank_scores
 
 WEIGHTS = np.array([1.0, 1.0, 0.4, 0.8])
 """How much each feature of an ordered variable counts."""
@@ -56,7 +56,7 @@ def _orthonormal(stacks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
 
 
 def _of_levels(variable: Variable, given: list[Variable], basis: Basis) -> Features | None:
-    residuals = basis.residuals(variable.indicators(min(_MOST_LEVELS, variable.levels - 1), MIN_LEVEL_ROWS))
+    residuals = basis.take_out(variable.indicators(min(_MOST_LEVELS, variable.levels - 1), MIN_LEVEL_ROWS))
     values, alive = _orthonormal(residuals)
     if not alive.any() or (_spread(residuals).max() < _SUSPECT and given and is_exact(variable, given, np.inf)):
         return None
@@ -66,22 +66,22 @@ def _of_levels(variable: Variable, given: list[Variable], basis: Basis) -> Featu
 def _of_ordered(variables: list[Variable], given: list[Variable], basis: Basis) -> dict[str, Features | None]:
     tamed = np.array([variable.tamed for variable in variables])
     residuals, exact = _residuals(variables, tamed, given, basis)
-    trend, own = basis.trend(tamed), None
+    trend, own = squash(basis.trend(tamed)), None
     if len(given) > 1:
         # A curve in a weighted sum of several variables is beyond the shared basis, so each variable gets its own.
-        own = _orthonormal(basis.residuals(waves(trend, _TREND_WAVES)).transpose(1, 0, 2))[0]
+        own = _orthonormal(basis.take_out(waves(trend, _TREND_WAVES)).transpose(1, 0, 2))[0]
         residuals -= (residuals[:, None] @ own.mT @ own)[:, 0]
 
     raw = np.empty((len(variables), len(WEIGHTS), tamed.shape[1]))
     for variable, residual, out in zip(variables, residuals, raw, strict=True):
-        out[0] = variable.ranks if variable.tied or not given else centred_ranks(residual, 1e-9)
-    raw[:, 0] = level = np.arctanh(0.95 * raw[:, 0])  # like a normal score, but bounded
+        out[0] = variable.scores if variable.tied or not given else rank_scores(residual, 1e-9)
+    level = raw[:, 0].copy()
     np.multiply(level, level, out=raw[:, 1])
     np.multiply(level, raw[:, 1], out=raw[:, 2])
     trend[[variable.tied for variable in variables]] = 0
-    np.multiply(level, np.tanh(0.4 * trend), out=raw[:, 3])
+    np.multiply(level, trend, out=raw[:, 3])
 
-    raw = basis.residuals(raw)
+    raw = basis.take_out(raw)
     if own is not None:
         raw -= raw @ own.mT @ own
     values, alive = _orthonormal(raw)
@@ -96,7 +96,7 @@ def _residuals(
 ) -> tuple[np.ndarray, list[bool]]:
     """Each variable's residual on the scale, tamed or not, that fits it better; and whether the fit is exact."""
     skewed = [index for index, variable in enumerate(variables) if variable.skewed]
-    both = basis.residuals(np.vstack([tamed, *(variables[index].standard for index in skewed)]))
+    both = basis.take_out(np.vstack([tamed, *(variables[index].standard for index in skewed)]))
     spreads = _spread(both)
     residuals, plain = both[: len(variables)], spreads[: len(variables)].copy()
     for row, index in enumerate(skewed, len(variables)):

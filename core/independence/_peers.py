@@ -8,6 +8,7 @@ import numpy as np
 from scipy.special import chdtrc
 
 from ..wording import listed
+from ._threads import one_blas_thread
 from ._variable import Variable, cells
 
 DOWHY_ROWS = 2000
@@ -60,7 +61,7 @@ def dowhy_kernel(x: Variable, y: Variable, given: list[Variable], seed: int) -> 
         columns = [(v.codes.astype(str) if v.nominal else v.standard).astype(kind) for v in variables]
         return np.column_stack(columns)[order]
 
-    with _global_generators:
+    with _global_generators, one_blas_thread():
         states = np.random.get_state(), random.getstate()  # noqa: NPY002
         try:
             np.random.seed(seed)  # noqa: NPY002

@@ -14,5 +14,6 @@ def serial_correlation(variable: Variable) -> float:
         chance = ((variable.counts / rows) ** 2).sum()
         correlation = (np.mean(variable.codes[1:] == variable.codes[:-1]) - chance) / (1 - chance)
     else:
-        correlation = variable.ranks[1:] @ variable.ranks[:-1] / (variable.ranks @ variable.ranks)
+        scores = variable.scores - variable.scores.mean()
+        correlation = scores[1:] @ scores[:-1] / (scores @ scores)
     return float(correlation) if abs(correlation) > 3 / rows**0.5 else 0.0

@@ -1,6 +1,6 @@
 """One column on some rows, in forms that do not depend on its units."""
 
-from functools import cached_property
+from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import ndtri
@@ -14,17 +14,27 @@ _WARP_CENTRES = np.array([0, 3, 16, 32, 47, 60, 63])
 _WARP_WIDTHS = np.geomspace(0.0005, 1, 12)
 
 
-def centred_ranks(values: np.ndarray, tolerance: float) -> np.ndarray:
-    """Ranks from -1 to 1. Values no further apart than ``tolerance`` share their mean rank."""
+def _scored(ranks: np.ndarray) -> np.ndarray:
+    """Like normal scores, but bounded. ``ranks`` run from -1 to 1."""
+    return np.arctanh(0.95 * ranks)
+
+
+@lru_cache(maxsize=8)
+def _untied_scores(count: int) -> np.ndarray:
+    return _scored(np.arange(1 - count, count, 2) / count)
+
+
+def rank_scores(values: np.ndarray, tolerance: float) -> np.ndarray:
+    """Each value's score by rank. Values no further apart than ``tolerance`` share their mean rank."""
     count, order = len(values), values.argsort()
-    ordered, ranks = values[order], np.empty(count)
+    ordered, scores = values[order], np.empty(count)
     rises = ordered[1:] - ordered[:-1] > tolerance
     if rises.all():
-        ranks[order] = np.arange(1 - count, count, 2) / count
+        scores[order] = _untied_scores(count)
     else:
         bounds = np.concatenate(([0], np.flatnonzero(rises) + 1, [count]))
-        ranks[order] = np.repeat((bounds[:-1] + bounds[1:] - count) / count, np.diff(bounds))
-    return ranks
+        scores[order] = np.repeat(_scored((bounds[:-1] + bounds[1:] - count) / count), np.diff(bounds))
+    return scores
 
 
 class Variable:
@@ -57,9 +67,9 @@ class Variable:
         return self._centred[1]
 
     @cached_property
-    def ranks(self) -> np.ndarray:
-        """From -1 to 1, with ties at their mean."""
-        return ((2 * np.cumsum(self.counts) - self.counts) / len(self.values) - 1)[self.codes]
+    def scores(self) -> np.ndarray:
+        """By rank, with ties at their mean."""
+        return _scored((2 * np.cumsum(self.counts) - self.counts) / len(self.values) - 1)[self.codes]
 
     @cached_property
     def _warp(self) -> tuple[np.ndarray, float] | None:
@@ -67,12 +77,12 @@ class Variable:
             return None
         shares = (np.arange(64) + 0.5) / 64
         shares[[0, -1]] = 0.5 / len(self.values), 1 - 0.5 / len(self.values)
-        quantiles, scores = np.sort(self.standard)[(shares * len(self.values)).astype(int)], ndtri(shares)
+        quantiles, normal = np.sort(self.standard)[(shares * len(self.values)).astype(int)], ndtri(shares)
         centres = quantiles[_WARP_CENTRES].repeat(len(_WARP_WIDTHS))
         widths = np.tile(_WARP_WIDTHS * self.body, len(_WARP_CENTRES))
         tried = np.vstack([quantiles, np.arcsinh((quantiles - centres[:, None]) / widths[:, None])])
         tried -= tried.mean(1, keepdims=True)
-        misfit = 1 - (tried @ scores) ** 2 / ((tried**2).sum(1) * (scores @ scores))
+        misfit = 1 - (tried @ normal) ** 2 / ((tried**2).sum(1) * (normal @ normal))
         best = int(misfit[1:].round(9).argmin())
         if misfit[0] - misfit[best + 1] < _WARP_GAIN:
             return None

@@ -3,6 +3,7 @@
 import numpy as np
 import pytest
 from dowhy.gcm.falsify import FalsifyConst, falsify_graph
+from threadpoolctl import threadpool_limits
 
 from benchmarks.falsification_systems import table_of
 from core.falsification import CheckSettings, Falsifier
@@ -15,9 +16,10 @@ def test_agrees_with_falsify_graph(text):
     table = table_of({name: (row - row.mean()) / row.std() for name, row in zip("abcd", values, strict=True)})
     graph = graph_of(text)
     ours = Falsifier(table, CheckSettings("dowhy")).check(graph, permutations=24)
-    theirs = falsify_graph(
-        graph.to_networkx(), table.frame, suggestions=True, n_permutations=-1, n_jobs=1, show_progress_bar=False
-    )
+    with threadpool_limits(1):
+        theirs = falsify_graph(
+            graph.to_networkx(), table.frame, suggestions=True, n_permutations=-1, n_jobs=1, show_progress_bar=False
+        )
 
     markov = theirs.summary[FalsifyConst.VALIDATE_LMC]
     p_values = {pair: p for pair, (p, _) in markov[FalsifyConst.LOCAL_VIOLATION_INSIGHT].items()}
