@@ -81,14 +81,13 @@ def _guess(content: bytes) -> str:
     for result in chardet.detect_all(sample, ignore_threshold=True, include_encodings=pages):
         if result["encoding"]:
             scores.setdefault(codecs.lookup(result["encoding"]).name, result["confidence"])
-    if _looks_western(sample):
-        scores["cp1252"] = scores.get("cp1252", 0) + _WESTERN_LEAD
+    scores["cp1252"] = scores.get("cp1252", 0) + (_WESTERN_LEAD if _looks_western(sample) else -_WESTERN_LEAD)
     return max(scores, key=scores.__getitem__, default="cp1252")
 
 
 def _looks_western(sample: bytes) -> bool:
     """Accents come one or two at a time, and no symbol stands inside a word."""
-    odd = r"\ufffd|[^\x00-\x7f\xa0]{4}|[a-z][ŽŠ‚„ˆ‡]|[A-Za-z][¹³¿¾¼£¥¯ŒŸƒ‚„][a-z]|[a-z][À-Þ]"
+    odd = r"\ufffd|[^\x00-\x7f\xa0]{4}|[a-z][ŽŠ‚„ˆ‡]|[A-Za-z][¹³¿¾¼£¥¯ŒŸƒ‚„][a-z]|[a-z][À-ÞŸ]|[£¥³œ][à-ÿ]"
     return not re.search(odd, sample.decode("cp1252", "replace"))
 
 

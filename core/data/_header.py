@@ -147,8 +147,9 @@ class Top:
         whole = (numbers % 1 == 0).all() and not any("." in cell for cell in cells)
         even = steps[0] > 0 and np.allclose(steps, steps[0]) and (len(steps) > 1 or (whole and steps[0] == 1))
         years = whole and 1900 <= numbers.min() <= numbers.max() <= 2100 and len(set(numbers)) == len(numbers)
-        over_fractions = whole and len(set(numbers)) == len(numbers) and self._all_fractions()
+        over_fractions = whole and len(set(numbers)) == len(numbers) and self._mostly_fractions()
         return None if even or years or over_fractions else False
 
-    def _all_fractions(self) -> bool:
-        return all(re.search(r"[.,]\d", row[column]) for row in self._body[-5:] for column in self.typed)
+    def _mostly_fractions(self) -> bool:
+        fractions = sum(all(re.search(r"[.,]\d", row[column]) for row in self._body[-8:]) for column in self.typed)
+        return fractions > len(self.typed) / 2

@@ -33,7 +33,8 @@ def find_identities(names: Sequence[str], values: np.ndarray) -> tuple[Identity,
 
 def _relations(data: np.ndarray) -> Iterator[tuple[list[int], np.ndarray, float]]:
     """Columns, weights and a constant such that the first column is the weighted sum of the rest plus the constant."""
-    rows, usable = np.ones(len(data), bool), []
+    rows = np.ones(len(data), bool)
+    usable: list[int] = []
     for column in np.argsort(np.isnan(data).sum(axis=0), kind="stable").tolist():
         if (both := rows & ~np.isnan(data[:, column])).sum() >= len(usable) + 10:
             rows = both

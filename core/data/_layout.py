@@ -108,7 +108,9 @@ def _names(grid: Grid, header: int) -> list[str]:
     above = grid.row(header - 1) if header else []
     if not any(above[1:]):
         return names
-    groups: list[str] = list(itertools.accumulate(above, lambda last, cell: cell or last))
+    groups = above[:1]
+    for cell in above[1:]:
+        groups.append(cell or groups[-1])
     return [
         f"{group} {name}".strip() if name and names.count(name) > 1 else name or cell
         for name, group, cell in zip(names, groups, above, strict=True)

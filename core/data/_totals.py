@@ -50,7 +50,10 @@ def find_totals(grid: Grid, top: Top, rows: np.ndarray, notes: Notes) -> np.ndar
         apart = rows[places[position]] - rows[places[position] - 1] > 1
         sparse = sum(map(bool, row)) < top.width and bool(_TOTAL.fullmatch(row[column]))
         is_total[position] |= once and (column in top.typed or apart or sparse)
-    exact = [p for p in places[~is_total][:1000] if re.search(r"(?i)total:?$", grid.row(rows[p])[labels[p]])]
+    doubted = {place: grid.row(rows[place])[labels[place]] for place in places[~is_total][:1000]}
+    exact = [
+        place for place, label in doubted.items() if re.search(r"(?i)total:?$", label) or _SUMMARY.fullmatch(label)
+    ]
     if exact:
         notes.ask(
             f"The label of {row_list(rows[exact] + 1)} suggests a total, but the numbers are not sums of other rows, "

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 import pyreadstat
 import pytest
+import xlwt
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import TypeAdapter
@@ -209,3 +210,33 @@ def test_damage_gives_a_table_or_a_message(content, edits):
     with contextlib.suppress(InputError):
         table = read_table(content)
         assert len(profile_table(table).distributions) == len(table.columns)
+
+
+@pytest.mark.parametrize(
+    ("encoding", "words"),
+    [
+        ("cp1250", "wartość Łódź Gdańsk Kraków"),
+        ("cp1251", "город Москва Казань Омск"),
+        ("cp932", "都市 東京 大阪 京都"),
+    ],
+)
+def test_code_pages(encoding, words):
+    table = read_table("".join(f"{word},n{word}\n" for word in words.split()).encode(encoding))
+    assert table.names[0] == words.split()[0]
+
+
+def test_numbers_as_names_and_a_summary_row_that_does_not_add_up():
+    lines = [f"{row * 0.37:.2f},{row % 3}.1,{row % 5}" for row in range(30)]
+    assert read_table("\n".join(["10,20,5", *lines]).encode()).names == ("10", "20", "5")
+    table = read_table("\n".join(["g,a,b,c", *(f"x,{line}" for line in lines), "Average,1,2,3"]).encode())
+    assert table.rows == 31 and "row 32" in table.reading.questions[0]
+
+
+def test_old_excel(tmp_path):
+    book, frame = xlwt.Workbook(), sample()
+    sheet = book.add_sheet("Data")
+    for row, cells in enumerate([list(frame), *frame.to_numpy().tolist()]):
+        for place, cell in enumerate(cells):
+            sheet.write(row, place, cell)
+    book.save(path := tmp_path / "t.xls")
+    same(read_table(path), frame)
