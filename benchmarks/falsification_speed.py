@@ -54,7 +54,7 @@ def _dowhy(table: Table, claim: Claim) -> None:
     from dowhy.gcm.independence_test import kernel_based
 
     given = table.frame[list(claim.given)].to_numpy() if claim.given else None
-    kernel_based(table.values(claim.x), table.values(claim.y), given)
+    kernel_based(table.values(claim.x), table.values(claim.y), given, bootstrap_n_jobs=1)
 
 
 def estimate(test: Callable[[Claim], object], claims: list[Claim], sample: int) -> float:

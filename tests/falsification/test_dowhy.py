@@ -11,7 +11,8 @@ from tests.support import graph_of
 
 
 @pytest.mark.parametrize("text", ["a -> b -> c -> d", "a -> b -> c -> d; a -> d", "a -> c; b -> c -> d"])
-def test_agrees_with_falsify_graph(text):
+def test_agrees_with_falsify_graph(text, monkeypatch):
+    monkeypatch.setattr("dowhy.gcm.config.default_n_jobs", 1)
     values = np.random.default_rng(0).normal(size=(4, 80)).cumsum(0)
     table = table_of({name: (row - row.mean()) / row.std() for name, row in zip("abcd", values, strict=True)})
     graph = graph_of(text)
