@@ -1,4 +1,4 @@
-"""Searching 20 MB of knowledge, against scikit-learn's TF-IDF index: python -m benchmarks.knowledge_speed"""
+"""Searching long knowledge, against scikit-learn's TF-IDF index: python -m benchmarks.knowledge_speed"""
 
 import time
 

@@ -11,10 +11,11 @@ import pandas as pd
 _MEASURE = """
 import sys, time, pandas
 from core.data import read_table
-start = time.process_time()
-{reader}(sys.argv[1])
-seconds = time.process_time() - start
-print(seconds, next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
+for _ in range(2):
+    start = time.process_time()
+    {reader}(sys.argv[1])
+    seconds = time.process_time() - start
+    print(seconds, next(line.split()[1] for line in open("/proc/self/status") if line.startswith("VmHWM")))
 """
 
 
@@ -27,9 +28,9 @@ def write_table(path: Path, megabytes: int) -> None:
 
 
 def measure(reader: str, path: Path) -> tuple[float, float]:
-    """Processor seconds and peak megabytes (from Linux's /proc), the least of three fresh processes."""
+    """Processor seconds and peak megabytes (from Linux's /proc), the better of two readings in a fresh process."""
     command = [sys.executable, "-c", _MEASURE.format(reader=reader), str(path)]
-    runs = [subprocess.check_output(command, text=True).split() for _ in range(3)]
+    runs = [line.split() for line in subprocess.check_output(command, text=True).splitlines()]
     return min(float(run[0]) for run in runs), min(int(run[1]) for run in runs) / 1024
 
 

@@ -89,10 +89,12 @@ def text_bytes(texts: pa.Array) -> np.ndarray:
 def trimmed(texts: pa.Array) -> pa.Array:
     """Without outer spaces, and null where nothing is left."""
     data = text_bytes(texts)
-    if len(data) and (data.min() <= ord(" ") or data.max() > ord("~")):
+    if len(data) and data.view(np.int8).min() <= ord(" "):  # bytes beyond ASCII are negative
         texts = pc.utf8_trim(texts, PADDING)
-    empty = pc.equal(pc.binary_length(texts), 0)
-    return blanked(texts, empty) if empty.true_count else texts
+    lengths = pc.binary_length(texts)
+    if pc.min(lengths).as_py() != 0:
+        return texts
+    return blanked(texts, pc.equal(lengths, 0))
 
 
 def distinct(texts: pa.Array) -> tuple[pa.Array, np.ndarray, np.ndarray]:

@@ -27,7 +27,7 @@ def read_delimited(text: bytes, name: str, separator: str | None, notes: Notes) 
     if declared := re.match(rb'"?sep=([^"\r\n\0\x80-\xff])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         separator, text = separator or declared[1].decode(), text[declared.end() :]
     dialect, width = detect_dialect(text, separator)
-    lines = text.count(b"\n") or text.count(b"\r")
+    lines = _count(text, b"\n") or _count(text, b"\r")
     check_shape(name, min(lines - _SPARE_ROWS, MAX_ROWS), width)
     grid = _split(text, name, dialect, width)
     if len(grid.widths) < lines and (row := _runaway_quote(grid, dialect.separator, width)) is not None:
@@ -38,6 +38,12 @@ def read_delimited(text: bytes, name: str, separator: str | None, notes: Notes) 
         grid = _split(text, name, dialect, width)
         grid = replace(grid, columns=[Cells(trimmed(pc.utf8_trim(c.array, '"'))) for c in grid.columns])
     return grid, dialect.separator
+
+
+def _count(text: bytes, byte: bytes) -> int:
+    """Several times quicker than `bytes.count`."""
+    data = np.frombuffer(text, np.uint8)
+    return sum(int(np.count_nonzero(data[start : start + MB] == byte[0])) for start in range(0, len(data), MB))
 
 
 def _split(text: bytes, name: str, dialect: Dialect, width: int) -> Grid:

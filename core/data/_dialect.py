@@ -63,12 +63,12 @@ def detect_dialect(text: bytes, separator: str | None) -> tuple[Dialect, int]:
 
 def _quoting(text: bytes, sample: str, separator: str) -> Dialect:
     edge = re.escape(separator)
-    dialect = Dialect(separator, padded=b'"' in text and f'{separator} "'.encode() in text)
-    if separator != "'" and '"' not in sample:
+    dialect = Dialect(separator, padded=separator in sample and b'"' in text and f'{separator} "'.encode() in text)
+    if separator != "'" and "'" in sample and '"' not in sample:
         enclosed = re.findall(rf"(?:^|(?<={edge})) ?'[^'\n]*(?:''[^'\n]*)*'(?={edge}|\r?$)", sample, re.MULTILINE)
         if len(enclosed) >= 2 and sum(cell.count("'") for cell in enclosed) > 0.9 * sample.count("'"):
             return replace(dialect, quote="'", padded=f"{separator} '" in sample)
-    if separator != "\\" and re.search(rf'\\"[^{edge}\r\n"]', sample):
+    if separator != "\\" and "\\" in sample and re.search(rf'\\"[^{edge}\r\n"]', sample):
         return replace(dialect, escape="\\")
     return dialect
 
@@ -96,7 +96,7 @@ def _score(sample: str, dialect: Dialect) -> float:
 
 def _is_one_column_of_numbers(sample: str) -> bool:
     """A name over numbers with commas in them, which would otherwise pass for a title over two columns."""
-    name, *lines = sample.strip().splitlines()[:_SAMPLE_ROWS] or [""]
+    name, *lines = sample.strip()[:20_000].splitlines()[:_SAMPLE_ROWS] or [""]
     plain_name = not re.search(r"[,;|\t]", name)
     return plain_name and any("," in line for line in lines) and all(_NUMBER.fullmatch(line) for line in lines if line)
 

@@ -92,6 +92,10 @@ def _numeric_columns(grid: Grid, top: Top, rows: np.ndarray) -> Iterator[np.ndar
 def _is_unlabelled_total(grid: Grid, top: Top, rows: np.ndarray) -> bool:
     if len(rows) < 6:
         return False
+    if len(rows) > 1000:  # a sum of so many rows stands out from the last few, which is quick to see
+        ends = [np.nan_to_num(np.abs(values)) for values in _numeric_columns(grid, top, rows[-50:])]
+        if not any(values[-1] > 3 * values[:-1].max() for values in ends):
+            return False
     agreeing = 0
     for values in _numeric_columns(grid, top, rows):
         if np.isnan(values[-1]):
