@@ -1,5 +1,7 @@
-"""projects"""
+"""The saved projects."""
 
-from components import session
+from components import project_list, session
 
-session.open_page("projects", "")
+session.open_page("Projects", "Every change is saved as you make it. Open, copy or share your work here.")
+project_list.toolbar()
+project_list.everything()

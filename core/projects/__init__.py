@@ -3,6 +3,7 @@
 from ._database import Conflict
 from ._edge_facts import EdgeFacts, all_edge_facts, edge_facts
 from ._importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
+from ._intake import add_knowledge, choose, project_from_example, project_from_file, read_again, replace_table
 from ._jobs import Job, running_job, start_job
 from ._library import SUFFIX, Entry, create_project, delete_project, import_project, list_projects, open_project
 from ._placing import placed
@@ -31,7 +32,9 @@ __all__ = [
     "Shuffling",
     "Step",
     "Version",
+    "add_knowledge",
     "all_edge_facts",
+    "choose",
     "contrast",
     "create_project",
     "delete_project",
@@ -47,6 +50,10 @@ __all__ = [
     "neighbour",
     "open_project",
     "placed",
+    "project_from_example",
+    "project_from_file",
+    "read_again",
+    "replace_table",
     "respelled",
     "restore_step",
     "running_job",

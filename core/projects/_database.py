@@ -62,11 +62,11 @@ def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]
             database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
             yield database
             database.execute("COMMIT")  # closing without this rolls back
-    except sqlite3.Error as error:
+    except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, when an error quotes damaged bytes
         raise _explained(error, path) from error
 
 
-def _explained(error: sqlite3.Error, path: Path) -> InputError:
+def _explained(error: Exception, path: Path) -> InputError:
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     if not path.exists():
         return InputError("This project no longer exists. Open another one.")

@@ -69,6 +69,7 @@ def import_project(content: bytes, name: str = "") -> Project:
         write_file(draft, content)
         verify(draft)
         project = Project(draft)
+        project.verify_cells()
         _ = project.table, project.source, project.knowledge, project.settings, project.check_settings
         _ = project.truth, project.positions, project.review, [project.review_at(s.number) for s in project.history]
         for run in project.runs.all():
@@ -80,7 +81,9 @@ def import_project(content: bytes, name: str = "") -> Project:
 def open_project(project_id: str) -> Project:
     path = _path(project_id)
     verify(path)
-    return Project(path)
+    project = Project(path)
+    _ = project.review
+    return project
 
 
 def delete_project(project_id: str) -> None:

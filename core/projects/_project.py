@@ -128,6 +128,12 @@ class Project:
         """The uploaded file, to read again with other options."""
         return self._file("source")
 
+    def verify_cells(self) -> None:
+        """Tables in memory are shared by their digest, so a file from elsewhere must hold the cells that it claims."""
+        record = self._get("table")
+        if record is None or hashlib.sha256(self._file("cells")).hexdigest() != record.cells_digest:
+            raise damaged()
+
     def set_table(self, table: Table, source: bytes) -> None:
         """Take a table, or replace it. The graph and the decisions stay."""
         cells = encode_cells(table)
@@ -153,8 +159,8 @@ class Project:
     def task(self) -> Task:
         """What a run would be given now."""
         review = self.review
-        rules = review.rules.among(review.variables)
-        return Task(self.table.select(review.variables), self.knowledge, rules, self.settings, review.notes_for_model)
+        table, rules = self.table.select(review.variables), review.rules.among(review.variables)
+        return Task(table, self.knowledge.with_labels(table), rules, self.settings, review.notes_for_model)
 
     @property
     def review(self) -> Review:

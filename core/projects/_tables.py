@@ -8,8 +8,7 @@ from dataclasses import dataclass
 import pandas as pd
 from cachetools import LRUCache, cached
 
-from ..data import Column, Table
-from ..data._options import Reading
+from ..data import Column, Reading, Table
 from ..falsification import CheckSettings, Falsifier
 from ._database import damaged
 

@@ -1,0 +1,51 @@
+"""Keeping only some rows."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.data import OPERATORS, RowFilter
+from core.projects import Project, read_again
+from core.wording import counted
+
+from .. import session, text
+
+
+def show(project: Project) -> None:
+    table = project.table
+    options = table.reading.options
+
+    def save(filters: tuple[RowFilter, ...]) -> None:
+        read_again(project, replace(options, filters=filters))
+
+    for place, rule in enumerate(options.filters):
+        with st.container(horizontal=True, vertical_alignment="center", width=640):
+            text.paragraph(f"Only rows where {rule}")
+            rest = options.filters[:place] + options.filters[place + 1 :]
+            st.button("Remove", type="tertiary", key=f"unfilter-{place}", on_click=session.attempt, args=(save, rest))
+    left_out = table.reading.filtered_out
+    text.paragraph(
+        f"The filters leave out {counted(left_out, 'row')}." if left_out else "Every row is in use.", muted=True
+    )
+
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        name = st.selectbox("Keep rows where", table.names, width=260)
+        operator = st.selectbox("Comparison", list(OPERATORS), format_func=OPERATORS.__getitem__, width=150)
+        levels, key = table.column(name).levels, session.key(f"filter-{table.names.index(name)}-{operator}")
+        if levels and operator in ("=", "!="):
+            st.multiselect("Values", levels, key=key, width=320)
+        else:
+            st.text_input(
+                "Value", key=key, width=320, help="With 'is' or 'is not', an empty value means a missing cell."
+            )
+
+        def add() -> None:
+            value = st.session_state[key]
+            save(
+                (
+                    *options.filters,
+                    RowFilter(name, operator, tuple(value) if isinstance(value, list) else (value.strip(),)),
+                )
+            )
+
+        st.button("Add the filter", on_click=session.attempt, args=(add,))

@@ -1,0 +1,57 @@
+"""The open table in a line, replacing it, and what the user should know about it."""
+
+import streamlit as st
+
+from core.data import MAX_VARIABLES, Profile
+from core.projects import Project, replace_table
+from core.wording import counted
+
+from .. import session, text
+from ..uploads import Files, uploader
+
+_PREVIEW_ROWS, _NOTES_SHOWN = 200, 8
+
+
+def bar(project: Project) -> None:
+    table, changes, variables = project.table, session.key("table-changes"), len(project.review.variables)
+
+    def take(files: Files) -> None:
+        st.session_state[changes] = replace_table(project, *files[0])
+
+    with st.container(horizontal=True, vertical_alignment="center"):
+        with st.container(gap=None):
+            text.paragraph(f"{table.name} · {counted(table.rows, 'row')}", strong=True)
+            text.paragraph(table.reading.summary, muted=True)
+        with st.popover("Replace the table", icon=":material/sync:"):
+            text.paragraph("For a newer export of the same data. The graph and your decisions are kept.", muted=True)
+            uploader("Newer table", "replacement-upload", take, label_visibility="collapsed")
+        st.button(
+            "New project", icon=":material/add:", on_click=session.use, args=(None,), help="This one stays saved."
+        )
+        if st.button("Next: find the graph", type="primary", icon=":material/arrow_forward:", disabled=variables < 2):
+            st.switch_page("pages/discover.py")
+
+    with st.container(key="table-notices"):
+        if said := st.session_state.pop(changes, ()):
+            text.callout("The table was replaced", " ".join(said), "good")
+        if variables < 2:
+            text.callout("Choose the variables", f"Tick 2 to {MAX_VARIABLES} columns below to analyse.", "warn")
+        if questions := table.reading.questions:
+            text.callout("Please check, under “How it was read” below", "\n".join(questions), "warn")
+
+
+def notes(project: Project, profile: Profile) -> None:
+    table = project.table
+    read = [note for note in table.notes if note not in table.reading.questions]
+    said = [*read, *(caution.text for caution in profile.warnings)]
+    text.bullets(said[:_NOTES_SHOWN], "Worth knowing")
+    if rest := said[_NOTES_SHOWN:]:
+        with st.expander(f"{len(rest):,} more"):
+            text.bullets(rest)
+
+
+def preview(project: Project) -> None:
+    table = project.table
+    st.dataframe(table.frame.head(_PREVIEW_ROWS), hide_index=True, height=320)
+    if table.rows > _PREVIEW_ROWS:
+        text.paragraph(f"The first {_PREVIEW_ROWS} of {table.rows:,} rows, as they were read.", muted=True)

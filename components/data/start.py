@@ -1,0 +1,71 @@
+"""The Data page before there is a table."""
+
+from contextlib import suppress
+
+import streamlit as st
+
+from core.data import Reading, ReadOptions, preview_table
+from core.errors import InputError
+from core.examples import EXAMPLES, Example
+from core.projects import project_from_example, project_from_file
+
+from .. import project_list, session, text
+from ..uploads import uploader
+from . import reading
+
+_REFUSED = "refused-upload"
+
+
+def show() -> None:
+    with st.container(key="welcome"):
+        st.subheader("From a table to a causal graph that has been tested", anchor=False)
+        text.paragraph(
+            "The data and a language model propose what drives what. Independence tests try to prove them wrong. "
+            "You have the last word on every edge."
+        )
+        st.space("xxsmall")
+        text.paragraph("Upload a table", strong=True)
+        text.paragraph(
+            "One row for each observation and one column for each variable: CSV, Excel, Parquet, JSON, Stata or SPSS. "
+            "It stays on this machine.",
+            muted=True,
+        )
+        uploader("Table", "table-upload", lambda files: _open(*files[0]), label_visibility="collapsed")
+        if refused := st.session_state.get(_REFUSED):
+            _second_try(*refused)
+
+    text.label("Or open an example")
+    for column, example in zip(st.columns(len(EXAMPLES), border=True), EXAMPLES, strict=True):
+        with column:
+            with st.container(height="stretch", gap="xsmall"):
+                text.paragraph(example.title, strong=True)
+                text.paragraph(example.summary)
+                origin = "Simulated, so the true graph is known." if example.simulated else "Data from a real study."
+                text.paragraph(origin, muted=True)
+            st.button(f"Open {example.title.lower()}", on_click=session.attempt, args=(_open_example, example))
+    project_list.recent()
+
+
+def _open(name: str, content: bytes, options: ReadOptions | None = None) -> None:
+    st.session_state[_REFUSED] = name, content, options or ReadOptions()
+    session.use(project_from_file(name, content, options))
+    del st.session_state[_REFUSED]
+
+
+def _open_example(example: Example) -> None:
+    st.session_state.pop(_REFUSED, None)
+    session.use(project_from_example(example))
+
+
+def _second_try(name: str, content: bytes, options: ReadOptions) -> None:
+    """A file that was refused may still be readable with another sheet, separator or header row."""
+    preview = None
+    with suppress(InputError):
+        preview = preview_table(content, name, options)
+    if preview is None and options == ReadOptions():
+        return
+    text.paragraph(f"Say how {name} is laid out", strong=True)
+    found = preview.reading if preview else Reading()
+    reading.layout(found, options, lambda chosen: _open(name, content, chosen), "refused")
+    if preview:
+        reading.raw_rows(preview)

@@ -1,0 +1,139 @@
+"""The Data and Projects pages."""
+
+import time
+
+from playwright.sync_api import expect
+
+from core.projects import list_projects, open_project, project_from_file
+from tests.browser.test_discover import button
+from tests.support import CASES
+
+UNTIDY = "Shop export\n\nprice;units;size\n" + "".join(
+    f"{n % 17},5;{-999 if n == 3 else n % 23};{'SML'[n % 3]}\n" for n in range(90)
+)
+
+
+def upload(page, field, name, content):
+    page.locator(f".st-key-{field} input[type=file]").set_input_files(
+        {"name": name, "mimeType": "text/plain", "buffer": content}
+    )
+
+
+def opened(page):
+    page.wait_for_url("**/*project=*")
+    return open_project(page.url.partition("project=")[2])
+
+
+def eventually(page, condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)
+
+
+def pick(page, box, option):
+    page.get_by_role("combobox", name=box).click()
+    page.get_by_role("option", name=option, exact=True).click()
+
+
+def test_an_example_opens_in_one_click_and_typed_knowledge_survives_leaving_the_page(page, server):
+    page.goto(server.url)
+    button(page, "Open delivery station").click()
+    expect(page.get_by_text("Columns · 9 of 9 in use")).to_be_visible()
+    project = opened(page)
+
+    page.get_by_role("textbox", name="Domain knowledge").fill("Storms close the roads.")
+    page.get_by_role("link", name="Discover").first.click()
+    expect(page.get_by_text("Ready: 9 variables")).to_be_visible()
+    assert project.knowledge.text == "Storms close the roads."
+
+
+def test_guesses_are_shown_and_can_be_overruled(page, server):
+    page.goto(server.url)
+    upload(page, "table-upload", "empty.csv", b"\n")
+    expect(page.get_by_text("That was not done")).to_be_visible()
+    upload(page, "table-upload", "shop.csv", UNTIDY.encode("cp1252"))
+    expect(page.get_by_text("separated by semicolons, names in row 3, decimal comma")).to_be_visible()
+    project = opened(page)
+
+    # The first row's tick box, in a grid that is drawn on a canvas.
+    grid = page.locator(".dvn-scroller").first
+    for expected in (("size", "units"), ("price", "size", "units")):
+        grid.click(position={"x": 34, "y": 53}, delay=50)
+        expect(page.get_by_text(f"Columns · {len(expected)} of 3 in use")).to_be_visible()
+        assert project.review.variables == expected
+
+    page.get_by_role("tab", name="How it was read").click()
+    page.get_by_role("combobox", name="Codes that mean missing", exact=True).fill("-999")
+    page.keyboard.press("Enter")
+    expect(page.get_by_text("Missing cells: 1 in units")).to_be_visible()
+    page.keyboard.press("Escape")
+
+    page.get_by_role("tab", name="Filter rows").click()
+    pick(page, "Comparison", "is above")
+    page.get_by_role("textbox", name="Value").fill("8")
+    button(page, "Add the filter").click()
+    expect(page.get_by_text("Only rows where price is above 8")).to_be_visible()
+    assert project.table.frame["price"].min() == 8.5
+
+    button(page, "Replace the table").click()
+    upload(page, "replacement-upload", "newer.csv", UNTIDY.replace("size", "fit").encode())
+    expect(page.get_by_text("New: fit. No longer there: size.")).to_be_visible()
+    assert "Traceback" not in server.log
+
+
+def test_awkward_names_stay_text_on_every_tab(page, server):
+    name = "![x](http://127.0.0.1:9/f.png) <b>.csv"
+    project = project_from_file(name, (CASES / "awkward_names.csv").read_bytes())
+    page.goto(f"{server.url}/?project={project.id}")
+    expect(page.get_by_text(name)).to_be_visible()
+    page.get_by_role("tab", name="Profile").click()
+    for shown in ("<b>price</b>", "=1+1", 'a href="x" \\ `y` $z$', "売上"):
+        expect(page.locator(".js-plotly-plot").nth(1)).to_contain_text(shown)
+    for tab, words in (("How it was read", "In one column"), ("Filter rows", "Every row is in use")):
+        page.get_by_role("tab", name=tab).click()
+        expect(page.get_by_text(words)).to_be_visible()
+    assert page.locator('[src*="127.0.0.1:9/"], [href*="127.0.0.1:9/"]').count() == 0
+
+
+def test_a_second_tab_is_told_instead_of_overwriting(page, server):
+    project = project_from_file("chain.csv", (CASES / "chain.csv").read_bytes())
+    tabs = [page, page.context.new_page()]
+    for tab in tabs:
+        tab.goto(f"{server.url}/?project={project.id}")
+        expect(tab.get_by_role("tab", name="Preview")).to_be_visible()
+    for tab, words in zip(tabs, ("First", "Second"), strict=True):
+        tab.get_by_role("textbox", name="Domain knowledge").fill(words)
+        tab.keyboard.press("Control+Enter")
+        eventually(tab, lambda: project.knowledge.text)
+    expect(tabs[1].get_by_text("Another tab or a run changed this project")).to_be_visible()
+    expect(tabs[1].locator("pre", has_text="Second")).to_be_visible()
+    assert project.knowledge.text == "First"
+
+
+def test_projects_are_renamed_copied_downloaded_deleted_and_uploaded(page, server):
+    project = project_from_file("chain.csv", (CASES / "chain.csv").read_bytes())
+    project.edit("Accepted", lambda review: review.accept(("ads", "visits")))
+    page.goto(f"{server.url}/projects")
+    row = page.locator(f".st-key-entry-{project.id}")
+    button(row, "Rename").click()
+    page.get_by_role("textbox", name="Name").filter(visible=True).fill("**Funnel**")
+    button(page, "Save the name").click()
+    expect(row).to_contain_text("**Funnel**")
+    page.keyboard.press("Escape")
+    button(row, "Duplicate").click()
+    expect(page.get_by_text("**Funnel** (copy)", exact=True)).to_be_visible()
+    with page.expect_download() as download:
+        button(row, "Download").click()
+    content = download.value.path().read_bytes()
+    button(row, "Delete").click()
+    button(page, "Delete for good").click()
+    expect(row).to_be_hidden()
+
+    button(page, "Upload a project").click()
+    upload(page, "project-upload", "cut.causalfusion", content[:5000])
+    expect(page.get_by_text("is damaged")).to_be_visible()
+    upload(page, "project-upload", download.value.suggested_filename, content)
+    expect(page.get_by_text("**Funnel** · open in this tab")).to_be_visible()
+    assert opened(page).review.rules.required == (("ads", "visits"),)
+    assert project.id not in [entry.id for entry in list_projects()]
