@@ -42,3 +42,9 @@ def write_file(path: str | Path, content: bytes) -> None:
         Path(path).write_bytes(content)
     except OSError as error:
         raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
+
+
+def refuse_unwritable(path: str | Path) -> None:
+    """Check the place for a result before the long work that makes it."""
+    if Path(path).is_dir() or not os.access(Path(path).resolve().parent, os.W_OK):
+        raise InputError(f"Cannot write {path}: its folder is missing or read-only. Choose another place.")

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import Output, bounded, progress
 from ._model_flags import add_model_flags, console, open_chosen_model
+from ._table_flags import add_table_arguments, table_from
 
 if TYPE_CHECKING:
     from core.discovery import Iteration, Task
@@ -18,7 +19,7 @@ _METHODS = ("fusion", "paper", "data", "pc", "lingam")
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add = parser.add_argument
     pair: dict[str, Any] = {"nargs": 2, "action": "append", "default": [], "metavar": ("A", "B")}
-    add("table", metavar="TABLE", help="the data")
+    add_table_arguments(parser)
     add("--columns", nargs="+", metavar="NAME", help="the variables to analyse (default: every usable column)")
     add("--knowledge", action="append", default=[], metavar="FILE", help="domain knowledge; may be repeated")
     add_model_flags(parser)
@@ -46,14 +47,16 @@ def run(arguments: argparse.Namespace) -> Output:
     from core.discovery import Discovery
     from core.falsification import CheckSettings, Falsifier
     from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
-    from core.paths import write_file
+    from core.paths import refuse_unwritable, write_file
 
     started = time.monotonic()
     task, notes, all_names = _task(arguments)
     truth = read_graph(arguments.truth).graph if arguments.truth else None
     if truth:
         _refuse_strangers(truth, all_names, arguments.truth)
-    out_format = format_for(arguments.out) if arguments.out else None  # refused now, not after a long run
+    if arguments.out:  # refused now, not after a long run
+        format_for(arguments.out)
+        refuse_unwritable(arguments.out)
 
     model = open_chosen_model(arguments) if task.settings.method.uses_model else None
     discovery = Discovery(task, Falsifier(task.table, CheckSettings(seed=arguments.seed)), model, console())
@@ -86,8 +89,8 @@ def run(arguments: argparse.Namespace) -> Output:
     if truth:
         data["shd"] = structural_hamming_distance(best.graph, truth)
         lines.append(f"Structural Hamming distance from the true graph: {data['shd']}")
-    if out_format:
-        written = write_graph(best.graph, out_format.key, rules=task.rules)
+    if arguments.out:
+        written = write_graph(best.graph, arguments.out, rules=task.rules)
         write_file(arguments.out, written.content)
         notes += written.notes
     data["seconds"] = time.monotonic() - started
@@ -96,14 +99,14 @@ def run(arguments: argparse.Namespace) -> Output:
 
 def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, ...]]:
     """The task, notes on the table, and the names of all its columns."""
-    from core.data import read_knowledge, read_table
+    from core.data import choose_variables, read_knowledge
     from core.discovery import Method, Settings, Task
     from core.graph import Rules, read_rules
 
-    table = read_table(arguments.table)
-    chosen = table.select(dict.fromkeys(name.strip() for name in arguments.columns or table.usable))
+    table, knowledge = table_from(arguments), read_knowledge(arguments.knowledge)
+    chosen = table.select(choose_variables(table, arguments.columns and map(str.strip, arguments.columns)))
     left_out = [column for column in table.columns if column.set_aside and column.name not in chosen.names]
-    notes = [*table.notes, *(f"{column.name} is set aside. {column.set_aside}" for column in left_out)]
+    notes = [*table.notes, *(f"{c.name} is set aside. {c.set_aside}" for c in left_out), *knowledge.notes]
 
     rules = read_rules(arguments.rules, variables=table.names) if arguments.rules else Rules()
     required, forbidden = (
@@ -122,7 +125,7 @@ def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, 
         temperature=arguments.temperature,
         seed=arguments.seed,
     )
-    return Task(chosen, read_knowledge(arguments.knowledge), rules.among(chosen.names), settings), notes, table.names
+    return Task(chosen, knowledge.with_labels(chosen), rules.among(chosen.names), settings), notes, table.names
 
 
 def _refuse_unused(required: tuple[tuple[str, str], ...], chosen: tuple[str, ...]) -> None:

@@ -13,7 +13,7 @@ from ._sample import draw_sample
 from ._score import Scorer
 from ._search import Constraints, Draft, OrderSearch, Pair
 
-_MODEL_BOUND = 0.06
+_MODEL_BOUND = 0.04
 """The most that going against the model can cost, in nats a row. Clearer evidence from the data wins."""
 _VOTE_SCALE = 1.0
 """The log-odds at which a vote has three quarters of that weight."""
@@ -87,7 +87,7 @@ class Drafter:
             )
             vote, joined = model_direction(memory, edge), unordered(*edge) in memory.joined
             found = "It was added to mend a violation." if joined else "The data show a direct link."
-            reason = f"{found} {'The rules allow no other direction.' if settled else _why_this_way(by_data, vote)}"
+            reason = f"{found} {'The rules allow no other direction.' if settled else _why_this_way(direction, by_data, vote)}"
             source = Source.TESTS if joined else Source.DATA
             evidence.append(EdgeEvidence(edge, source, reason, max(link, 0.6) if joined else link, direction, vote))
         return tuple(evidence)
@@ -125,7 +125,7 @@ class Drafter:
         return {self._numbered((a, b)) for a in self._names for b in self._names if not self._rules.allows(a, b)}
 
 
-def _why_this_way(by_data: float, vote: float | None) -> str:
+def _why_this_way(overall: float, by_data: float, vote: float | None) -> str:
     for_it, against_it = vote is not None and vote >= 0.6, vote is not None and vote <= 0.4
     if by_data >= CLEAR:
         if against_it:
@@ -134,6 +134,7 @@ def _why_this_way(by_data: float, vote: float | None) -> str:
     data = "They lean the other way" if by_data <= 1 - CLEAR else "They cannot tell its direction"
     if for_it:
         return f"{data}; the model chose this one."
-    if against_it:
-        return f"{data}, and the model prefers the opposite; it points this way to fit the neighbouring edges."
+    if against_it or overall >= CLEAR:
+        model = ", and the model prefers the opposite" if against_it else ""
+        return f"{data}{model}; it points this way to fit the neighbouring edges."
     return f"{data}, so the direction shown is a guess."

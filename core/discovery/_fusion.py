@@ -124,17 +124,13 @@ class Fusion(Proposer):
             memory = self._with_link_votes(memory, [pair])
             belief = probability_of(memory.links, pair)
             doubted = belief is not None and belief < _DOUBTED
+            found = f"The tests found an unexplained relation between {listed(pair)} (effect {violation.effect:.2f})."
             if doubted and violation.effect < _BEYOND_DOUBT:
                 memory = replace(memory, dropped=(*memory.dropped, pair))
-                steps.append(
-                    f"{violation.sentence} The model doubts a direct link and the effect is small, so none was added."
-                )
-                continue
-            memory, report = replace(memory, joined=joined.joined), retested
-            steps.append(
-                f"{violation.sentence} A link between them mends this"
-                + (", though the model doubts it." if doubted else ".")
-            )
+                steps.append(f"{found} It is weak and the model doubts a direct link, so none was added.")
+            else:
+                memory, report = replace(memory, joined=joined.joined), retested
+                steps.append(f"{found} A link helps" + (", though the model doubts it." if doubted else "."))
         return memory
 
     def _trimmed(self, memory: Memory, report: Report, steps: list[str]) -> Memory:

@@ -6,6 +6,7 @@ import numpy as np
 
 from ._entropy import class_entropy, numeric_entropy, parameter_cost
 from ._sample import Features, Sample, standardised
+from ._screen import Screen
 
 Parents = frozenset[int]
 
@@ -23,7 +24,7 @@ class Scorer:
         self._rankings: dict[tuple[int, Parents], list[int]] = {}
         generator = np.random.default_rng(seed)
         self._grains = [_grain(variable.values, generator) for variable in sample.variables]
-        self._screen = _Screen(sample)
+        self._screen = Screen(sample)
 
     def cost(self, node: int, parents: Parents) -> float:
         if (node, parents) not in self._costs:
@@ -34,11 +35,14 @@ class Scorer:
     def candidates(self, node: int, parents: Parents) -> list[int]:
         """The variables that might be worth adding as a parent, most promising first."""
         if (node, parents) not in self._rankings:
-            gains = np.round(self._screen.gains(node, parents), 7)
-            promising = (int(other) for other in np.argsort(-gains, kind="stable"))
-            self._rankings[node, parents] = [
-                other for other in promising if gains[other] > self.edge_penalty / 2 and other not in {node, *parents}
-            ]
+            on_mean, on_spread = self._screen.gains(node, parents)
+            ranked = (
+                int(other)
+                for gains, least in ((on_mean, self.edge_penalty / 2), (on_spread, self.edge_penalty))
+                for other in np.argsort(-gains, kind="stable")
+                if gains[other] > least and other != node and other not in parents
+            )
+            self._rankings[node, parents] = list(dict.fromkeys(ranked))
         return self._rankings[node, parents]
 
     def _entropy(self, node: int, parents: Parents) -> float:
@@ -99,38 +103,3 @@ def _grain(values: np.ndarray, generator: np.random.Generator) -> np.ndarray:
     gaps = np.diff(np.unique(values))
     step = np.quantile(gaps, 0.25) if len(gaps) else 0.0
     return generator.uniform(-0.5, 0.5, len(values)) * step
-
-
-class _Screen:
-    """A quick guess at every candidate parent's gain at once, from one matrix of cross-products."""
-
-    def __init__(self, sample: Sample) -> None:
-        blocks = []
-        for variable in sample.variables:
-            features = variable.log_features or variable.features
-            also = [variable.features.linear] if variable.log_features else []
-            blocks.append(np.hstack([features.linear, *also, features.curved]))
-        ends = np.cumsum([block.shape[1] for block in blocks])
-        self._columns = [np.arange(end - block.shape[1], end) for block, end in zip(blocks, ends, strict=True)]
-        self._targets = [
-            columns if variable.discrete else columns[: 2 if variable.log_features else 1]
-            for columns, variable in zip(self._columns, sample.variables, strict=True)
-        ]
-        design = np.hstack([*blocks, np.zeros((sample.rows, 1))])
-        self._gram = design.T @ design / sample.rows
-        widest = max(1, *map(len, self._columns))
-        self._padded = np.array([[*c, *[ends[-1]] * (widest - len(c))] for c in self._columns], dtype=int)
-        self._rows = sample.rows
-
-    def gains(self, node: int, parents: Parents) -> np.ndarray:
-        given = np.array([column for parent in sorted(parents) for column in self._columns[parent]], dtype=int)
-        factor = np.linalg.cholesky(self._gram[np.ix_(given, given)] + 1e-7 * np.eye(len(given)))
-        known = np.linalg.solve(factor, self._gram[given])
-        targets, padded = self._targets[node], self._padded
-        spread = self._gram[targets, targets] - (known[:, targets] ** 2).sum(axis=0) + 1e-7
-        cross = (self._gram[:, targets] - known.T @ known[:, targets])[padded]
-        blocks = known.T[padded]
-        inner = self._gram[padded[:, :, None], padded[:, None, :]] - blocks @ blocks.transpose(0, 2, 1)
-        explained = (cross * np.linalg.solve(inner + 1e-7 * np.eye(padded.shape[1]), cross)).sum(axis=1) / spread
-        by_chance = np.array([len(columns) for columns in self._columns]) / self._rows / 2
-        return -0.5 * np.log1p(-np.minimum(explained.max(axis=1, initial=0.0), 1 - 1e-9)) - by_chance / 2

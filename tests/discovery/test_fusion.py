@@ -1,0 +1,131 @@
+"""`fusion` and `data`, on systems whose graph is known."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+from core.discovery import Method, Source, StopReason, _fusion
+from core.errors import InputError
+from core.examples import load_example
+from core.falsification import Verdict
+from core.graph import structural_hamming_distance
+from tests.discovery.runs import CHAIN, best, case, discovery_of, links, run, table_of
+from tests.scripted import ScriptedModel, believer, in_turn
+from tests.support import graph_of
+
+ROWS = 1500
+
+
+@pytest.fixture
+def random():
+    return np.random.default_rng(3)
+
+
+@pytest.mark.parametrize("key", ["ecommerce", "delivery"])
+def test_the_data_alone_come_close_to_a_simulated_system(key):
+    example = load_example(key, seed=5)
+    discovery = run(example.table, Method.FUSION)
+    assert discovery.method is Method.DATA
+    assert structural_hamming_distance(best(discovery).graph, example.truth) <= 3
+    assert not any(
+        iteration.analysis or iteration.calls or iteration.model_confidence for iteration in discovery.history
+    )
+
+
+def test_without_a_model_a_linear_gaussian_chain_is_found_and_said_to_be_unoriented():
+    iteration = best(run(case("chain")))
+    assert links(iteration.graph) == links(graph_of(" -> ".join(CHAIN)))
+    assert all(evidence.unsure for evidence in iteration.evidence)
+    assert iteration.confidence < 0.7
+    assert any("cannot orient" in note for note in iteration.notes)
+
+
+@pytest.mark.parametrize("order", [CHAIN, CHAIN[::-1]])
+def test_the_model_orients_what_the_data_cannot(order):
+    discovery = run(case("chain"), Method.FUSION, ScriptedModel(believer(order)))
+    assert set(best(discovery).graph.edges) == set(itertools.pairwise(order))
+    assert discovery.result.stop_reason is StopReason.CONFIDENT
+    assert all(iteration.analysis == "The graph fits the domain." for iteration in discovery.history)
+
+
+def test_clear_evidence_from_the_data_outweighs_the_model(random):
+    cause = random.uniform(-2, 2, ROWS)
+    table = table_of(cause=cause, effect=cause**2 + cause + random.uniform(-1, 1, ROWS))
+    iteration = best(run(table, Method.FUSION, ScriptedModel(believer(["effect", "cause"]))))
+    assert iteration.graph == graph_of("cause -> effect")
+    assert "outweigh the model" in iteration.evidence[0].reason
+
+
+def test_a_model_that_always_picks_the_first_option_has_no_vote():
+    model = ScriptedModel(lambda text: "A" if "one letter" in text else "Fine.")
+    discovery = run(case("chain"), Method.FUSION, model)
+    assert [evidence.model_direction for evidence in best(discovery).evidence] == pytest.approx([0.5] * 4)
+    assert best(discovery).graph == best(run(case("chain"))).graph
+
+
+def test_the_draft_comes_before_the_model_is_asked_and_cannot_end_the_run():
+    model = ScriptedModel(believer(CHAIN))
+    discovery = discovery_of(case("chain"), Method.FUSION, model, target_confidence=0.0)
+    iterations = discovery.iterations()
+    draft = next(iterations)
+    assert draft.graph.edges and not draft.finished and model.requests == []
+    assert [(iteration.number, iteration.finished) for iteration in iterations] == [(1, True), (2, False), (2, True)]
+
+
+def test_a_run_that_is_resumed_ends_as_one_that_was_not():
+    whole = run(case("chain"), Method.FUSION, ScriptedModel(believer(CHAIN)))
+    draft = next(discovery_of(case("chain"), Method.FUSION, ScriptedModel(in_turn(""))).iterations())
+    resumed = run(case("chain"), Method.FUSION, ScriptedModel(believer(CHAIN)), earlier=[draft])
+    assert [(it.graph, it.analysis) for it in resumed.history] == [(it.graph, it.analysis) for it in whole.history]
+
+
+@pytest.fixture
+def faint(random):
+    """A link too weak for the draft's penalty, yet above the floor of the tests."""
+    cause, noise, other = np.linalg.qr(random.normal(size=(ROWS, 3)))[0].T
+    return table_of(cause=cause, effect=0.125 * cause + noise, other=other)
+
+
+def test_falsification_mends_what_the_draft_missed(faint):
+    discovery = run(faint)
+    first, last = discovery.history[0], best(discovery)
+    assert (first.report.verdict, first.graph.edges) == (Verdict.CONTRADICTED, ())
+    assert (last.report.verdict, links(last.graph)) == (Verdict.CONSISTENT, {frozenset(("cause", "effect"))})
+    assert last.evidence[0].source is Source.TESTS
+
+
+@pytest.mark.parametrize(("beyond_doubt", "linked"), [(0.25, False), (0.1, True)])
+def test_the_models_doubt_keeps_a_link_out_only_while_its_effect_is_small(faint, monkeypatch, beyond_doubt, linked):
+    monkeypatch.setattr(_fusion, "_BEYOND_DOUBT", beyond_doubt)
+    discovery = run(faint, Method.FUSION, ScriptedModel(believer(["cause", "effect", "other"], linked=False)))
+    assert best(discovery).graph.adjacent("cause", "effect") == linked
+    assert any("doubts" in step for step in discovery.history[1].steps)
+
+
+def test_a_cause_that_changes_only_the_spread_is_found_and_oriented(random):
+    volume = random.normal(size=ROWS)
+    table = table_of(volume=volume, error=random.normal(size=ROWS) * np.exp(0.5 * volume))
+    assert best(run(table)).graph == graph_of("volume -> error")
+
+
+def test_a_floor_at_zero_a_category_and_a_product_are_oriented(random):
+    load, price = random.normal(size=ROWS), random.uniform(5, 15, ROWS)
+    site = random.choice(["north", "south", "west"], ROWS)
+    units = 20 + 4 * (site == "south") + random.exponential(3, ROWS)
+    overtime = np.maximum(0, 2 * load + random.uniform(-1, 1, ROWS))
+    table = table_of(load=load, overtime=overtime, site=site, units=units, price=price, revenue=price * units)
+    assert best(run(table)).graph == graph_of("load -> overtime; site -> units -> revenue; price -> revenue")
+
+
+def test_scattered_missing_cells_are_reported_and_survived(random):
+    frame = case("chain").frame
+    iteration = best(run(table_of(**frame.mask(random.random(frame.shape) < 0.25))))
+    assert links(graph_of(" -> ".join(CHAIN))) <= links(iteration.graph)
+    assert any("missing cells" in note for note in iteration.notes)
+
+
+@pytest.mark.parametrize(("rows", "columns", "words"), [(5, CHAIN, "at least 20"), (100, ["ads"], "2 to 100")])
+def test_too_little_data_is_refused(rows, columns, words):
+    with pytest.raises(InputError, match=words):
+        run(table_of(**case("chain").frame[columns][:rows]))

@@ -1,0 +1,36 @@
+"""The score and the search, against known answers."""
+
+import itertools
+
+import numpy as np
+import pytest
+from scipy import stats
+from sklearn.linear_model import LogisticRegression
+from sklearn.metrics import log_loss
+
+from core.discovery._entropy import class_entropy, entropy
+from core.discovery._sample import draw_sample, standardised
+from core.discovery._score import Scorer
+from core.discovery._search import Constraints, OrderSearch
+from core.examples import load_example
+
+
+@pytest.mark.parametrize("law", [stats.norm(0, 3), stats.uniform(0, 5), stats.expon(), stats.laplace()])
+def test_entropy_is_near_the_true_one(law):
+    assert entropy(law.rvs(4000, random_state=0)) == pytest.approx(law.entropy(), abs=0.05)
+
+
+@pytest.mark.parametrize("classes", [2, 4])
+def test_class_entropy_is_near_that_of_logistic_regression(classes):
+    random = np.random.default_rng(0)
+    design = standardised(random.normal(size=(4000, 3)))
+    levels = (design @ random.normal(size=(3, classes)) + random.gumbel(size=(4000, classes))).argmax(axis=1)
+    expected = log_loss(levels, LogisticRegression().fit(design, levels).predict_proba(design))
+    assert class_entropy(levels, design, [3]) == pytest.approx(expected, abs=0.025)
+
+
+def test_the_search_finds_the_best_of_all_orders():
+    table = load_example("ecommerce").table
+    search = OrderSearch(Scorer(draw_sample(table.select(table.names[:6]), 0), 0), Constraints(), lambda: None)
+    lowest = min(search.draft(order).cost for order in itertools.permutations(range(6)))
+    assert search.best(seed=0, restarts=5).cost == pytest.approx(lowest)
