@@ -9,10 +9,10 @@ from ._limits import MAX_NESTING, too_deep
 
 _NAME = re.compile(r"(column|variable|field|feature|attribute|var|col)s?(name)?|name|spalte|feld")
 _MEANING = ("description", "definition", "meaning", "desc", "beschreibung", "label", "comment", "notes", "title")
-_LINE = re.compile(r"^[ \t]*(?:[-*+•]|\d{1,4}[.)])?[ \t]*([^\n]{1,120}?)(?::|：| [-–—=] |—|\t)([^\n]+)", re.MULTILINE)
-_MARKED = re.compile(r"^[ \t]*(?:[-*+•] )?(?:\*\*|`)([^\n*`]{1,120})(?:\*\*|`) +([^\n]+)", re.MULTILINE)
+_LINE = re.compile(r"^[ \t]*+(?:[-*+•]|\d{1,4}[.)])?[ \t]*+([^\n]{1,120}?)(?::|：| [-–—=] |—|\t)([^\n]+)", re.MULTILINE)
+_MARKED = re.compile(r"^[ \t]*+(?:[-*+•] )?(?:\*\*|`)([^\n*`]{1,120})(?:\*\*|`) +([^\n]+)", re.MULTILINE)
 _HEADED = re.compile(r"^#{1,6} ([^\n]{1,120})\n{1,2}([^\n#|*-][^\n]*)", re.MULTILINE)
-_COLON = re.compile(r"^[ \t]*(?:[-*+•] )?([^\n]{1,120}?): ([^\n]+)", re.MULTILINE)
+_COLON = re.compile(r"^[ \t]*+(?:[-*+•] )?([^\n]{1,120}?): ([^\n]+)", re.MULTILINE)
 _TABLE = re.compile(r"(?:^[^\n|]*+\|[^\n]*+\n?)++", re.MULTILINE)
 _LONGEST = 500
 

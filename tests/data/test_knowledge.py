@@ -78,3 +78,10 @@ def test_damage_gives_knowledge_or_a_message(name, start, length, patch):
     with contextlib.suppress(InputError):
         knowledge = read_knowledge([(name, FILES[name][:start] + patch + FILES[name][start + length :])])
         assert len(knowledge.excerpt(["ad_spend"], 20).text) <= 20
+
+
+@pytest.mark.parametrize("piece", [" ", "|", "(", "*", "\n", "a: "])
+def test_long_runs_do_not_hang(piece):
+    knowledge = Knowledge(piece * 200_000 + "\nvisits: people who came")
+    assert knowledge.describe(["visits"]) == {"visits": "people who came"}
+    assert "people who came" in knowledge.excerpt(["visits"], 1200).text
