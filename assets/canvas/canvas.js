@@ -67,7 +67,6 @@ class Canvas {
       physics: false,
       layout: { improvedLayout: false },
       interaction: { hover: true, hoverConnectedEdges: false, selectConnectedEdges: false, zoomSpeed: 0.5 },
-      manipulation: { enabled: false, addEdge: (edge) => this.drawn(edge) },
       nodes: { shape: "box", margin: { top: 9, bottom: 9, left: 12, right: 12 }, chosen: false },
       edges: { smooth: false, chosen: false, arrowStrikethrough: false },
     });
@@ -82,15 +81,20 @@ class Canvas {
     network.on("dragEnd", ({ nodes }) => this.dropped(nodes));
     network.on("zoom", () => { this.steered = true; });
     network.on("resize", () => requestAnimationFrame(() => this.steered || this.fit()));
+    network.on("beforeDrawing", (context) => this.drawSketch(context));
     network.on("afterDrawing", (context) => { this.drawSigns(context); this.placeMenu(); });
     stage.addEventListener("pointermove", (event) => {
-      const box = stage.getBoundingClientRect(), at = { x: event.clientX - box.x, y: event.clientY - box.y };
-      const node = event.target.closest(".network") ? network.getNodeAt(at) : undefined;
+      const { at, node } = this.pointer(event);
+      if (this.sketch) { this.sketch.at = at; network.redraw(); }
       stage.style.cursor = this.drawing ? "crosshair" : node !== undefined || this.linkAt(at) ? "pointer" : "";
-      this.showTip(event.buttons && !this.drawing ? undefined : node);
+      this.showTip(this.dragging || !event.target.closest(".network") ? undefined : node);
     });
     stage.addEventListener("pointerleave", () => this.showTip(undefined));
-    stage.addEventListener("pointerdown", (event) => event.target.closest(".network") && stage.focus({ preventScroll: true }), true);
+    stage.addEventListener("pointerdown", (event) => {
+      if (!event.target.closest(".network")) return;
+      stage.focus({ preventScroll: true });
+      if (this.scene.editable) this.startSketch(event);
+    }, true);
     this.finder.onchange = () => this.focusOn(this.finder.value || undefined);
     this.finder.onkeydown = (event) => event.stopPropagation();
     this.tools.full.hidden = !document.fullscreenEnabled;
@@ -164,12 +168,17 @@ class Canvas {
     if (turned && shown) this.reveal(this.selected);
   }
 
+  // Of every variable; vis-network's own list leaves out the hidden ones.
+  places() {
+    return new Map(this.nodes.getIds().map((name) => [name, this.network.getPosition(name)]));
+  }
+
   // Each variable goes where the page has it, or to its place around the variable in focus.
   arrange() {
     if (this.dragging || this.outbox.events.some((event) => event.action === "move")) return;
-    const now = this.network.getPositions(), around = this.gathered ? this.placesAround(this.focused) : new Map();
+    const now = this.places(), around = this.gathered ? this.placesAround(this.focused) : new Map();
     const moved = this.scene.nodes.map((node) => ({ ...node, ...this.nudged.get(placeId(node)), ...around.get(node.name) }))
-      .filter(({ name, x, y }) => Math.hypot(now[name].x - x, now[name].y - y) > 1);
+      .filter(({ name, x, y }) => Math.hypot(now.get(name).x - x, now.get(name).y - y) > 1);
     cancelAnimationFrame(this.gliding);
     this.gliding = false;
     if (moved.length) this.glide(moved);
@@ -386,39 +395,74 @@ class Canvas {
   }
 
   setDrawing(on) {
-    [this.drawing, this.dragging] = [on, false];
+    [this.drawing, this.sketch, this.menuOpen] = [on, undefined, false];
     this.tools.draw.setAttribute("aria-pressed", on);
-    if (on) this.network.addEdgeMode();
-    else this.network.disableEditMode();
-    this.menuOpen = false;
     this.paint();
   }
 
-  drawn({ from, to }) {
-    if (from !== to) this.send({ action: "draw", edge: [from, to] });
-    setTimeout(() => this.setDrawing(this.drawing)); // vis-network leaves the mode after each edge
+  pointer(event) {
+    const box = this.stage.getBoundingClientRect(), at = { x: event.clientX - box.x, y: event.clientY - box.y };
+    return { at, node: this.network.getNodeAt(at) };
+  }
+
+  // Drag from the cause to the effect, or click one and then the other. vis-network's own mode for this ends at
+  // every repaint, so it is kept from seeing the press.
+  startSketch(event) {
+    const { at, node } = this.pointer(event);
+    if (event.button || !(this.drawing || event.shiftKey) || (node === undefined && !this.sketch)) return;
+    event.stopPropagation();
+    this.menuOpen = false;
+    this.showMenu();
+    if (this.sketch) this.sketch.second = true;
+    else this.sketch = { from: node, at };
+    window.addEventListener("pointerup", (release) => this.endSketch(release), { once: true });
+  }
+
+  endSketch(event) {
+    const { node } = this.pointer(event), { from, second } = this.sketch ?? {};
+    if (from === undefined || (node === from && !second && this.drawing)) return;
+    this.sketch = undefined;
+    this.network.redraw();
+    if (node !== undefined && node !== from) this.send({ action: "draw", edge: [from, node] });
+  }
+
+  drawSketch(context) {
+    if (!this.sketch || !this.nodes.get(this.sketch.from)) return;
+    const from = this.network.getPosition(this.sketch.from), to = this.network.DOMtoCanvas(this.sketch.at);
+    context.save();
+    Object.assign(context, { strokeStyle: this.theme.primary, lineWidth: 2.5 / this.network.getScale(), lineCap: "round" });
+    context.beginPath();
+    context.moveTo(from.x, from.y);
+    context.lineTo(to.x, to.y);
+    for (const turn of [0.45, -0.45]) {
+      const angle = Math.atan2(from.y - to.y, from.x - to.x) + turn;
+      context.moveTo(to.x, to.y);
+      context.lineTo(to.x + 14 * Math.cos(angle), to.y + 14 * Math.sin(angle));
+    }
+    context.stroke();
+    context.restore();
   }
 
   dropped(names) {
-    const dragged = this.dragging && !this.drawing;
+    if (!this.dragging) return;
     this.dragging = false;
-    if (!dragged) return;
     this.steered = true;
     this.showMenu();
-    const places = this.network.getPositions(names);
+    const places = this.places();
     if (!names.length || this.gathered) return;
-    if (!this.scene.editable) for (const node of this.scene.nodes) if (names.includes(node.name)) this.nudged.set(placeId(node), places[node.name]);
-    this.send({ action: "move", positions: names.map((name) => [name, places[name].x, places[name].y]) });
+    if (!this.scene.editable) for (const node of this.scene.nodes) if (names.includes(node.name)) this.nudged.set(placeId(node), places.get(node.name));
+    this.send({ action: "move", positions: names.map((name) => [name, Math.round(places.get(name).x), Math.round(places.get(name).y)]) });
   }
 
   glide(targets) {
-    const from = this.network.getPositions(), started = performance.now();
+    const from = this.places(), started = performance.now();
     const instant = matchMedia("(prefers-reduced-motion: reduce)").matches;
     const step = () => {
       const share = instant ? 1 : Math.min(1, (performance.now() - started) / MOVE_MILLISECONDS);
       const eased = share * share * (3 - 2 * share);
       for (const { name, x, y } of targets.filter((node) => this.nodes.get(node.name))) {
-        this.network.moveNode(name, from[name].x + (x - from[name].x) * eased, from[name].y + (y - from[name].y) * eased);
+        const start = from.get(name);
+        this.network.moveNode(name, start.x + (x - start.x) * eased, start.y + (y - start.y) * eased);
       }
       if (!this.steered) this.fit();
       this.gliding = share < 1 && requestAnimationFrame(step);

@@ -2,7 +2,6 @@
 
 import streamlit as st
 
-from core.falsification import DEFAULT_PERMUTATIONS
 from core.projects import Shuffling
 from core.wording import arrow, listed
 
@@ -25,18 +24,13 @@ def show(desk: Desk) -> None:
     done = bool(shuffling and shuffling.wait(0))
     with st.container():
         if not shuffling:
-            hint = "With this test it can take hours. It runs in the background, and an edit stops it."
-            st.button("Compare with shuffled graphs", help=hint, on_click=_start, args=(desk,))
+            text.paragraph("Shuffled graphs would take hours with DoWhy's test. Choose another under Options.", True)
         elif not done:
             shuffling.hurry()
             _waiting(shuffling)
         elif shuffling.error:
             text.callout("The comparison with shuffled graphs failed", shuffling.error, "bad")
     verdict.details(report, shuffling.result if shuffling and done else None)
-
-
-def _start(desk: Desk) -> None:
-    desk.tab.shuffling = Shuffling(desk.project.falsifier, desk.review.graph, DEFAULT_PERMUTATIONS)
 
 
 @st.fragment(run_every=_POLL_SECONDS)

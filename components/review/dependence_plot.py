@@ -1,5 +1,7 @@
 """A picture of the relation between two variables, once others are accounted for."""
 
+import textwrap
+
 import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
@@ -10,7 +12,6 @@ from core.wording import listed
 from .. import charts, text
 
 _BINS, _LEAST_IN_BIN = 12, 15
-_TITLE_LENGTH = 34
 
 
 def show(dependence: Dependence, key: str) -> None:
@@ -24,19 +25,19 @@ def show(dependence: Dependence, key: str) -> None:
         figure, reading = _boxes(x, y), "Unrelated variables would give boxes that are alike."
     else:
         figure, reading = _cloud(x, y), "Unrelated variables would give a level band of even width."
-    figure.update_layout(xaxis_title=_title(x), yaxis_title=_title(y))
+    figure.update_layout(xaxis_title=_title(x, 60), yaxis_title=_title(y, 26))
     charts.show(figure, key, height=230)
     if x.adjusted or y.adjusted:
-        reading += f" What {listed(dependence.given, 3)} can explain is taken out."
+        reading += f" Adjusted: what {listed(dependence.given, 3)} can explain is taken out."
     elif dependence.given:
         reading += f" The test accounts for {listed(dependence.given, 3)}; this plot does not."
     text.paragraph(f"{reading} {dependence.note}".strip(), muted=True)
 
 
-def _title(axis: Axis) -> str:
+def _title(axis: Axis, width: int) -> str:
     name = axis.name if axis.adjusted else axis.title
-    short = name if len(name) <= _TITLE_LENGTH else f"{name[: _TITLE_LENGTH - 1]}…"
-    return text.chart_text(short + ", what is left" * axis.adjusted)
+    lines = textwrap.wrap(name + " (adjusted)" * axis.adjusted, width, max_lines=3, placeholder="…")
+    return "<br>".join(map(text.chart_text, lines))
 
 
 def _cloud(x: Axis, y: Axis) -> go.Figure:

@@ -32,6 +32,8 @@ class Tab:
     edge: Edge | None = None
     style: str = ""
     violation: Edge | None = None
+    starting: bool = False
+    """The dialog for starting from another graph is open."""
     untidied: Positions | None = None
     """The positions before Tidy, until something else is done."""
     last_edit: LastEdit | None = None
@@ -123,7 +125,7 @@ def lay_out(project: Project) -> Desk:
         state.last_edit = LastEdit(description, difference(before.graph, graph), compare(before, report))
         state.untidied = None
     state.tested = (falsifier, step, report)
-    if not state.shuffling and project.check_settings.test != "dowhy":  # which takes hours, so it waits to be asked
+    if not state.shuffling and project.check_settings.test != "dowhy":  # which would take hours
         state.shuffling = Shuffling(*subject)
 
     saved = project.positions

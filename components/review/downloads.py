@@ -18,7 +18,9 @@ def show(project: Project) -> None:
     chosen, review = format_for(key), project.review
     written = write_graph(review.graph, chosen.key, placed(review.graph, project.positions), review.rules_in_force)
     name = _file_name(project, chosen)
-    st.download_button("Save file", written.content, name, chosen.mime, on_click="ignore", type="primary")
+    st.download_button(
+        "Save file", written.content, name, chosen.mime, f"save-{key}", on_click="ignore", type="primary"
+    )
     text.bullets(written.notes, muted=True)
 
 

@@ -9,6 +9,7 @@ from core.projects import Decision, EdgeFacts, neighbour
 from core.wording import arrow, counted
 
 from .. import edits, text
+from ..direction import card as direction_card
 from . import dependence_plot
 from .desk import Desk, callback, key
 
@@ -48,12 +49,15 @@ def show(desk: Desk) -> None:
                 on_click=_decide,
                 args=(desk, action, facts.edge),
             )
-    if doubt and doubt.reason:
-        text.callout("", doubt.reason, "warn")
-    text.bullets(_evidence(desk, facts))
-    if facts.test and facts.test.needed is not None:
-        dependence_plot.show(desk.project.falsifier.dependence(*facts.edge, facts.test.given), "edge-plot")
+    with st.container(gap="xsmall"):  # containers keep the plot and the note in their places from edge to edge
+        if doubt and doubt.reason:
+            text.callout("", doubt.reason, "warn")
+        text.bullets(_evidence(desk, facts))
+    with st.container(gap="xsmall"):
+        if facts.test and facts.test.needed is not None:
+            dependence_plot.show(desk.project.falsifier.dependence(*facts.edge, facts.test.given), "edge-plot")
     _note(desk, facts)
+    _direction(desk, facts)
     _analysis(desk, facts)
 
 
@@ -114,11 +118,10 @@ def _evidence(desk: Desk, facts: EdgeFacts) -> Iterator[str]:
 
 
 def _note(desk: Desk, facts: EdgeFacts) -> None:
-    name = _note_key(facts.edge)
-    st.session_state[name] = facts.note
     st.text_area(
         "Your note",
-        key=name,
+        facts.note,
+        key=_note_key(desk, facts.edge),
         max_chars=2000,
         height=68,
         placeholder="Why you decided so. The language model reads it in the next run.",
@@ -127,22 +130,32 @@ def _note(desk: Desk, facts: EdgeFacts) -> None:
     )
 
 
-def _note_key(edge: Edge) -> str:
-    return key("note", sorted(edge))
+def _note_key(desk: Desk, edge: Edge) -> str:
+    """It changes with the saved note, so the field follows an undo but keeps what is being typed."""
+    return key("note", sorted(edge), desk.review.note(edge))
 
 
 def _save_note(desk: Desk, edge: Edge) -> None:
     """The buttons call this too, since a click can cut short the run that leaving the field began."""
-    note = st.session_state.get(_note_key(edge))
+    note = st.session_state.get(_note_key(desk, edge))
     if note is not None and note.strip() != desk.review.note(edge):
         edits.change(desk.project, "Wrote a note on {} and {}".format(*edge), lambda now: now.with_note(edge, note))
+
+
+def _direction(desk: Desk, facts: EdgeFacts) -> None:
+    """Weighed only while it is open, so that it costs an edit nothing."""
+    if facts.present and not set(facts.edge) & set(desk.review.graph.latent):
+        more = st.expander("How sure is the direction?", type="compact", key="direction-more", on_change="rerun")
+        if more.open:
+            with more:
+                direction_card.show(desk.project, facts.edge)
 
 
 def _analysis(desk: Desk, facts: EdgeFacts) -> None:
     if not (desk.review.origin and facts.present):
         return
     run, number = desk.review.origin
-    more = st.expander("The reasoning behind this graph", type="compact", key="card-analysis", on_change="rerun")
+    more = st.expander("The reasoning behind this graph", type="compact", key="analysis-more", on_change="rerun")
     if not more.open:
         return
     with more:

@@ -21,10 +21,15 @@ _FOR_SEVERAL = {"accept": "Accept", "reject": "Not this direction", "unlink": "N
 
 
 def show(desk: Desk) -> None:
+    with st.container(gap="xsmall"):
+        _table(desk)
     _adder(desk)
+
+
+def _table(desk: Desk) -> None:
     rows = all_edge_facts(desk.review, desk.report, desk.project.table)
     if not rows:
-        text.paragraph("There are no edges yet. Add one above.", muted=True)
+        text.paragraph("There are no edges yet. Add one below.", muted=True)
         return
     name = key("edge-table", [unordered(*facts.edge) for facts in rows])
 
@@ -38,7 +43,7 @@ def show(desk: Desk) -> None:
     table = st.dataframe(
         frame.astype({"Strength": float, "Doubt": "Int64"}),
         hide_index=True,
-        height=460 if len(rows) > 13 else "content",
+        height=430 if len(rows) > 12 else "content",
         column_config=_COLUMNS,
         placeholder="",
         key=name,

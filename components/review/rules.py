@@ -21,14 +21,12 @@ _TIER_OPTIONS = {"unrelated": "Its members do not cause each other", "next_only"
 def show(desk: Desk) -> None:
     rules = desk.review.rules
     names = sorted({*desk.review.graph.nodes, *rules.variables})
-    first, second, third = st.columns(3, gap="medium")
-    with first:
-        text.label("Edges")
+    left, right = st.columns([8, 5], gap="medium")
+    with left:
         _edges(desk, names)
-    with second:
-        text.label("Order in time")
+        _ends(desk, names)
         _tiers(desk, names)
-    with third:
+    with right:
         standing.show(desk, disputes_open=True)
         standing.last_edit(desk)
         if waiting := sorted(rules.variables.difference(desk.review.graph.nodes)):
@@ -73,19 +71,25 @@ def _edges(desk: Desk, names: list[str]) -> None:
     def written(edge: tuple[str, str]) -> str:
         return arrow(*edge)
 
-    text.paragraph("Every method obeys these, and your decisions on single edges are among them.", muted=True)
+    text.paragraph("Every method obeys these rules, and your decisions on single edges are among them.", muted=True)
     _choice(desk, "Required edges", edges, rules.required, lambda now, new: replace(now, required=new), written)
     _choice(desk, "Not this direction", edges, one_way, lambda now, new: with_forbidden(now, new, unlinked), written)
     pairs = list(itertools.combinations(names, 2))
     _choice(desk, "No direct link", pairs, unlinked, lambda now, new: with_forbidden(now, one_way, new), " — ".join)
-    hint = "Nothing in this graph affects it: the weather, say, or a randomised treatment."
-    _choice(desk, "Has no causes", names, rules.no_causes, lambda now, new: replace(now, no_causes=new), help=hint)
-    hint = "It affects nothing in this graph: a final outcome."
-    _choice(desk, "Has no effects", names, rules.no_effects, lambda now, new: replace(now, no_effects=new), help=hint)
+
+
+def _ends(desk: Desk, names: list[str]) -> None:
+    rules, (left, right) = desk.review.rules, st.columns(2)
+    with left:
+        hint = "Nothing in this graph affects it: the weather, say, or a randomised treatment."
+        _choice(desk, "Has no causes", names, rules.no_causes, lambda r, new: replace(r, no_causes=new), help=hint)
+    with right:
+        hint = "It affects nothing in this graph: a final outcome."
+        _choice(desk, "Has no effects", names, rules.no_effects, lambda r, new: replace(r, no_effects=new), help=hint)
 
 
 def _tiers(desk: Desk, names: list[str]) -> None:
-    text.paragraph("Group the variables by when they are settled. Nothing causes what came before it.", muted=True)
+    text.paragraph("Tiers group the variables by when they are settled. Nothing causes what came before it.", True)
     for place, tier in enumerate((*desk.review.rules.tiers, Tier(()))):
         _tier(desk, names, place, tier)
 

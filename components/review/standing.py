@@ -6,6 +6,7 @@ import streamlit as st
 
 from core.discovery import disputed_rules
 from core.falsification import MarkovTest
+from core.projects import running_job
 from core.wording import arrow, counted, listed
 
 from .. import text, verdict
@@ -24,6 +25,8 @@ def last_edit(desk: Desk) -> None:
 def show(desk: Desk, disputes_open: bool = False) -> None:
     verdict.banner(desk.report)
     with st.container(key="disputes"):
+        if running_job(desk.project.id):
+            text.paragraph("A run is going on. Its graph will replace this one; your decisions stay.", muted=True)
         if disputes := disputed_rules(desk.review.rules_in_force, desk.report):
             title = "The data disagree with a decision"
             with st.expander(title, disputes_open, icon=":material/warning:", type="compact"):
@@ -36,7 +39,7 @@ def _account(edit: LastEdit) -> Iterator[str]:
     for edges, what in ((edit.edges.removed, "Taken out"), (edit.edges.added, "Put in")):
         # Those that the description does not name came with it, by a rule.
         if unnamed := [arrow(*edge) for edge in edges if not all(name in edit.description for name in edge)]:
-            yield f"{what}: {listed(unnamed, 3) if len(unnamed) <= 3 else counted(len(unnamed), 'edge')}."
+            yield f"{what}: {listed(unnamed) if len(edit.edges) <= 3 else counted(len(unnamed), 'edge')}."
     if edit.tests.mended:
         yield f"Mended {counted(len(edit.tests.mended), 'violation')}: {_pairs(edit.tests.mended)}."
     if edit.tests.broken:

@@ -14,8 +14,19 @@ FILE_KINDS = "An edge list (CSV), JSON, DOT, GML, GraphML, DAGitty or Tetrad gra
 _MOST_QUESTIONS = 100
 
 
-@st.dialog("Start from another graph", width="medium")
-def dialog(project: Project) -> None:
+def button(project: Project) -> None:
+    """The tab remembers that the dialog is open, since work in the background may run the page again."""
+    if st.button("Start from…", icon=":material/upload:", size="medium") or desk.tab().starting:
+        desk.tab().starting = True
+        _dialog(project)
+
+
+def _close() -> None:
+    desk.tab().starting = False
+
+
+@st.dialog("Start from another graph", width="medium", on_dismiss=_close)
+def _dialog(project: Project) -> None:
     text.paragraph("Your rules and notes stay, and Undo brings the present graph back.", muted=True)
     upload = st.file_uploader(FILE_KINDS, max_upload_size=5)
     if upload:
@@ -23,8 +34,9 @@ def dialog(project: Project) -> None:
             _preview(project, read_graph(upload.getvalue(), upload.name), upload.name)
         except InputError as error:
             text.callout("This file cannot be used", str(error), "bad")
-    elif st.button("Start with no edges", help="Edges that you accepted stay, since the rules require them."):
+    elif st.button("Or start with no edges", help="Edges that you accepted stay, since the rules require them."):
         edits.change(project, "Started with no edges", Review.without_edges)
+        _close()
         st.rerun()
 
 
@@ -33,9 +45,8 @@ def matched_names(project: Project, file: GraphFile, purpose: str) -> dict[str, 
     guesses = unknown_names(file.graph, project.table.names)
     if len(guesses) > _MOST_QUESTIONS:
         text.paragraph(f"{len(guesses):,} names are not columns of the table: {listed(guesses)}.")
-        text.bullets((f"“{name}” is read as {guess}." for name, guess in guesses.items() if guess), muted=True)
-        return guesses
-    options = ["", *(name for name in project.table.names if name not in file.graph.nodes)]
+        return {}
+    options = ["", *project.table.names]
     if guesses:
         text.label("Names that are not columns of the table")
     answers = {}
@@ -73,4 +84,5 @@ def _preview(project: Project, file: GraphFile, name: str) -> None:
         if edits.change(project, f"Took the graph in {name}", take):
             session.attempt(project.move, imported.positions or placed(graph))
             desk.tab().look_at(None)
+        _close()
         st.rerun()

@@ -34,11 +34,11 @@ def show(project: Project, views: list[str]) -> tuple[str, DeltaGenerator]:
                 size="medium",
                 on_click=desk.callback(step),
             )
-        if st.button("Start from…", icon=":material/upload:", size="medium"):
-            starting.dialog(project)
+        with st.container(width="content"):
+            starting.button(project)
         files = st.popover("Download", icon=":material/download:", size="medium", key="download", on_change="rerun")
         if files.open:
-            with files:
+            with files, st.container(width=300):
                 downloads.show(project)
         with st.popover("Options", icon=":material/tune:", size="medium"):
             run_controls.test_options(project)

@@ -75,8 +75,10 @@ def _of_edge(review: Review, report: Report, table: Table, edge: Edge) -> EdgeFa
         proposer, reason = _PROPOSERS[evidence.source], evidence.reason
     elif decision is Decision.ACCEPTED:
         proposer, reason = _PROPOSERS[Source.RULE], "A rule requires this edge."
+    elif against := review.rules.why_not(*edge[::-1]):
+        proposer, reason = _PROPOSERS[Source.RULE], f"It points this way because {against}."
     else:
-        proposer, reason = _PROPOSERS[Source.RULE], "A rule put this edge in, or gave it its direction."
+        proposer = reason = ""
     return EdgeFacts(
         edge,
         present=True,

@@ -2,14 +2,13 @@
 
 import difflib
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 
 from ..data import MAX_VARIABLES, Table
 from ..discovery import EdgeEvidence, Source
 from ..errors import InputError
-from ..graph import Edge, Graph, GraphFile, Positions, Rules
+from ..graph import Edge, Graph, GraphFile, Positions, Rules, unordered
 from ..wording import arrow, counted, listed
 from ._review import Review
 from ._rule_edits import merged_rules
@@ -32,13 +31,17 @@ class ImportedGraph:
 def unknown_names(graph: Graph, columns: Iterable[str]) -> dict[str, str]:
     """Each name that is no column, with the column that it seems to misspell, or "". Declared latents are left out."""
     known = list(columns)
-    free = [column for column in known if column not in graph.nodes]
     guesses = {name: "" for name in graph.nodes if name not in known and name not in graph.latent}
-    scored = [(_likeness(name, column), name, column) for name in guesses for column in free]
-    for likeness, name, column in sorted(scored, key=lambda match: -match[0]):
-        if likeness >= _ALIKE and not guesses[name] and column not in guesses.values():
-            guesses[name] = column
+    for name in list(guesses)[:MAX_VARIABLES]:
+        # A file may spell one column in two ways, but then it does not link the two.
+        scored = [(_likeness(name, column), column) for column in known if not _linked(graph, name, column)]
+        likeness, column = max(scored, default=(0.0, ""))
+        guesses[name] = column if likeness >= _ALIKE else ""
     return guesses
+
+
+def _linked(graph: Graph, a: str, b: str) -> bool:
+    return graph.adjacent(a, b) or unordered(a, b) in graph.bidirected
 
 
 def _likeness(name: str, column: str) -> float:
@@ -138,12 +141,14 @@ def respelled(graph: Graph, read_as: Mapping[str, str]) -> Graph:
     """The graph with some names replaced. An empty replacement leaves a name as it is."""
     spelling = {old: new for old, new in read_as.items() if new}
     nodes = tuple(spelling.get(node, node) for node in graph.nodes)
-    for column, count in Counter(nodes).items():
-        if count > 1:
-            raise InputError(f"Two of the file's names would both be {column}. Choose another column for one of them.")
     edges, undirected, bidirected = (
         _renamed(links, spelling) for links in (graph.edges, graph.undirected, graph.bidirected)
     )
+    for a, b in (*edges, *undirected, *bidirected):
+        if a == b:
+            raise InputError(f"Two linked names would both be {a}. Choose another column for one of them.")
+    directed = {unordered(*edge) for edge in edges}
+    undirected = tuple(link for link in undirected if unordered(*link) not in directed)
     return Graph(nodes, edges, undirected, bidirected, tuple(node for node in graph.latent if node not in spelling))
 
 

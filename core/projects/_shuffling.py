@@ -8,12 +8,14 @@ from ..falsification import Benchmark, Falsifier
 from ..graph import Graph
 
 _log = logging.getLogger("causalfusion")
+_one_at_a_time = threading.Lock()
+"""A cancelled benchmark takes a while to stop. Without this, a series of edits would pile them up on every core."""
 
 
 class Shuffling:
     """Starts once the graph has rested for ``rest`` seconds, so that a burst of edits starts nothing."""
 
-    def __init__(self, falsifier: Falsifier, graph: Graph, permutations: int, rest: float = 2.0) -> None:
+    def __init__(self, falsifier: Falsifier, graph: Graph, permutations: int, rest: float = 3.0) -> None:
         self.subject = (falsifier, graph, permutations)
         self.result: Benchmark | None = None
         """None until it is done, and afterwards if the graph has no testable claim."""
@@ -37,8 +39,9 @@ class Shuffling:
         falsifier, graph, permutations = self.subject
         self._wanted.wait(rest)
         try:
-            if not self._cancelled.is_set():
-                self.result = falsifier.benchmark(graph, permutations, self._cancelled.is_set)
+            with _one_at_a_time:
+                if not self._cancelled.is_set():
+                    self.result = falsifier.benchmark(graph, permutations, self._cancelled.is_set)
         except Cancelled:
             pass
         except InputError as error:
