@@ -100,3 +100,12 @@ class Canvas:
             const at = canvas.network.canvasToDOM({point}), box = canvas.stage.getBoundingClientRect();
             return [box.x + at.x, box.y + at.y];
         }}""")
+
+
+def settle(page):
+    """Wait until the page has heard of every canvas event and has finished running."""
+    page.wait_for_function("""() => {
+        const app = document.querySelector("[data-testid=stApp]");
+        const frames = [...app.querySelectorAll("div")].map((host) => host.shadowRoot?.querySelector(".frame"));
+        return app.dataset.testScriptState === "notRunning" && !frames.some((f) => f?.canvas?.outbox.events.length);
+    }""")
