@@ -1,5 +1,36 @@
-"""direction"""
+"""Which of two columns causes the other, and why."""
 
-from components import session
+import streamlit as st
 
-session.open_page("direction", "")
+from components import call_log, session
+from components.direction import asking, choosing, plots, verdict
+from core.direction import at_hand, calibration_for, weigh
+from core.paths import ASSETS
+
+project = session.open_project_page("Direction", "Which of two columns causes the other, and how sure can you be?")
+st.html(ASSETS / "styles" / "direction.css")
+(x, y), context, method = choosing.pair(project)
+
+model = asking.ready_model()
+calibration = calibration_for(model)
+findings = asking.with_answer(at_hand(project.table, x, y, project.knowledge, model, context))
+judgement = weigh(findings, calibration, method)
+
+answer, adviser = st.columns((3, 2), border=True)
+with answer:
+    verdict.headline(judgement)
+with adviser:
+    asking.panel(findings)
+
+votes, pictures = st.columns((5, 6), gap="large")
+with votes:
+    verdict.sources(judgement)
+with pictures:
+    plots.both_fits(findings.pair)
+
+agreement, steadiness = st.columns((5, 6), gap="large")
+with agreement:
+    plots.bootstrap(judgement)
+with steadiness:
+    plots.halves(project, findings.pair, calibration)
+call_log.show(findings.calls, "direction")

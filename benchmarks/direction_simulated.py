@@ -1,0 +1,88 @@
+"""The shipped calibration away from Tübingen: python -m benchmarks.direction_simulated [--model local]"""
+
+import argparse
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+import numpy as np
+
+from causalfusion._commands._model_flags import add_model_flags, console, open_chosen_model
+from core import direction
+from core.data import table_from_frame
+from core.direction import Calibration, Findings, Pair, Predictions, Variable
+from core.direction._opinion import Opinion
+from core.examples import System, _delivery, _ecommerce
+
+from .direction_systems import SYSTEMS
+
+_ROWS, _PAIRS = 1000, 100
+_EXAMPLES = {
+    "Daily records of an online shop.": _ecommerce.SYSTEM,
+    "Daily records of a parcel delivery station.": _delivery.SYSTEM,
+}
+
+
+def _process(x: np.ndarray, random: np.random.Generator) -> np.ndarray:
+    """A draw from a Gaussian process, as in the benchmarks of the literature. The network's training has none."""
+    grid = np.linspace(x.min(), x.max(), 150)
+    factor = np.linalg.cholesky(np.exp(-0.5 * (grid[:, None] - grid) ** 2) + 1e-8 * np.eye(len(grid)))
+    return np.interp(x, grid, factor @ random.normal(size=len(grid)))
+
+
+def _textbook(kind: str, random: np.random.Generator) -> Pair:
+    x, noise = random.normal(0, random.uniform(1, 1.4), _ROWS), random.normal(0, random.uniform(0.2, 0.28), _ROWS)
+    if kind == "location-scale":
+        noise *= (spread := _process(x, random)) - spread.min()
+    mean = random.uniform(0.1, 1) * x if kind == "linear" else _process(x, random)
+    return Pair(Variable("X", x), Variable("Y", mean + noise))
+
+
+def _edges(systems: dict[str, System]) -> Iterator[Pair]:
+    for context, system in systems.items():
+        table = table_from_frame(system.sample(_ROWS, seed=1))
+        yield from (direction.pair_of(table, *edge, context) for edge in system.graph.edges)
+
+
+def _found(pair: Pair) -> Findings:
+    return Findings(pair, direction.data_scores(pair))
+
+
+def _report(title: str, findings: Sequence[Findings], calibration: Calibration) -> None:
+    """In each pair X is the cause. The method is symmetric, so swapping some would change nothing."""
+    judged = [direction.weigh(each, calibration) for each in findings]
+    count = len(judged)
+    found = Predictions(np.array([each.log_odds for each in judged]), np.full(count, True), np.ones(count))
+    metrics, undecided = found.metrics(), sum(each.direction == "undecided" for each in judged)
+    interval = "{:.2f} to {:.2f}".format(*found.intervals(np.arange(count))["accuracy"])
+    print(
+        f"| {title} | {count} | {metrics['accuracy']:.2f} ({interval}) | {found.confidence.mean():.2f} "
+        f"| {metrics['brier']:.3f} | {undecided} |",
+        flush=True,
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    add_model_flags(parser)
+    model, random = open_chosen_model(parser.parse_args()), np.random.default_rng(2)
+    shipped = Calibration(direction.shipped_scores(), covers_model=True)
+    print("| Pairs | Count | Accuracy | Mean confidence | Brier | Undecided |\n" + "| --- " * 6 + "|")
+    nonlinear = []
+    for kind in ("additive", "location-scale", "linear"):
+        findings = [_found(_textbook(kind, random)) for _ in range(_PAIRS)]
+        _report(f"Gaussian, {kind}", findings, shipped)
+        nonlinear += findings if kind != "linear" else []
+    for family, (title, _) in direction.FAMILIES.items():
+        _report(title, [_found(direction.simulate_pair(family, _ROWS, random)) for _ in range(_PAIRS)], shipped)
+    misled = [replace(each, opinion=Opinion((0.0, 0.0))) for each in nonlinear]
+    _report("Gaussian nonlinear, with a trusted model that is sure and wrong", misled, shipped)
+    for title, systems in (("Example systems", _EXAMPLES), ("Held-out businesses", SYSTEMS)):
+        findings = [_found(pair) for pair in _edges(systems)]
+        _report(f"{title}, data only", findings, shipped)
+        if model:
+            asked = [direction.consult(each, model, console(), reason=False) for each in findings]
+            _report(f"{title}, with {model.name}", asked, direction.calibration_for(model))
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,85 @@
+"""The language model's part of the Direction page."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.direction import Findings, consult, percent
+from core.errors import InputError
+from core.llm import Model, open_model
+from core.projects import Job, start_job
+from core.wording import arrow
+
+from .. import model_picker, session, text
+from . import working
+
+
+def ready_model() -> Model | None:
+    """The chosen model, unless it is still to be downloaded. Nothing is loaded."""
+    try:
+        return open_model(model_picker.choice())
+    except InputError:
+        return None
+
+
+def _jobs() -> dict[str, Job]:
+    return st.session_state.setdefault(session.key("direction-asked"), {})
+
+
+def _question(findings: Findings) -> str:
+    """The same for both orders of the pair."""
+    pair, chosen = findings.pair, model_picker.choice()
+    return repr((sorted((pair.x.name, pair.y.name)), pair.context, chosen.name, chosen.api_base))
+
+
+def with_answer(findings: Findings) -> Findings:
+    """With what the model has said in this tab, its reason included."""
+    job = _jobs().get(_question(findings))
+    if not job or not isinstance(asked := job.result, Findings):
+        return findings
+    opinion = asked.opinion if asked.pair.x.name == findings.pair.x.name else asked.opinion.swapped()
+    return replace(asked, pair=findings.pair, scores=findings.scores, opinion=opinion)
+
+
+def panel(findings: Findings) -> None:
+    question, chosen = _question(findings), model_picker.choice()
+    job = _jobs().get(question)
+    text.label("What the language model says")
+    if job and not job.wait(0):
+        working.progress(job, "cancel-asking")
+        return
+    if job and job.error:
+        text.callout("The model could not be asked", job.error, "bad")
+    if findings.opinion.answers:
+        _opinion(findings)
+    elif findings.opinion.note:
+        text.paragraph(findings.opinion.note, muted=True)
+    elif chosen.name == "none":
+        text.paragraph(
+            "None is chosen. A model reads what the names mean, which tells far more than the rows do.", True
+        )
+    elif not (job and job.error):
+        text.paragraph("It reads the names, your knowledge and the context. It never sees a row.", muted=True)
+
+    def ask(model: Model | None) -> None:
+        if model:
+            _jobs()[question] = start_job(f"direction {question}", lambda job: consult(findings, model, job))
+
+    with st.container(horizontal=True):
+        if chosen.name != "none" and not findings.reason and not findings.opinion.note:
+            label = "Ask for its reason" if findings.opinion.answers else "Ask the model"
+            if st.button(label, type="primary", icon=":material/forum:"):
+                model_picker.with_model(ask)
+        model_picker.picker(disabled=False)
+
+
+def _opinion(findings: Findings) -> None:
+    opinion, names = findings.opinion, (findings.pair.x.name, findings.pair.y.name)
+    if opinion.log_odds:
+        title = f"{findings.model} leans to {arrow(*names[:: 1 if opinion.log_odds > 0 else -1])}"
+    else:
+        title = f"{findings.model} leans neither way"
+    text.callout(title, findings.reason, "model")
+    first, second = map(percent, opinion.answers)
+    basis = "By its own stated confidence" if opinion.stated else "By its log-probabilities"
+    text.paragraph(f"{basis}, {arrow(*names)} gets {first} when listed first and {second} when listed second.", True)

@@ -1,0 +1,73 @@
+"""Choosing the pair. The URL names it, so that a link or a reload finds it."""
+
+import streamlit as st
+
+from core.data import Kind
+from core.direction import FULL_ENSEMBLE, FUSED, VARIANTS
+from core.graph import Edge
+from core.projects import Project
+from core.wording import arrow
+
+from .. import session, text
+
+_LONGEST_CONTEXT = 1000
+
+
+def pair(project: Project) -> tuple[Edge, str, str]:
+    """The two columns, the context and the variant. Without two columns to compare, the page ends here."""
+    columns = [column for column in project.table.columns if column.kind is not Kind.TEXT]
+    names = [column.name for column in sorted(columns, key=lambda column: bool(column.set_aside))]
+    if len(names) < 2:
+        text.callout("There is no pair to compare", "The table needs two columns of numbers, dates or categories.")
+        st.stop()
+    graph = project.review.graph
+    edges = [edge for edge in (*graph.edges, *graph.undirected) if set(edge) <= set(names)]
+    remembered, x_key, y_key, edge_key = (session.key(f"direction-{part}") for part in ("pair", "x", "y", "edge"))
+    linked = st.query_params.get("x", ""), st.query_params.get("y", "")
+    options = (linked, st.session_state.get(remembered), *edges, names[:2])
+    x, y = next(option for option in options if option and len(set(option).intersection(names)) == 2)
+
+    def choose(first: str, second: str) -> None:
+        st.session_state[remembered] = first, second
+        st.query_params.update(x=first, y=second)
+
+    def column_changed() -> None:
+        first, second = st.session_state[x_key], st.session_state[y_key]
+        choose(*((y, x) if first == second else (first, second)))
+
+    def edge_changed() -> None:
+        if edge := st.session_state[edge_key]:
+            choose(*edge)
+
+    st.session_state.update({remembered: (x, y), x_key: x, y_key: y, edge_key: (x, y) if (x, y) in edges else None})
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        st.selectbox("First column", names, key=x_key, on_change=column_changed, width=210)
+        st.button("Swap", icon=":material/swap_horiz:", on_click=choose, args=(y, x))
+        st.selectbox("Second column", names, key=y_key, on_change=column_changed, width=210)
+        if edges:
+            st.selectbox(
+                "Or an edge of the graph",
+                edges,
+                None,
+                lambda edge: arrow(*edge),
+                edge_key,
+                on_change=edge_changed,
+                placeholder="Choose an edge",
+                width=280,
+            )
+        method = st.selectbox(
+            "Method",
+            (FUSED, FULL_ENSEMBLE),
+            format_func=lambda name: VARIANTS[name].title,
+            key="direction-method",
+            width=240,
+        )
+        with st.popover("Context", icon=":material/notes:"):
+            context = st.text_area(
+                "What is one row? The model reads this, beside your knowledge.",
+                key=session.key("direction-context"),
+                placeholder="Daily records of an online shop.",
+                max_chars=_LONGEST_CONTEXT,
+                persist_state="session",
+            )
+    return (x, y), context, method

@@ -1,0 +1,74 @@
+"""Which of two columns causes the other: evidence from the rows and from a model, its fusion, and its calibration."""
+
+from ._calibrate import score_pairs, with_votes_of
+from ._diagnostics import Fit, fits, stability
+from ._evaluation import Evaluation, Row, evaluate, table, variants_for
+from ._export import pairs_frame, table_frame, to_csv
+from ._folds import TEMPERATURES
+from ._judgement import CAVEAT, DECIDED, Findings, Judgement, SourceVote, consult, judge, percent, weigh
+from ._labelled import LabelledPair, read_index, read_uploads, simulated_pairs
+from ._metrics import METRICS, Bin, Predictions, mcnemar
+from ._pair import Pair, Variable, pair_of
+from ._pool import ReliabilityWeights
+from ._recall import at_hand
+from ._scores import MODEL, SOURCES, data_scores
+from ._scoreset import ScoredPair, ScoreSet
+from ._simulate import FAMILIES, simulate_pair
+from ._store import Calibration, calibration_for, forget_scores, save_scores, saved_scores, shipped_scores
+from ._variants import FULL_ENSEMBLE, FUSED, FUSED_DATA, VARIANTS
+
+__all__ = [
+    "CAVEAT",
+    "DECIDED",
+    "FAMILIES",
+    "FULL_ENSEMBLE",
+    "FUSED",
+    "FUSED_DATA",
+    "METRICS",
+    "MODEL",
+    "SOURCES",
+    "TEMPERATURES",
+    "VARIANTS",
+    "Bin",
+    "Calibration",
+    "Evaluation",
+    "Findings",
+    "Fit",
+    "Judgement",
+    "LabelledPair",
+    "Pair",
+    "Predictions",
+    "ReliabilityWeights",
+    "Row",
+    "ScoreSet",
+    "ScoredPair",
+    "SourceVote",
+    "Variable",
+    "at_hand",
+    "calibration_for",
+    "consult",
+    "data_scores",
+    "evaluate",
+    "fits",
+    "forget_scores",
+    "judge",
+    "mcnemar",
+    "pair_of",
+    "pairs_frame",
+    "percent",
+    "read_index",
+    "read_uploads",
+    "save_scores",
+    "saved_scores",
+    "score_pairs",
+    "shipped_scores",
+    "simulate_pair",
+    "simulated_pairs",
+    "stability",
+    "table",
+    "table_frame",
+    "to_csv",
+    "variants_for",
+    "weigh",
+    "with_votes_of",
+]

@@ -1,0 +1,49 @@
+"""A calibration's results as tables."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+
+from ..wording import arrow
+from ._evaluation import Row
+from ._metrics import METRICS, Predictions
+from ._scores import SOURCES
+from ._scoreset import ScoreSet
+from ._variants import VARIANTS
+
+
+def table_frame(rows: Sequence[Row]) -> pd.DataFrame:
+    records = []
+    for row in rows:
+        record: dict[str, object] = {"variant": row.name, "decided": row.decided}
+        for name in METRICS:
+            low, high = row.intervals[name]
+            record |= {name: row.metrics[name], f"{name}_low": low, f"{name}_high": high}
+        record |= zip(("ece_if_calibrated_low", "ece_if_calibrated_high"), row.calibrated_range, strict=True)
+        record |= zip(("paper_accuracy", "paper_ece", "paper_brier"), VARIANTS[row.name].paper or (), strict=False)
+        records.append(record)
+    return pd.DataFrame(records)
+
+
+def pairs_frame(scores: ScoreSet, predictions: Predictions) -> pd.DataFrame:
+    pairs = scores.pairs
+    described = pd.DataFrame(
+        {
+            "pair": [pair.file for pair in pairs],
+            "truth": [arrow(pair.x, pair.y) if pair.x_causes_y else arrow(pair.y, pair.x) for pair in pairs],
+            "outcome": np.array(["wrong", "undecided", "right"])[(2 * predictions.hits).astype(int)],
+            "confidence": predictions.confidence,
+            "group": [pair.group for pair in pairs],
+            "x": [pair.x for pair in pairs],
+            "y": [pair.y for pair in pairs],
+            "p_x_causes_y": predictions.probability,
+        }
+    )
+    return described.join(pd.DataFrame(scores.evidence.scores, columns=list(SOURCES)))
+
+
+def to_csv(frame: pd.DataFrame) -> bytes:
+    """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
+    inert = frame.replace(r"^(\s*[=+@＝＋＠－-])", r"'\1", regex=True)
+    return inert.to_csv(index=False, float_format="%.6g", lineterminator="\n").encode("utf-8-sig")

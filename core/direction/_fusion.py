@@ -1,0 +1,77 @@
+"""The default way to combine the sources: each adds a bounded amount to the log-odds.
+
+The data's part is a logistic regression with no intercept, so that swapping a pair changes the sign alone. Clear
+evidence enters at a fixed weight: real pairs seldom show it, so a calibration could learn to ignore it. The model's
+part is fitted on top, and its bound lies below what clear evidence can reach.
+"""
+
+import numpy as np
+from scipy.optimize import minimize
+from scipy.special import expit
+
+from ._scores import DATA_SOURCES, MODEL, STRONGEST_EVIDENCE
+from ._scoreset import COLUMN, Evidence
+
+_WEIGHED = tuple(name for name in DATA_SOURCES if name not in ("random_forest", "knn", "clear"))
+_COLUMNS = [COLUMN[name] for name in _WEIGHED]
+_PRIOR_MEAN = np.array([1.0 if name == "network" else 0.0 for name in _WEIGHED])
+_PRIOR_SPREAD = 0.3
+MODEL_BOUND = 3.0
+_UNCALIBRATED_BOUND, _UNCALIBRATED_SLOPE = 2.0, 0.8
+_SLOPES = np.array([0.0, *np.geomspace(0.03, 8, 60)])
+_SLOPE_COST = 0.02
+
+
+class Fusion:
+    def __init__(
+        self, evidence: Evidence, data_temperature: float = 1.0, with_model: bool = True, calibrated: bool = True
+    ) -> None:
+        """Without ``calibrated``, the model to come is not the one that voted in ``evidence``."""
+        margins, weights = evidence.margins, evidence.weights / evidence.weights.mean()
+        sizes = (np.abs(column[column != 0]) for column in margins[:, _COLUMNS].T)
+        self._scales = np.array([np.median(size) if len(size) else np.inf for size in sizes])
+        self._scales[_WEIGHED.index("network")] = 2.0  # it speaks in log-odds already
+        self._weights = _fit_weights(self._bounded(margins), margins[:, COLUMN["clear"]], weights) / data_temperature
+        self._clear = 1 / data_temperature
+        self._bound, self._slope, self._guessing = _UNCALIBRATED_BOUND, _UNCALIBRATED_SLOPE * with_model, 0.0
+        if with_model and calibrated:
+            self._bound, self._slope, self._guessing = MODEL_BOUND, 0.0, evidence.guessing
+            totals = self.log_odds(margins) + self._model_part(margins, _SLOPES[:, None])
+            self._slope = _SLOPES[(np.logaddexp(0, -totals) @ weights + _SLOPE_COST * _SLOPES**2).argmin()]
+
+    @property
+    def weights(self) -> dict[str, float]:
+        """The most that each source can add."""
+        weights = dict(zip(_WEIGHED, self._weights.tolist(), strict=True))
+        return {**weights, "clear": STRONGEST_EVIDENCE * self._clear, MODEL: self._bound if self._slope else 0.0}
+
+    def parts(self, scores: np.ndarray) -> np.ndarray:
+        """What each source adds to each pair's log-odds."""
+        parts = np.zeros_like(scores)
+        parts[:, _COLUMNS] = self._bounded(scores) * self._weights
+        parts[:, COLUMN["clear"]] = scores[:, COLUMN["clear"]] * self._clear
+        parts[:, COLUMN[MODEL]] = self._model_part(scores, self._slope)
+        return parts
+
+    def log_odds(self, scores: np.ndarray) -> np.ndarray:
+        return self.parts(scores).sum(axis=1)
+
+    def _bounded(self, scores: np.ndarray) -> np.ndarray:
+        return np.tanh(scores[:, _COLUMNS] / self._scales)
+
+    def _model_part(self, scores: np.ndarray, slope: np.ndarray | float) -> np.ndarray:
+        """A vote no larger than the model gives to nonsense counts for little."""
+        vote = scores[:, COLUMN[MODEL]]
+        believed = vote**3 / (vote**2 + (2 * self._guessing) ** 2 + 1e-12)
+        return self._bound * np.tanh(slope * believed / self._bound)
+
+
+def _fit_weights(features: np.ndarray, offset: np.ndarray, weights: np.ndarray) -> np.ndarray:
+    """No weight is negative: a score that is mostly wrong on a few pairs is ignored, not turned round."""
+
+    def loss(coefficients: np.ndarray) -> tuple[float, np.ndarray]:
+        margins, departure = features @ coefficients + offset, (coefficients - _PRIOR_MEAN) / _PRIOR_SPREAD
+        gradient = departure / _PRIOR_SPREAD - (weights * expit(-margins)) @ features
+        return weights @ np.logaddexp(0, -margins) + departure @ departure / 2, gradient
+
+    return minimize(loss, _PRIOR_MEAN, jac=True, method="L-BFGS-B", bounds=[(0, None)] * len(_WEIGHED)).x

@@ -1,0 +1,150 @@
+"""How good some probabilities of X → Y are.
+
+A probability of exactly one half is a coin toss: it counts as half a prediction of each direction.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+from scipy.special import bdtr, expit
+
+RESAMPLES = 1000
+METRICS = {
+    "accuracy": "Accuracy",
+    "weighted_accuracy": "Weighted accuracy",
+    "precision": "Precision",
+    "recall": "Recall",
+    "f1": "F1",
+    "ece": "DECE",
+    "brier": "Brier",
+}
+Interval = tuple[float, float]
+
+
+@dataclass(frozen=True)
+class Bin:
+    low: float
+    high: float
+    members: tuple[int, ...]
+    confidence: float
+    accuracy: float
+    interval: Interval
+    """Wilson's, at 95%."""
+
+
+@dataclass(frozen=True)
+class McNemar:
+    only_first: int
+    only_second: int
+    """The pairs that one method alone has right, of those that both decide."""
+    p_value: float
+
+
+@dataclass(frozen=True, eq=False)
+class Predictions:
+    log_odds: np.ndarray
+    truth: np.ndarray
+    """True where X causes Y."""
+    weights: np.ndarray
+
+    @property
+    def probability(self) -> np.ndarray:
+        return expit(self.log_odds)
+
+    @property
+    def confidence(self) -> np.ndarray:
+        """In the predicted direction."""
+        return expit(np.abs(self.log_odds))
+
+    @property
+    def hits(self) -> np.ndarray:
+        return (1 + np.sign(self.log_odds) * np.where(self.truth, 1, -1)) / 2
+
+    def metrics(self, bins: int = 10) -> dict[str, float]:
+        return {name: float(values[0]) for name, values in self._metrics(np.ones((1, len(self.truth))), bins).items()}
+
+    def ece(self, bins: int = 10) -> float:
+        """The paper's DECE."""
+        return float(np.abs(np.bincount(self._places(bins), self.hits - self.confidence)).sum() / len(self.truth))
+
+    def intervals(self, groups: np.ndarray, bins: int = 10, seed: int = 0) -> dict[str, Interval]:
+        """At 95%. Whole groups are resampled, since the pairs of one are not independent."""
+        count = groups.max() + 1
+        draws = np.random.default_rng(seed).multinomial(count, np.full(count, 1 / count), RESAMPLES)
+        return {name: _middle(values) for name, values in self._metrics(draws[:, groups], bins).items()}
+
+    def calibrated_range(self, bins: int = 10, seed: int = 0) -> Interval:
+        """Where DECE would fall 95 times in 100 if each of these confidences were exactly right."""
+        hits = np.random.default_rng(seed).random((RESAMPLES, len(self.truth))) < self.confidence
+        gaps = (np.where(self.log_odds == 0, 0.5, hits) - self.confidence) @ np.eye(bins)[self._places(bins)]
+        return _middle(np.abs(gaps).sum(axis=1) / len(self.truth))
+
+    def bins(self, bins: int = 10) -> list[Bin]:
+        """Those of the equal bins from 0 to 1 that hold a pair."""
+        places, confidence, hits = self._places(bins), self.confidence, self.hits
+        found = []
+        for place in np.unique(places).tolist():
+            members = np.flatnonzero(places == place)
+            accuracy = float(hits[members].mean())
+            found.append(
+                Bin(
+                    place / bins,
+                    (place + 1) / bins,
+                    tuple(members.tolist()),
+                    float(confidence[members].mean()),
+                    accuracy,
+                    _wilson(accuracy, len(members)),
+                )
+            )
+        return found
+
+    def coverage(self) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+        """For each confidence, from the highest down: it, the share of pairs that reach it, and their accuracy."""
+        levels, places, counts = np.unique(-self.confidence, return_inverse=True, return_counts=True)
+        return -levels, counts.cumsum() / counts.sum(), np.bincount(places, self.hits).cumsum() / counts.cumsum()
+
+    def log_loss(self, temperatures: np.ndarray) -> np.ndarray:
+        margins = np.where(self.truth, self.log_odds, -self.log_odds)
+        return np.logaddexp(0, -margins / temperatures[:, None]).mean(axis=1)
+
+    def _places(self, bins: int) -> np.ndarray:
+        """A bin holds its upper edge, as in the paper."""
+        return np.searchsorted(np.linspace(0, 1, bins + 1)[1:-1], self.confidence)
+
+    def _metrics(self, counts: np.ndarray, bins: int) -> dict[str, np.ndarray]:
+        """Each row of ``counts`` says how often each pair is taken."""
+        total, hits = counts.sum(axis=1), self.hits
+        said_xy = (1 + np.sign(self.log_odds)) / 2
+        found, said, true = counts @ (said_xy * self.truth), counts @ said_xy, counts @ self.truth.astype(float)
+        gaps = (counts * (hits - self.confidence)) @ np.eye(bins)[self._places(bins)]
+        return {
+            "accuracy": counts @ hits / total,
+            "weighted_accuracy": _share(counts @ (hits * self.weights), counts @ self.weights),
+            "precision": _share(found, said),
+            "recall": _share(found, true),
+            "f1": _share(2 * found, said + true),
+            "ece": np.abs(gaps).sum(axis=1) / total,
+            "brier": counts @ (self.probability - self.truth) ** 2 / total,
+        }
+
+
+def mcnemar(first: Predictions, second: Predictions) -> McNemar:
+    """The exact test, which holds for any count."""
+    difference = first.hits - second.hits
+    a, b = int((difference == 1).sum()), int((difference == -1).sum())
+    return McNemar(a, b, min(1.0, 2 * float(bdtr(min(a, b), a + b, 0.5))))
+
+
+def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
+    return part / np.where(whole > 0, whole, 1)
+
+
+def _middle(values: np.ndarray) -> Interval:
+    low, high = np.quantile(values, [0.025, 0.975])
+    return float(low), float(high)
+
+
+def _wilson(share: float, count: int) -> Interval:
+    slack = 1.959964**2 / count
+    centre, reach = share + slack / 2, float(np.sqrt(slack * share * (1 - share) + slack**2 / 4))
+    return (centre - reach) / (1 + slack), (centre + reach) / (1 + slack)

@@ -1,0 +1,62 @@
+"""Two columns whose causal direction is in question."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from ..data import Kind, Knowledge, Table
+from ..errors import InputError
+
+_LONGEST_DESCRIPTION = 300
+_KNOWLEDGE_CHARACTERS = 900
+
+
+@dataclass(frozen=True, eq=False)
+class Variable:
+    name: str
+    values: np.ndarray
+    """Floats, with NaN for a missing cell. Levels are 0, 1, 2, ..."""
+    levels: tuple[str, ...] = ()
+    nominal: bool = False
+    """The levels have no order."""
+    unit: str = ""
+
+    def taken(self, rows: np.ndarray) -> "Variable":
+        return replace(self, values=self.values[rows])
+
+
+@dataclass(frozen=True, eq=False)
+class Pair:
+    x: Variable
+    y: Variable
+    context: str = ""
+    """All that a model is told besides the names."""
+
+    def swapped(self) -> "Pair":
+        return Pair(self.y, self.x, self.context)
+
+
+def pair_of(table: Table, x: str, y: str, context: str = "", knowledge: Knowledge | None = None) -> Pair:
+    """Two columns of a table. Their descriptions, and what the knowledge says of them, join the context."""
+    x, y = x.strip(), y.strip()
+    variables = _variable(table, x), _variable(table, y)
+    if x == y:
+        raise InputError(f"'{x}' was given twice. Choose two different columns.")
+    names = sorted((x, y))  # so that the context is the same either way round
+    described = {name: table.column(name).description for name in names}
+    passages = ""
+    if knowledge:
+        described |= knowledge.describe(names)
+        passages = knowledge.excerpt(names, _KNOWLEDGE_CHARACTERS).text
+    lines = [
+        f"{name}: {text[:_LONGEST_DESCRIPTION]}" for name, text in described.items() if text and text not in passages
+    ]
+    return Pair(*variables, "\n".join(filter(None, (context.strip(), *lines, passages.strip()))))
+
+
+def _variable(table: Table, name: str) -> Variable:
+    column = table.column(name)
+    if column.kind is Kind.TEXT:
+        raise InputError(f"'{name}' in {table.name} is free text. Choose a column of numbers, dates or categories.")
+    unit = "days since the first" if column.kind is Kind.DATE else column.unit
+    return Variable(name, table.values(name), column.levels, column.kind in (Kind.CATEGORICAL, Kind.BINARY), unit)

@@ -1,0 +1,121 @@
+"""What the rows alone say about a pair's direction. A positive score favours X → Y; None abstains."""
+
+from dataclasses import asdict, dataclass
+
+import numpy as np
+
+from ..independence._threads import one_blas_thread
+from . import _network
+from ._dependence import hsic
+from ._measures import Measures, measure
+from ._pair import Pair
+from ._sample import FEWEST_ROWS, Side, chosen_rows, sides
+
+MODEL = "model"
+PAPER_SCORES = ("slope", "random_forest", "knn", "anm", "hsic", "cds")
+SOURCES = {
+    MODEL: ("Language model", "Reads the names and descriptions, with the two options in both orders."),
+    "slope": ("Slope", "The error of a straight line, with each column scaled to its range."),
+    "random_forest": ("Random forest", "The out-of-bag error of a forest."),
+    "knn": ("k-NN", "The held-out error of the mean of seven neighbours."),
+    "anm": ("ANM, kernel ridge", "Distance correlation of held-out residuals with their input."),
+    "hsic": ("HSIC", "Kernel dependence of the same residuals on their input."),
+    "cds": ("CDS", "How alike the conditional distributions are."),
+    "location_scale": ("Location-scale likelihood", "The likelihood of a curve whose spread changes."),
+    "location_scale_hsic": ("Location-scale HSIC", "Dependence left once the changing spread is removed too."),
+    "entropy": ("Residual entropy", "The entropy of the cause plus that of the noise."),
+    "non_gaussian": ("Linear non-Gaussian", "The same for a straight line, as in LiNGAM."),
+    "description_length": ("Description length", "The cost of writing down the cause, the curve and the residuals."),
+    "quantile": ("Quantile code length", "How much knowing the cause shortens a code of the effect's quantiles."),
+    "igci": ("IGCI", "Which column fills its range more evenly."),
+    "network": ("Simulation-trained network", "Reads all these measures; it has seen simulated pairs only."),
+    "clear": (
+        "Clear evidence",
+        "The network's vote, where only one direction leaves independent noise.",
+    ),
+}
+DATA_SOURCES = tuple(name for name in SOURCES if name != MODEL)
+
+_UNRELATED = 0.01
+_GAUSSIAN = 0.001
+_NEIGHBOURS = 7
+_TREES, _ROWS_A_TREE = 30, 1000
+STRONGEST_EVIDENCE = 7.0
+"""In log-odds. It is above any model's bound, so that clear evidence wins."""
+
+
+@dataclass(frozen=True)
+class Scores:
+    values: dict[str, float]
+    """A source that abstains is absent."""
+    rows: int
+    note: str = ""
+    """Why some or all abstain."""
+
+
+def data_scores(pair: Pair, seed: int = 0) -> Scores:
+    return scores_on(pair, chosen_rows(pair, seed), seed)
+
+
+def scores_on(pair: Pair, rows: np.ndarray, seed: int, regressors: bool = True) -> Scores:
+    """Without ``regressors``, the forest and k-NN are left out. They are the slow ones, and `fused` reads neither."""
+    count = len(rows)
+    if count < FEWEST_ROWS:
+        return Scores({}, count, f"The data need {FEWEST_ROWS} rows that hold both values, and there are {count}.")
+    x, y = sides(pair, rows, seed)
+    for side, variable in ((x, pair.x), (y, pair.y)):
+        if side.distinct < 2:
+            return Scores({}, count, f"{variable.name} never changes, so the data cannot tell.")
+    with one_blas_thread():
+        if note := _hopeless(x, y):
+            return Scores({}, count, note)
+        forward, backward = measure(x, y), measure(y, x)
+    if x.discrete or y.discrete:
+        name = (pair.x if x.discrete else pair.y).name
+        note = f"{name} has only a few values, so the scores that fit a curve both ways abstain."
+        return Scores({"network": _network.log_odds(forward.features, backward.features)}, count, note)
+    if min(forward.gaussian, backward.gaussian) > _GAUSSIAN:
+        return Scores({}, count, "The pair looks linear with Gaussian noise, which fits both directions equally well.")
+    ahead, behind = asdict(forward.costs), asdict(backward.costs)
+    values = {name: float(behind[name] - ahead[name]) for name in ahead}
+    if regressors:
+        for name, error in (("random_forest", _forest_error), ("knn", _neighbour_error)):
+            values[name] = error(y.values, x.values, seed) - error(x.values, y.values, seed)
+    values["network"] = _network.log_odds(forward.features, backward.features)
+    values["clear"] = _clear_evidence(values["network"], forward, backward)
+    return Scores({name: values[name] for name in SOURCES if values.get(name)}, count)
+
+
+def _hopeless(x: Side, y: Side) -> str:
+    if x.discrete and y.discrete:
+        return "Both columns have only a few values, and such a table fits both directions equally well."
+    if hsic(x.values, y.values).p_value > _UNRELATED:
+        return "The two columns show no clear dependence. Perhaps neither causes the other."
+    if 1 - abs(x.values @ y.values) / len(x.values) < 1e-6:
+        return "One column is a copy of the other in other units, so the data cannot tell."
+    return ""
+
+
+def _clear_evidence(network: float, forward: Measures, backward: Measures) -> float:
+    """Simulations are a fair guide only where the pair behaves like one: some direction leaves independent noise."""
+    favoured, other = (forward.leftover, backward.leftover) if network > 0 else (backward.leftover, forward.leftover)
+    fits = np.clip(4 - favoured.value / favoured.chance, 0, 1)
+    worse = np.clip(other.value / favoured.value - 1, 0, 1)
+    strength = np.clip(1.5 * (abs(network) - 1), 0, STRONGEST_EVIDENCE)
+    return float(np.sign(network) * strength * fits * worse)
+
+
+def _forest_error(cause: np.ndarray, effect: np.ndarray, seed: int) -> float:
+    from sklearn.ensemble import RandomForestRegressor
+
+    forest = RandomForestRegressor(
+        _TREES, min_samples_leaf=5, max_samples=min(len(cause), _ROWS_A_TREE), oob_score=True, random_state=seed
+    )
+    return float(np.mean((effect - forest.fit(cause[:, None], effect).oob_prediction_) ** 2))
+
+
+def _neighbour_error(cause: np.ndarray, effect: np.ndarray, _: int) -> float:
+    from scipy.spatial import KDTree
+
+    nearest = KDTree(cause[:, None]).query(cause[:, None], _NEIGHBOURS + 1)[1][:, 1:]
+    return float(np.mean((effect - effect[nearest].mean(axis=1)) ** 2))
