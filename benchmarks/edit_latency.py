@@ -8,6 +8,7 @@ for the shuffled-graph benchmark to be at work behind each of them.
 """
 
 import argparse
+import importlib
 import os
 import shutil
 import statistics
@@ -23,7 +24,9 @@ from benchmarks.falsification_systems import system
 from core.falsification import Falsifier
 from core.graph import CycleError, Edge, Graph
 from core.projects import Project, create_project
-from tests.browser.driving import Canvas, Server, settle
+
+# By name, which keeps the type checker out of the tests' unannotated helpers.
+driving = importlib.import_module("tests.browser.driving")
 
 _BUTTONS = ("Delete", "Reverse", "No direct link")
 _PAUSES = {"In a burst": 0.3, "With the shuffled graphs at work": 4.0}
@@ -64,9 +67,9 @@ def _can_turn(graph: Graph, edge: Edge) -> bool:
 
 
 def _timed(page: Page, edge: Edge, action: str, pause: float) -> list[float]:
-    canvas = Canvas(page)
+    canvas = driving.Canvas(page)
     canvas.click_edge(*edge)
-    settle(page)
+    driving.settle(page)
     page.wait_for_timeout(1000 * pause)
     canvas.frame.evaluate(_STOPWATCH)
     canvas.frame.get_by_role("button", name=action, exact=True).click()
@@ -91,7 +94,7 @@ def main() -> None:
     print("| Edits | Click to repaint, median | Slowest | Median / first check | With the card's plot, median |")
     print("| --- | --- | --- | --- | --- |")
 
-    with tempfile.TemporaryDirectory() as home, Server(Path(home)) as server, sync_playwright() as playwright:
+    with tempfile.TemporaryDirectory() as home, driving.Server(Path(home)) as server, sync_playwright() as playwright:
         os.environ["CAUSALFUSION_HOME"] = home
         path = os.environ.get("CAUSALFUSION_BROWSER") or shutil.which("chromium")
         page = playwright.chromium.launch(executable_path=path).new_page(viewport={"width": 1440, "height": 900})

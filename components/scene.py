@@ -106,7 +106,8 @@ def scene_of(
     drawn = [
         t for rank, t in enumerate(ranked) if rank < _VIOLATIONS_DRAWN or (selected and t.pair == unordered(*selected))
     ]
-    links += [Link(test.pair, "violation", test.sentence, strength=test.effect) for test in drawn]
+    if not cycle:  # which is red too, and has the stage to itself
+        links += [Link(test.pair, "violation", test.sentence, strength=test.effect) for test in drawn]
 
     loop = list(zip(cycle, (*cycle[1:], *cycle[:1]), strict=True))
     links += [Link(edge, "refused", f"Refused: {arrow(*edge)}") for edge in loop if edge not in graph.edges]

@@ -206,6 +206,7 @@ class Canvas {
     const was = this.gathered;
     this.gathered = name !== undefined && this.view(this.scene.nodes).scale < SMALL_PRINT;
     this.focused = name;
+    this.showTip(undefined);
     if (was || this.gathered) this.steered = false;
     this.paint();
     if (was || this.gathered) this.arrange();

@@ -34,17 +34,15 @@ def show(desk: Desk) -> None:
         cycle=edits.refused_cycle(desk.project),
     )
     canvas.show(scene, session.key("review-canvas"), partial(_handle, desk), HEIGHT, editable=True)
-    if tab.untidied:
-        arguments = (desk, tab.untidied)
-        st.button("Put the variables back", type="tertiary", icon=":material/undo:", on_click=_move, args=arguments)
+    with st.container(key="put-back"):
+        if tab.untidied:
+            st.button("Put the variables back", size="medium", on_click=_move, args=(desk, tab.untidied))
 
 
 def _handle(desk: Desk, event: canvas.Event) -> None:
     project, tab = desk.project, desk.tab
     if event.action == "tidy":
-        before, tidy = placed(project.review.graph, project.positions), placed(project.review.graph)
-        if tidy != before and session.attempt(project.move, tidy):
-            tab.untidied = before
+        tab.rearrange(project, placed(project.review.graph))
     elif event.action == "move":
         _move(desk, event.positions or {})
     elif event.action == "select" and event.edge:

@@ -35,11 +35,17 @@ class Tab:
     starting: bool = False
     """The dialog for starting from another graph is open."""
     untidied: Positions | None = None
-    """The positions before Tidy, until something else is done."""
+    """The positions before Tidy or a file moved every variable, until the next edit on the canvas."""
     last_edit: LastEdit | None = None
     shuffling: Shuffling | None = None
     tested: tuple[Falsifier, int, Report] | None = field(default=None, repr=False)
     """The step that was last shown, with its results."""
+
+    def rearrange(self, project: Project, positions: Positions) -> None:
+        """Move every variable, in a way that can be taken back."""
+        before = project.positions
+        if not positions.items() <= before.items() and session.attempt(project.move, positions):
+            self.untidied = before
 
     def look_at(self, edge: Edge | None, style: str = "") -> None:
         if style == "violation":
@@ -123,7 +129,6 @@ def lay_out(project: Project) -> Desk:
     elif earlier[0] != step:
         description, before = move_between(project.history, earlier[0], step), earlier[1]
         state.last_edit = LastEdit(description, difference(before.graph, graph), compare(before, report))
-        state.untidied = None
     state.tested = (falsifier, step, report)
     if not state.shuffling and project.check_settings.test != "dowhy":  # which would take hours
         state.shuffling = Shuffling(*subject)

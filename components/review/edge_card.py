@@ -109,7 +109,7 @@ def _evidence(desk: Desk, facts: EdgeFacts) -> Iterator[str]:
         return
     yield from filter(None, (facts.relation, facts.need))
     if facts.proposer:
-        yield f"Proposed by {facts.proposer.lower()}. {facts.reason}"
+        yield facts.reason if facts.proposer == "You" else f"Proposed by {facts.proposer.lower()}. {facts.reason}"
     if facts.unoriented and facts.directed:
         yield "Independence tests cannot tell which way it points."
     evidence = desk.review.evidence_for(facts.edge)

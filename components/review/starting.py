@@ -7,7 +7,7 @@ from core.graph import GraphFile, read_graph
 from core.projects import Project, Review, import_graph, placed, unknown_names
 from core.wording import counted, listed
 
-from .. import edits, session, text
+from .. import edits, text
 from . import desk
 
 FILE_KINDS = "An edge list (CSV), JSON, DOT, GML, GraphML, DAGitty or Tetrad graph"
@@ -82,7 +82,7 @@ def _preview(project: Project, file: GraphFile, name: str) -> None:
 
     if st.button("Use this graph", type="primary"):
         if edits.change(project, f"Took the graph in {name}", take):
-            session.attempt(project.move, imported.positions or placed(graph))
+            desk.tab().rearrange(project, imported.positions or placed(graph))
             desk.tab().look_at(None)
         _close()
         st.rerun()

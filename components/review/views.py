@@ -12,7 +12,7 @@ from .desk import Desk
 
 def _beside_panel(main: Callable[[Desk], None], desk: Desk) -> None:
     left, right = st.columns([8, 5], gap="medium")
-    with left, st.container(gap="xsmall"):
+    with left, st.container(gap="xsmall", key="review-main"):
         main(desk)
         standing.last_edit(desk)
     with right, st.container(key="review-side"):

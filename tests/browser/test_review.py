@@ -52,7 +52,7 @@ def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.keyboard.type(option)
     page.get_by_role("option", name=option, exact=True).click()
-    page.get_by_role("heading", name="Review").click()
+    page.mouse.click(700, 90)  # beside the heading, to close the list
 
 
 def click_in_table(page, x, y):
@@ -245,7 +245,7 @@ def test_rules_bind_and_a_contradiction_is_named(page, server):
     assert len(project.review.rules.tiers) == 2
 
 
-def test_a_file_is_imported_compared_and_taken_back(page, server):
+def test_a_graph_is_imported_compared_taken_back_and_downloaded(page, server):
     project = project_with(CHAIN, truth=graph_of(CHAIN))
     project.edit("Rejected", lambda review: review.reject(("revenue", "orders")))
     canvas = visit(page, server, project)
@@ -280,10 +280,6 @@ def test_a_file_is_imported_compared_and_taken_back(page, server):
     says(page, "Step 6: Went back to step 3")
     assert project.review == project.review_at(3)
 
-
-def test_every_format_downloads(page, server):
-    project = project_with(CHAIN)
-    visit(page, server, project)
     button(page, "Download").click()
     for chosen in FORMATS:
         page.get_by_text(chosen.label, exact=True).click()

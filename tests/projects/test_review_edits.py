@@ -1,5 +1,6 @@
 """Decisions, rules, the queue and what an edge's card says."""
 
+import itertools
 import threading
 from contextlib import suppress
 from dataclasses import replace
@@ -176,10 +177,20 @@ def test_newcomers_are_placed_clear_of_the_variables_that_stay_put():
     positions = placed(graph, saved)
     assert positions.keys() == set(graph.nodes)
     assert (positions["a"], positions["b"]) == (saved["a"], saved["b"])
-    for one in graph.nodes:
-        for other in set(graph.nodes) - {one}:
-            gaps = np.abs(np.subtract(positions[one], positions[other]))
-            assert (gaps >= np.add(node_size(one), node_size(other)) / 2).any()
+    assert_no_boxes_overlap(positions)
+
+
+@pytest.mark.parametrize("count", range(16))
+def test_a_graph_with_no_edges_is_spread_out(count):
+    positions = placed(Graph(tuple(f"Average weekly hours of team {number}" for number in range(count))))
+    assert len(positions) == count
+    assert_no_boxes_overlap(positions)
+
+
+def assert_no_boxes_overlap(positions):
+    for one, other in itertools.combinations(positions, 2):
+        gaps = np.abs(np.subtract(positions[one], positions[other]))
+        assert (gaps >= np.add(node_size(one), node_size(other)) / 2).any()
 
 
 def test_the_background_benchmark_gives_the_same_answer(falsifier):
