@@ -41,6 +41,10 @@ class Tab:
     tested: tuple[Falsifier, int, Report] | None = field(default=None, repr=False)
     """The step that was last shown, with its results."""
 
+    def shortcut(self, keys: str) -> str | None:
+        """None behind the dialog, where a stray key would decide an edge unseen."""
+        return None if self.starting else keys
+
     def rearrange(self, project: Project, positions: Positions) -> None:
         """Move every variable, in a way that can be taken back."""
         before = project.positions

@@ -44,7 +44,7 @@ def show(desk: Desk) -> None:
                 label,
                 key=key(action, facts.edge),
                 type="primary" if action == "accept" and facts.present else "secondary",
-                shortcut=shortcut,
+                shortcut=desk.tab.shortcut(shortcut),
                 size="medium",
                 on_click=_decide,
                 args=(desk, action, facts.edge),
@@ -98,7 +98,15 @@ def _queue_buttons(desk: Desk, edge: Edge, in_queue: bool) -> None:
     for label, step, shortcut in (("Back", -1, "B"), (onward, 1, "S"))[not in_queue :]:
         if target := neighbour(desk.queue, edge, step):
             name = key(f"queue{step}", edge)
-            st.button(label, name, on_click=go, args=(target,), type="tertiary", shortcut=shortcut, size="small")
+            st.button(
+                label,
+                name,
+                on_click=go,
+                args=(target,),
+                type="tertiary",
+                shortcut=desk.tab.shortcut(shortcut),
+                size="small",
+            )
 
 
 def _evidence(desk: Desk, facts: EdgeFacts) -> Iterator[str]:

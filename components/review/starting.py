@@ -16,9 +16,13 @@ _MOST_QUESTIONS = 100
 
 def button(project: Project) -> None:
     """The tab remembers that the dialog is open, since work in the background may run the page again."""
-    if st.button("Start from…", icon=":material/upload:", size="medium") or desk.tab().starting:
-        desk.tab().starting = True
+    st.button("Start from…", icon=":material/upload:", size="medium", on_click=_open)
+    if desk.tab().starting:
         _dialog(project)
+
+
+def _open() -> None:
+    desk.tab().starting = True
 
 
 def _close() -> None:

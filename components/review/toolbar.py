@@ -30,7 +30,7 @@ def show(project: Project, views: list[str]) -> tuple[str, DeltaGenerator]:
                 key=f"review-{label.lower()}",
                 icon=f":material/{label.lower()}:",
                 disabled=not possible,
-                shortcut=shortcut,
+                shortcut=state.shortcut(shortcut),
                 size="medium",
                 on_click=desk.callback(step),
             )

@@ -253,10 +253,13 @@ def test_a_graph_is_imported_compared_taken_back_and_downloaded(page, server):
     dialog = page.get_by_role("dialog")
     upload(dialog, "broken.txt", "dag { a -> b -> a }")
     says(page, "would form a cycle")
+    page.get_by_text("would form a cycle").click()
+    page.keyboard.press("a")  # decides nothing behind the dialog
     upload(dialog, "mine.txt", "dag { ads -> vists -- carts; revenue -> orders; mood -> carts; mood -> orders }")
     says(page, "“vists” looks like a misspelling of “visits”")
     says(page, "revenue → orders is left out: revenue → orders is forbidden")
     says(page, "Not measured: mood")
+    assert project.review.rules.required == ()
     dialog.get_by_role("button", name="Use this graph").click()
     says(page, "Took the graph in mine.txt")
     canvas.decide("carts", "visits", "visits → carts")
