@@ -2,7 +2,7 @@
 
 from ._choice import ColumnChanges, choose_variables, column_changes
 from ._documents import KNOWLEDGE_SUFFIXES
-from ._identities import Identity
+from ._identities import Identity, find_identities
 from ._kind import Kind
 from ._knowledge import Excerpt, Knowledge, read_knowledge
 from ._open import TABLE_SUFFIXES
@@ -35,6 +35,7 @@ __all__ = [
     "Table",
     "choose_variables",
     "column_changes",
+    "find_identities",
     "preview_table",
     "profile_table",
     "read_knowledge",

@@ -15,6 +15,9 @@ _MOST_TERMS = 12
 class Identity:
     columns: tuple[str, ...]
     formula: str
+    weights: tuple[float, ...]
+    """With these, the columns sum to a constant; for a product, their logarithms do."""
+    is_product: bool
 
 
 def find_identities(names: Sequence[str], values: np.ndarray) -> tuple[Identity, ...]:
@@ -27,7 +30,9 @@ def find_identities(names: Sequence[str], values: np.ndarray) -> tuple[Identity,
                 labels = tuple(names[member] for member in members)
                 if np.isfinite(weights).all() and (not is_product or _is_product(weights)):
                     formula = (_product if is_product else _sum)(labels, weights, constant)
-                    found.setdefault(frozenset(labels), Identity(labels, formula))
+                    found.setdefault(
+                        frozenset(labels), Identity(labels, formula, (-1.0, *weights.tolist()), is_product)
+                    )
     return tuple(found.values())
 
 

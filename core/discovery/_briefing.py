@@ -98,7 +98,8 @@ class Briefing:
             f"in {counted(len(report.tests), 'independence test')} "
             f"({report.violation_fraction:.0%} rejected at 0.05 before correction)."
         ]
-        lines += self._listing("Violations, largest first", [_markov_line(test) for test in report.violations])
+        violations = [_markov_line(test) for test in report.violated_pairs.values()]
+        lines += self._listing("The largest violation of each pair, largest first", violations)
         if not self._model.terse:
             others = sorted(
                 (t for t in report.tests if t.p_value is not None and not t.violated), key=lambda t: t.p_value or 0

@@ -10,8 +10,8 @@ def disputed_rules(rules: Rules, report: Report) -> list[str]:
     notes = []
     if unneeded := [arrow(*edge) for edge in report.unnecessary_edges if edge in rules.required]:
         notes.append(f"The data do not need {listed(unneeded)}, which a rule requires.")
-    graph, violations = report.graph, report.violations
-    for x, y in dict.fromkeys(tuple(sorted((test.x, test.y))) for test in violations):
+    graph = report.graph
+    for x, y in report.violated_pairs:
         if not rules.allows(x, y) and not rules.allows(y, x):
             notes.append(f"The rules allow no edge between {x} and {y}, but the data show a dependence between them.")
         for child in sorted(set(graph.children(x)) & set(graph.children(y))):

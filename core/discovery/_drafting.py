@@ -87,7 +87,8 @@ class Drafter:
             )
             vote, joined = model_direction(memory, edge), unordered(*edge) in memory.joined
             found = "It was added to mend a violation." if joined else "The data show a direct link."
-            reason = f"{found} {'The rules allow no other direction.' if settled else _why_this_way(direction, by_data, vote)}"
+            way = "The rules allow no other direction." if settled else _why_this_way(direction, by_data, vote)
+            reason = f"{found} {way}"
             source = Source.TESTS if joined else Source.DATA
             evidence.append(EdgeEvidence(edge, source, reason, max(link, 0.6) if joined else link, direction, vote))
         return tuple(evidence)

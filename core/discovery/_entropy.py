@@ -69,14 +69,15 @@ def numeric_entropy(target: np.ndarray, grain: np.ndarray, design: np.ndarray, s
     residual = target - fitted + grain
     # With a floor tied to all the terms, an exact identity costs the same whichever of its variables is the effect.
     floor = _EXACT * np.sqrt(1 + min(float(np.sum(coefficients[: sizes[0]] ** 2)), 1e3))
+    exact = float(np.log(floor * np.sqrt(2 * np.pi * np.e)))
     if residual.std() < floor:
-        return float(np.log(floor * np.sqrt(2 * np.pi * np.e)) + cost * size)
+        return exact + cost * size
     plain = entropy(residual)
     size_of_noise = np.log(np.abs(residual) + _TYPICAL_SPREAD * np.abs(residual).mean())
     log_scale = fit.fitted(fit.scores(size_of_noise - size_of_noise.mean()), size)[0]
     log_scale = np.clip(1.4 * log_scale, -2, 2)  # the offset inside the logarithm flattens the slope by about this
     scaled = entropy(residual * np.exp(-log_scale)) + log_scale.mean() + 2 * cost * size
-    return min(plain, float(scaled)) + cost * size
+    return max(exact, min(plain, float(scaled))) + cost * size
 
 
 def class_entropy(levels: np.ndarray, design: np.ndarray, sizes: list[int]) -> float:

@@ -111,10 +111,10 @@ class Fusion(Proposer):
         tried = {*memory.joined, *memory.dropped}
         for _ in range(self._most_mends):
             lawful = (t for t in report.violations if self._rules.allows(t.x, t.y) or self._rules.allows(t.y, t.x))
-            violation = next((test for test in lawful if unordered(test.x, test.y) not in tried), None)
+            violation = next((test for test in lawful if test.pair not in tried), None)
             if violation is None:
                 break
-            pair = unordered(violation.x, violation.y)
+            pair = violation.pair
             tried.add(pair)
             self._watcher.status(f"Trying a link between {pair[0]} and {pair[1]}")
             joined = replace(memory, joined=(*memory.joined, pair))
@@ -159,12 +159,11 @@ class Fusion(Proposer):
 
 def _burden(report: Report) -> float:
     """The information that the violations leave unexplained, in nats a row, counting each pair once."""
-    largest = {unordered(test.x, test.y): test.effect for test in reversed(report.violations)}
-    return float(sum(-0.5 * np.log1p(-(min(effect, 0.99) ** 2)) for effect in largest.values()))
+    return float(sum(-0.5 * np.log1p(-(min(test.effect, 0.99) ** 2)) for test in report.violated_pairs.values()))
 
 
 def _changes(before: Graph, after: Graph) -> list[str]:
     change = difference(before, after)
-    kinds = (("Added", change.added), ("Removed", change.removed), ("Turned round, to", change.reversed))
+    kinds = (("Added", change.added), ("Removed", change.removed), ("Reversed to", change.reversed))
     lines = [f"{verb} {listed([arrow(*edge) for edge in edges], 6)}." for verb, edges in kinds if edges]
     return lines or ["The graph did not change."]

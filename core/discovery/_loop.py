@@ -20,6 +20,9 @@ from ._questions import Questions
 from ._records import Iteration, Method, Proposal, Result, StopReason, Task
 from ._whole_graph import WholeGraph
 
+_MOST_BENCHMARKED = 1_000_000
+"""Tests times the rows that each uses: about 16 variables at 5,000 rows."""
+
 
 class Discovery:
     """One run. Go through `iterations`, then read `result`. ``earlier`` holds the iterations of a run to resume."""
@@ -107,8 +110,7 @@ class Discovery:
         self._watcher.status(f"Testing the graph of iteration {number} against the data")
         rules = self._task.rules
         graph = rules.enforce(proposal.graph.among(self._task.table.names))
-        benchmark = self._falsifier.benchmark(graph, self._task.settings.permutations, self._watcher.cancelled)
-        report = replace(self._falsifier.check(graph), benchmark=benchmark)
+        report = self._benchmarked(self._falsifier.check(graph))
         overruled = [f"Overruled, because {reason}." for reason in rules.broken_by(proposal.graph)]
         return Iteration(
             number=number,
@@ -126,6 +128,18 @@ class Discovery:
             finished=not self._proposer.analyses,
             seconds=time.monotonic() - started,
         )
+
+    def _benchmarked(self, report: Report) -> Report:
+        """The comparison with shuffled graphs costs many checks. Only `paper` feeds it back, so others may skip it."""
+        permutations = self._task.settings.permutations
+        if (
+            self.method is not Method.PAPER
+            and len(report.tests) * min(self._task.table.rows, 10_000) > _MOST_BENCHMARKED
+        ):
+            note = "At this size the comparison with shuffled graphs is left to the Review page or the check command."
+            return replace(report, notes=(*report.notes, note))
+        benchmark = self._falsifier.benchmark(report.graph, permutations, self._watcher.cancelled)
+        return replace(report, benchmark=benchmark)
 
     def _analysed(self, iteration: Iteration) -> Iteration:
         started = time.monotonic()

@@ -5,7 +5,7 @@ from enum import StrEnum
 
 from ..data import Knowledge, Table
 from ..errors import InputError
-from ..falsification import DEFAULT_PERMUTATIONS, Report
+from ..falsification import Report
 from ..graph import Difference, Edge, Graph, Rules
 from ..llm import Call
 
@@ -57,7 +57,8 @@ class Settings:
     """Confidence alone neither ends a run on a contradicted graph nor ranks it first. Off is the paper's plain rule."""
     repairs: int = 2
     temperature: float = 0.0
-    permutations: int = DEFAULT_PERMUTATIONS
+    permutations: int = 20
+    """Shuffled graphs to compare each iteration with, as many as DoWhy draws."""
     seed: int = 0
 
     def __post_init__(self) -> None:

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.stats import rankdata
 
-from ..data import Kind, Table
+from ..data import Identity, Kind, Table, find_identities
 from ..errors import InputError
 from ..wording import counted
 
@@ -43,6 +43,7 @@ class Sample:
     """Sorted. The search numbers variables by their place here."""
     variables: tuple[Variable, ...]
     rows: int
+    identities: tuple[Identity, ...]
     notes: tuple[str, ...]
 
 
@@ -97,7 +98,9 @@ def draw_sample(table: Table, seed: int) -> Sample:
     names = tuple(sorted(table.names))
     cells, notes = complete_matrix(table, seed)
     variables = tuple(_variable(cells[:, index], table.column(name).kind) for index, name in enumerate(names))
-    return Sample(names, variables, len(cells), notes)
+    numeric = [index for index, variable in enumerate(variables) if not variable.discrete]
+    identities = find_identities([names[index] for index in numeric], cells[:, numeric])
+    return Sample(names, variables, len(cells), identities, notes)
 
 
 def _variable(values: np.ndarray, kind: Kind) -> Variable:

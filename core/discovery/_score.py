@@ -13,6 +13,8 @@ Parents = frozenset[int]
 _EFFECT_FLOOR = 0.008
 """An edge must gain this many nats a row however many rows there are: a partial correlation of about 0.13."""
 _POINT_MASS = 0.1
+_COMPUTED = -15.0
+"""The entropy credited to a variable that a formula gives. No fit comes near it, so every formula gets an effect."""
 _MOST_INTERACTING = 5
 
 
@@ -25,6 +27,7 @@ class Scorer:
         generator = np.random.default_rng(seed)
         self._grains = [_grain(variable.values, generator) for variable in sample.variables]
         self._screen = Screen(sample)
+        self.formulas = _formulas(sample)
 
     def cost(self, node: int, parents: Parents) -> float:
         if (node, parents) not in self._costs:
@@ -46,6 +49,8 @@ class Scorer:
         return self._rankings[node, parents]
 
     def _entropy(self, node: int, parents: Parents) -> float:
+        if computed := [entropy for terms, entropy in self.formulas[node].items() if terms <= parents]:
+            return min(computed)
         variable = self.sample.variables[node]
         predictors = [self.sample.variables[parent] for parent in sorted(parents)]
         plain = self._design([predictor.features for predictor in predictors])
@@ -56,11 +61,8 @@ class Scorer:
             return min(class_entropy(variable.values, *design) for design in (plain, logged) if design)
 
         # A value that fills many rows (no sales, a list price) is predicted as a class, and the rest as a number.
-        distinct, counts = np.unique(variable.values, return_counts=True)
-        rest, total = np.ones(self.sample.rows, bool), 0.0
-        if counts.max() >= _POINT_MASS * self.sample.rows and counts.max() > 2 * np.sort(counts)[-2]:
-            rest = variable.values != distinct[counts.argmax()]
-            total = class_entropy(rest.astype(int), *plain)
+        rest = _off_the_point_mass(variable.values)
+        total = 0.0 if rest.all() else class_entropy(rest.astype(int), *plain)
         values, grain = variable.values[rest], self._grains[node][rest]
         options = [_numeric_entropy(values, grain, rest, *plain)]
         if variable.log_features:
@@ -80,6 +82,35 @@ class Scorer:
         sizes = np.cumsum([sum(block.shape[1] for block in group) for group in groups])
         design = np.hstack([np.empty((self.sample.rows, 0)), *itertools.chain(*groups)])
         return design, sorted(set(sizes.tolist()))
+
+
+def _off_the_point_mass(values: np.ndarray) -> np.ndarray:
+    """The rows that do not hold a value which stands out by its frequency: all of them, if none does."""
+    distinct, counts = np.unique(values, return_counts=True)
+    stands_out = counts.max() >= _POINT_MASS * len(values) and counts.max() > 2 * np.sort(counts)[-2]
+    return values != distinct[counts.argmax()] if stands_out else np.ones(len(values), bool)
+
+
+def _formulas(sample: Sample) -> list[dict[Parents, float]]:
+    """For each variable, the sets of others that give it exactly, with its entropy then.
+
+    An identity has no noise to tell its direction. Charging each member the Jacobian of solving for it makes every
+    direction equally likely, so that the neighbouring edges and the model decide.
+    """
+    formulas: list[dict[Parents, float]] = [{} for _ in sample.names]
+    for identity in sample.identities:
+        members = [sample.names.index(name) for name in identity.columns]
+        slopes = []
+        for member, weight in zip(members, identity.weights, strict=True):
+            values = sample.variables[member].values
+            size = np.log(np.abs(values[values != 0])).mean() if identity.is_product else 0.0
+            slopes.append(np.log(abs(weight)) - size + _log_spread(values))
+        # Solving for a member with a point mass would need the others to cancel exactly in all those rows.
+        smooth = [member for member in members if _off_the_point_mass(sample.variables[member].values).all()]
+        for member, slope in zip(members, slopes, strict=True):
+            if member in (smooth or members):
+                formulas[member][frozenset(members) - {member}] = float(_COMPUTED - slope + np.mean(slopes))
+    return formulas
 
 
 def _log_spread(values: np.ndarray) -> float:

@@ -87,7 +87,9 @@ class OrderSearch:
     def _choose(self, node: int, earlier: Parents) -> tuple[float, Parents]:
         if (node, earlier) not in self._chosen:
             allowed = earlier - self._barred[node]
-            parents = self._pruned(node, self._grown(node, self._joined[node] & allowed, allowed))
+            fixed = self._joined[node] & allowed
+            computed = [fixed | terms for terms in self._scorer.formulas[node] if terms <= allowed]
+            parents = self._cheapest(node, computed or [self._pruned(node, self._grown(node, fixed, allowed))])
             self._chosen[node, earlier] = self._scorer.cost(node, parents), parents
         return self._chosen[node, earlier]
 

@@ -118,6 +118,17 @@ def test_a_floor_at_zero_a_category_and_a_product_are_oriented(random):
     assert best(run(table)).graph == graph_of("load -> overtime; site -> units -> revenue; price -> revenue")
 
 
+def test_a_formula_does_not_draw_the_graph_around_a_price_that_is_nearly_always_the_same(random):
+    rush = random.random(ROWS) < 0.06
+    orders = (200 + 400 * rush + random.gamma(4, 10, ROWS)).round()
+    hours = (0.4 * orders + random.uniform(0, 30, ROWS)).round(1)
+    rate, energy = np.where(rush, random.uniform(24, 30, ROWS), 20), 50 + 0.8 * hours + random.exponential(6, ROWS)
+    columns = {"orders": orders, "hours": hours, "rate": rate, "energy": energy, "wages": hours * rate}
+    table = table_of(**columns, rush=rush, cost=hours * rate + energy)
+    truth = graph_of("rush -> orders -> hours -> wages -> cost; rush -> rate -> wages; hours -> energy -> cost")
+    assert structural_hamming_distance(best(run(table)).graph, truth) <= 1
+
+
 def test_scattered_missing_cells_are_reported_and_survived(random):
     frame = case("chain").frame
     iteration = best(run(table_of(**frame.mask(random.random(frame.shape) < 0.25))))
