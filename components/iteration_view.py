@@ -53,12 +53,10 @@ def account(project: Project, run: Run, shown: Iteration, job: Job | None, lates
             text.paragraph("No language model took part: this graph comes from the data alone.", muted=True)
         text.bullets(shown.steps, "What was done")
         text.bullets((call.problem for call in shown.calls if call.problem), "Answers sent back for repair")
-        pairs = list({test.pair: test.sentence for test in reversed(report.violations)}.items())
-        ranked = list(dict.fromkeys(dict(pairs)[test.pair] for test in report.violations))
-        more = [f"{counted(len(ranked) - _VIOLATIONS_LISTED, 'more pair')}; see Tests below."] * (
-            len(ranked) > _VIOLATIONS_LISTED
-        )
-        text.bullets([*ranked[:_VIOLATIONS_LISTED], *more], "Largest violations")
+        violations = [test.sentence for test in report.violated_pairs.values()]
+        if hidden := len(violations[_VIOLATIONS_LISTED:]):
+            violations[_VIOLATIONS_LISTED:] = [f"{counted(hidden, 'more pair')}; see Tests below."]
+        text.bullets(violations, "Largest violations")
         text.bullets([*shown.notes, *report.notes], "Notes", muted=True)
 
 

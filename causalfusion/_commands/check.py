@@ -6,6 +6,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from . import Output, bounded, progress
+from ._table_flags import add_table_arguments, table_from
 
 if TYPE_CHECKING:
     from core.falsification import Report, Suggestion
@@ -14,7 +15,7 @@ _VIOLATIONS_SHOWN = 5
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE", help="the data")
+    add_table_arguments(parser)
     parser.add_argument("graph", metavar="GRAPH", help="the graph; only the variables that it names are tested")
     parser.add_argument("--test", default="fast", metavar="NAME", help="fast (default), dowhy, fisherz or chisq")
     parser.add_argument(
@@ -34,13 +35,13 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Output:
-    from core.data import read_table
     from core.falsification import DEFAULT_PERMUTATIONS, CheckSettings, Falsifier
     from core.graph import Rules, read_graph, read_rules
 
     settings = CheckSettings(arguments.test, effect_floor=arguments.effect_floor, seed=arguments.seed)
-    table, graph = read_table(arguments.table), read_graph(arguments.graph).graph
-    rules = read_rules(arguments.rules) if arguments.rules else Rules()
+    table, graph_file = table_from(arguments), read_graph(arguments.graph)
+    graph = graph_file.graph
+    rules = read_rules(arguments.rules, variables=table.names) if arguments.rules else Rules()
     rules.refuse_unknown([*table.names, *graph.latent])
     rules = rules.among(graph.nodes)
     permutations = arguments.permutations
@@ -54,7 +55,8 @@ def run(arguments: argparse.Namespace) -> Output:
     suggestions = falsifier.suggest(graph, rules)
     hidden = falsifier.hidden_cause(graph, rules)
     hint = hidden.sentence if hidden else None
-    notes = [*table.notes, *report.notes, *(f"The graph breaks a rule: {why}." for why in rules.broken_by(graph))]
+    broken = (f"The graph breaks a rule: {why}." for why in rules.broken_by(graph))
+    notes = [*table.notes, *graph_file.notes, *report.notes, *broken]
     lines = [*_findings(report, suggestions, hint), "", *_figures(report), *(f"Note: {note}" for note in notes)]
     return Output("\n".join(lines), {**_data(report, suggestions), "hidden_cause": hint, "notes": notes})
 

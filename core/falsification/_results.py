@@ -59,6 +59,14 @@ class MarkovTest:
         return f"{self.x} ⫫ {self.y}" + (f" | {', '.join(self.given)}" if self.given else "")
 
 
+def violated_pairs(tests: Iterable[MarkovTest]) -> dict[Edge, MarkovTest]:
+    """The strongest violation of each pair of variables, largest effect first."""
+    pairs: dict[Edge, MarkovTest] = {}
+    for test in sorted((test for test in tests if test.violated), key=lambda test: -test.effect):
+        pairs.setdefault(test.pair, test)
+    return pairs
+
+
 @dataclass(frozen=True)
 class EdgeTest:
     """Causal minimality: does the cause tell anything about the effect, beyond the effect's other parents?"""
@@ -175,6 +183,10 @@ class Report:
     def violations(self) -> tuple[MarkovTest, ...]:
         """Largest effect first."""
         return tuple(sorted((test for test in self.tests if test.violated), key=lambda test: -test.effect))
+
+    @property
+    def violated_pairs(self) -> dict[Edge, MarkovTest]:
+        return violated_pairs(self.tests)
 
     @property
     def violation_fraction(self) -> float:

@@ -5,8 +5,8 @@ from typing import Literal, NamedTuple
 
 from ..graph import CycleError, Edge, Graph, Rules
 from ..wording import listed
-from ._results import Change, HiddenCause, MarkovTest, Report, Suggestion, Verdict
-from ._verdict import change, verdict_of, violated_pairs
+from ._results import Change, HiddenCause, MarkovTest, Report, Suggestion, Verdict, violated_pairs
+from ._verdict import change, verdict_of
 
 _PAIRS = 6
 """The strongest violations, around which changes are tried."""

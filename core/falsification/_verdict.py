@@ -2,10 +2,9 @@
 
 from collections.abc import Sequence
 
-from ..graph import Edge
 from ..independence import Claim, Independence, Outcome
 from ..wording import counted
-from ._results import Change, MarkovTest, Report, Verdict
+from ._results import Change, MarkovTest, Report, Verdict, violated_pairs
 from ._settings import CheckSettings
 
 
@@ -54,14 +53,6 @@ def headline(tests: Sequence[MarkovTest]) -> str:
     if failed:
         return f"The data contradict this graph: {claims} {'fails' if failed == 1 else 'fail'}."
     return f"The data do not contradict this graph: {claims} {'does not fail' if tested == 1 else 'fails'}."
-
-
-def violated_pairs(tests: Sequence[MarkovTest]) -> dict[Edge, MarkovTest]:
-    """The strongest violation of each pair of variables, largest effect first."""
-    pairs: dict[Edge, MarkovTest] = {}
-    for test in sorted((test for test in tests if test.violated), key=lambda test: -test.effect):
-        pairs.setdefault(test.pair, test)
-    return pairs
 
 
 def change(before: Sequence[MarkovTest], after: Sequence[MarkovTest]) -> Change:
