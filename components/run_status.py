@@ -9,7 +9,7 @@ from core.wording import counted, listed
 
 from . import run_controls, text
 
-_POLL_SECONDS = 0.4
+_POLL_SECONDS = 0.5
 
 
 @st.fragment(run_every=_POLL_SECONDS)

@@ -47,7 +47,8 @@ def show(project: Project, profile: Profile) -> None:
         st.session_state[resets] = st.session_state.get(resets, 0) + 1
 
     with st.container(horizontal=True, vertical_alignment="center"):
-        text.label(f"Columns · {len(chosen)} of {len(rows):,} in use")
+        with st.container(width="content"):  # the grid's own toolbar appears at the right
+            text.label(f"Columns · {len(chosen)} of {len(rows):,} in use")
         with st.popover("Choose by name", type="tertiary"), st.form(f"{key}-by-name", border=False, width=420):
             picked = f"{key}-picked-{hash(chosen)}"
             st.multiselect("Variables", table.names, chosen, key=picked, max_selections=MAX_VARIABLES)

@@ -14,9 +14,8 @@ UNTIDY = "Shop export\n\nprice;units;size\n" + "".join(
 
 
 def upload(page, field, name, content):
-    page.locator(f".st-key-{field} input[type=file]").set_input_files(
-        {"name": name, "mimeType": "text/plain", "buffer": content}
-    )
+    expect(field := page.locator(f".st-key-{field} input[type=file]")).to_have_count(1)
+    field.set_input_files({"name": name, "mimeType": "text/plain", "buffer": content})
 
 
 def opened(page):
@@ -59,7 +58,9 @@ def test_guesses_are_shown_and_can_be_overruled(page, server):
     # The first row's tick box, in a grid that is drawn on a canvas.
     grid = page.locator(".dvn-scroller").first
     for expected in (("size", "units"), ("price", "size", "units")):
-        grid.click(position={"x": 34, "y": 53}, delay=50)
+        grid.hover(position={"x": 50, "y": 53})
+        page.wait_for_timeout(500)  # the grid takes a click only on the cell that it has seen the pointer over
+        grid.click(position={"x": 55, "y": 53})
         expect(page.get_by_text(f"Columns · {len(expected)} of 3 in use")).to_be_visible()
         assert project.review.variables == expected
 

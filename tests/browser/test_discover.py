@@ -78,7 +78,7 @@ def test_from_an_upload_to_a_graph_that_obeys_the_expert(page, server):
         page.get_by_text("Prompts and replies").click()
         expect(page.locator("pre", has_text="Adverts are booked a month ahead.")).to_be_visible()
         page.get_by_text("Iteration 1", exact=True).click()
-        expect(page.get_by_text("The data alone drafted 4 edges.", exact=True)).to_be_visible()
+        expect(page.locator("li", has_text="The data alone drafted 4 edges.")).to_be_visible()
         page.get_by_text("Iteration 2 ★").click()
 
         canvas.decide("ads", "visits", "Accept")
