@@ -6,7 +6,7 @@ from core.graph import Rules, unordered
 from core.projects import Project
 from core.wording import arrow
 
-from . import edits, text
+from . import edits, session, text
 
 
 def show(project: Project, obeyed: Rules) -> None:
@@ -29,5 +29,5 @@ def show(project: Project, obeyed: Rules) -> None:
         for place, (edge, words) in enumerate(rows.items()):
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 text.paragraph(words)
-                arguments = (project, "undecide", edge)
-                st.button("Withdraw", type="tertiary", key=f"withdraw-{place}", on_click=edits.apply, args=arguments)
+                arguments = (edits.apply, project, "undecide", edge)
+                st.button("Withdraw", type="tertiary", key=f"withdraw-{place}", on_click=session.act, args=arguments)

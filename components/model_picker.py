@@ -96,7 +96,7 @@ def _hosted_form(current: ModelChoice | None) -> None:
             help="Kept for this tab only. With no key and no address, the provider's environment variable is used.",
         )
         text.paragraph("The model is sent variable names, your knowledge and test results. Never rows.", muted=True)
-        st.form_submit_button("Use this model", type="primary", on_click=session.attempt, args=(_choose_typed,))
+        st.form_submit_button("Use this model", type="primary", on_click=session.act, args=(_choose_typed,))
 
 
 def _choose_typed() -> None:

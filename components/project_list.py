@@ -65,7 +65,7 @@ def _row(entry: Entry, manage: bool) -> None:
                 st.button(
                     "Delete for good",
                     key=f"confirm-{entry.id}",
-                    on_click=session.attempt,
+                    on_click=session.act,
                     args=(delete_project, entry.id),
                 )
 
@@ -79,8 +79,8 @@ def _changes(entry: Entry) -> None:
 
     with st.popover("Rename", type="tertiary", key=f"rename-{entry.id}"), st.form(f"form-{entry.id}", border=False):
         st.text_input("Name", entry.name, key=f"name-{entry.id}", max_chars=120)
-        st.form_submit_button("Save the name", on_click=session.attempt, args=(rename,))
-    st.button("Duplicate", type="tertiary", key=f"duplicate-{entry.id}", on_click=session.attempt, args=(duplicate,))
+        st.form_submit_button("Save the name", on_click=session.act, args=(rename,))
+    st.button("Duplicate", type="tertiary", key=f"duplicate-{entry.id}", on_click=session.act, args=(duplicate,))
     st.download_button(
         "Download",
         lambda: open_project(entry.id).to_bytes(),

@@ -111,7 +111,7 @@ def _pick_iteration(project: Project, run: Run, iterations: list[Iteration], job
             type="tertiary",
             icon=":material/check:",
             help="Make it the graph on the Review page.",
-            on_click=session.attempt,
+            on_click=session.act,
             args=(take_iteration, project, run.number, shown),
         )
     return shown

@@ -54,7 +54,7 @@ def open_project_page(title: str, purpose: str) -> Project:
 
 
 def attempt(action: Callable[..., object], *arguments: Any, **options: Any) -> bool:
-    """Do something that may be refused, and say whether it was done. Meant as a widget's callback.
+    """Do something that may be refused, and say whether it was done.
 
     A refusal shows at the top of the next full run; outside a callback, follow this with ``st.rerun()``.
     """
@@ -64,6 +64,11 @@ def attempt(action: Callable[..., object], *arguments: Any, **options: Any) -> b
         st.session_state[_PROBLEM] = str(error)
         return False
     return True
+
+
+def act(action: Callable[..., object], *arguments: Any) -> None:
+    """`attempt`, in the form that a widget takes as its callback."""
+    attempt(action, *arguments)
 
 
 @contextmanager

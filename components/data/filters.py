@@ -22,7 +22,7 @@ def show(project: Project) -> None:
         with st.container(horizontal=True, vertical_alignment="center", width=640):
             text.paragraph(f"Only rows where {rule}")
             rest = options.filters[:place] + options.filters[place + 1 :]
-            st.button("Remove", type="tertiary", key=f"unfilter-{place}", on_click=session.attempt, args=(save, rest))
+            st.button("Remove", type="tertiary", key=f"unfilter-{place}", on_click=session.act, args=(save, rest))
     left_out = table.reading.filtered_out
     text.paragraph(
         f"The filters leave out {counted(left_out, 'row')}." if left_out else "Every row is in use.", muted=True
@@ -48,4 +48,4 @@ def show(project: Project) -> None:
                 )
             )
 
-        st.button("Add the filter", on_click=session.attempt, args=(add,))
+        st.button("Add the filter", on_click=session.act, args=(add,))

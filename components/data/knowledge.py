@@ -30,7 +30,7 @@ def show(project: Project) -> None:
         text.label("Domain knowledge · optional")
         with st.popover("Clear", type="tertiary", disabled=knowledge == Knowledge()):
             text.paragraph("Remove the text and the descriptions from this project?")
-            st.button("Remove them", on_click=session.attempt, args=(project.set_knowledge, Knowledge()))
+            st.button("Remove them", on_click=session.act, args=(project.set_knowledge, Knowledge()))
     editable = len(knowledge.text) <= _LONGEST_EDITABLE
     st.session_state[key] = knowledge.text[:_LONGEST_EDITABLE]
     st.text_area(

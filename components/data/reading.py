@@ -81,7 +81,7 @@ def _codes(label: str, current: tuple[str, ...], key: str, placeholder: str, sav
         key=key,
         accept_new_options=True,
         placeholder=placeholder,
-        on_change=lambda: session.attempt(save, tuple(st.session_state[key])),
+        on_change=lambda: session.act(save, tuple(st.session_state[key])),
     )
 
 

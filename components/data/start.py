@@ -42,7 +42,7 @@ def show() -> None:
                 text.paragraph(example.summary)
                 origin = "Simulated, so the true graph is known." if example.simulated else "Data from a real study."
                 text.paragraph(origin, muted=True)
-            st.button(f"Open {example.title.lower()}", on_click=session.attempt, args=(_open_example, example))
+            st.button(f"Open {example.title.lower()}", on_click=session.act, args=(_open_example, example))
     project_list.recent()
 
 

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ..data import MAX_VARIABLES
 from ..errors import InputError
-from ..falsification import Falsifier, Verdict
+from ..falsification import Falsifier, Report, Verdict
 from ..graph import Graph, difference
 from ..llm import Call, Consultation, Model, UnusableModel
 from ..progress import Watcher
