@@ -13,11 +13,13 @@ from pathlib import Path
 from typing import Any
 
 _ZERO_WIDTH = "\u200b"
+_sending = threading.Lock()
 
 
 def _send(**event: Any) -> None:
-    _events.write(json.dumps(event) + "\n")
-    _events.flush()
+    with _sending:  # a download reports from several threads
+        _events.write(json.dumps(event) + "\n")
+        _events.flush()
 
 
 def _listen(requests: "queue.Queue[dict[str, Any]]") -> None:

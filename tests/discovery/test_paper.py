@@ -66,7 +66,7 @@ def test_the_prompt_holds_every_part_of_the_papers_and_no_rows():
         "KNOWLEDGE BOUNDARIES",
         "CORRECT:",
         'CURRENT EDGES:\n("ads", "carts")',
-        '"carts" and "orders" are dependent',
+        '"orders" and "carts" are dependent',
         "p < 0.0001",
         'Unnecessary edges:\n- ("ads", "carts"): p = ',
         "Falsifiable:",
