@@ -11,6 +11,8 @@ from core import direction
 from core.data import table_from_frame
 from core.direction import Calibration, Findings, Pair, Predictions, Variable
 from core.direction._opinion import Opinion
+from core.direction._sample import complete_rows
+from core.direction._scores import scores_on
 from core.examples import System, _delivery, _ecommerce
 
 from .direction_systems import SYSTEMS
@@ -44,7 +46,7 @@ def _edges(systems: dict[str, System]) -> Iterator[Pair]:
 
 
 def _found(pair: Pair) -> Findings:
-    return Findings(pair, direction.data_scores(pair))
+    return Findings(pair, scores_on(pair, complete_rows(pair), 0, regressors=False))
 
 
 def _report(title: str, findings: Sequence[Findings], calibration: Calibration) -> None:

@@ -20,7 +20,7 @@ def _peer(pair: Pair, ready: Event) -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--rows", type=int, default=5000)
-    parser.add_argument("--patience", type=float, default=30, help="seconds after which the peer is stopped")
+    parser.add_argument("--patience", type=float, default=20, help="seconds after which the peer is stopped")
     arguments = parser.parse_args()
     pair = simulate_pair("additive", arguments.rows, np.random.default_rng(0))
     times = []

@@ -39,13 +39,13 @@ def bar() -> View:
     sets = {scores.digest: scores for scores in (in_use, direction.shipped_scores(), *saved, *making.made())}
     if st.session_state.get(_SET) not in sets:
         st.session_state[_SET] = in_use.digest
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        chosen = st.selectbox("Labelled pairs", list(sets), 0, lambda key: _name(sets[key]), _SET, width=360)
+    with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="calibration-bar"):
+        chosen = st.selectbox("Labelled pairs", list(sets), 0, lambda key: _name(sets[key]), _SET, width=310)
         scores = sets[chosen]
         variants = direction.variants_for(scores)
         if st.session_state.get(_VARIANT) not in variants:
             st.session_state[_VARIANT] = FULL_ENSEMBLE
-        variant = st.selectbox("Variant", variants, format_func=title_of, key=_VARIANT, width=260)
+        variant = st.selectbox("Variant", variants, format_func=title_of, key=_VARIANT, width=240)
         with st.popover("Bins and weights", icon=":material/tune:"):
             bins = st.slider("Bins, from 0 to 100%", 4, 40, 10, 2, key="calibration-bins")
             weights = _weights()

@@ -66,9 +66,16 @@ def button(shown: ScoreSet) -> None:
         work, uses_model = pending
 
         def begin(model: Model | None) -> None:
-            st.session_state[_JOB] = start_job(_JOB, lambda job: work(model, job))
+            st.session_state[_JOB] = start_job(_JOB, lambda job: _evaluated(work(model, job), job))
 
         model_picker.with_model(begin, uses_model)
+
+
+def _evaluated(scores: ScoreSet, job: Job) -> ScoreSet:
+    """The table is remembered, so the page need not wait for it."""
+    job.status("Fitting every variant, fold by fold")
+    direction.table(scores)
+    return scores
 
 
 def _start(label: str, work: _Work, uses_model: bool = True) -> None:

@@ -56,7 +56,7 @@ def panel(findings: Findings) -> None:
         text.paragraph(findings.opinion.note, muted=True)
     elif chosen.name == "none":
         text.paragraph(
-            "None is chosen. A model reads what the names mean, which tells far more than the rows do.", True
+            "None is chosen. A model reads what the names mean, which often tells more than the rows do.", True
         )
     elif not (job and job.error):
         text.paragraph("It reads the names, your knowledge and the context. It never sees a row.", muted=True)

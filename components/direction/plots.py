@@ -20,8 +20,7 @@ def both_fits(pair: Pair) -> None:
         return
     for column, fit, colour in zip(st.columns(2), found, (FORWARD, BACKWARD), strict=True):
         with column:
-            text.label("If this were the direction")
-            text.paragraph(arrow(fit.cause.name, fit.effect.name), strong=True)
+            text.paragraph(f"If {arrow(fit.cause.name, fit.effect.name)}", strong=True)
             _fit(fit, colour)
 
 
@@ -37,12 +36,12 @@ def _fit(fit: Fit, colour: str) -> None:
     if fit.mean is not None:
         mode = "markers" if fit.cause.nominal else "lines"
         figure.add_scatter(x=fit.cause.values, y=fit.mean, mode=mode, marker={"color": charts.BAD, "size": 9})
-    charts.show(figure, f"fit-{colour}", 215)
+    charts.show(figure, f"fit-{colour}", 240)
     if fit.mean is None:
         text.paragraph("Categories have no mean, so there are no residuals.", muted=True)
         return
     figure = cloud(fit.effect.values - fit.mean, {"title": "Residual"})
-    charts.show(figure, f"residuals-{colour}", 175)
+    charts.show(figure, f"residuals-{colour}", 195)
     if fit.p_value is not None and fit.p_value_scaled is not None:
         shown = "p < 0.001" if fit.p_value < 0.001 else f"p = {fit.p_value:.2g}"
         if fit.p_value > _INDEPENDENT:

@@ -61,7 +61,7 @@ def _row(source: SourceVote, largest: float) -> str:
     cells = (
         f'<span class="{side}">{source.score:+.2f}</span>',
         f"{source.weight:.2f}",
-        f"{bar}{source.adds + 0.0:+.2f}" if source.adds else f"{bar}0.00",
+        f"{bar}{source.adds:+.2f}" if abs(source.adds) >= 0.005 else f"{bar}&ensp;0.00",
         "" if source.reliability is None else f"{source.reliability:.2f}",
         f'<span class="{side}">{abs(source.votes)}</span>' if source.votes else "",
     )

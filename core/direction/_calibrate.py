@@ -80,5 +80,5 @@ def _add_votes(scored: list[ScoredPair], model: Model, seed: int, watcher: Watch
         watcher.checkpoint()
         watcher.status(f"Measuring how sure {model.name} is of names that mean nothing", number / len(_NONSENSE))
         with suppress(UnusableModel):
-            blanks.append(adviser.opinion(*names, "").log_odds or 0.0)
-    return tuple(blanks)
+            blanks.append(adviser.opinion(*names, "").log_odds)
+    return tuple(vote for vote in blanks if vote is not None)

@@ -18,8 +18,8 @@ _GRID = 64
 class Hsic:
     value: float
     """Normalised to lie between 0 and 1."""
-    chance: float
-    """The value expected of independent columns."""
+    ratio: float
+    """To the value expected of independent columns."""
     p_value: float
 
 
@@ -37,7 +37,7 @@ def hsic(a: np.ndarray, b: np.ndarray) -> Hsic:
     features, trace, norm = _rank_features(rows)
     value = float(((features[ranks(a)].T @ features[ranks(b)] / rows) ** 2).sum()) / norm
     chance, variance = trace**2 / norm / rows, 2 / rows**2
-    return Hsic(value, chance, float(gammaincc(chance**2 / variance, value * chance / variance)))
+    return Hsic(value, value / chance, float(gammaincc(chance**2 / variance, value * chance / variance)))
 
 
 def distance_correlation(a: np.ndarray, b: np.ndarray) -> float:

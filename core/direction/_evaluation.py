@@ -17,6 +17,8 @@ from ._pool import ReliabilityWeights
 from ._scoreset import Evidence, ScoreSet
 from ._variants import FUSED, FUSED_DATA, VARIANTS, Variant, variant
 
+_remembered = cached(LRUCache(300), key=lambda scores, *rest: (scores.digest, *rest), lock=Lock())
+
 
 @dataclass(frozen=True, eq=False)
 class Evaluation:
@@ -66,7 +68,7 @@ def evaluate(scores: ScoreSet, name: str, weights: ReliabilityWeights | None = N
     return _evaluation(scores, name, weights if weights and variant(name).weighted else ReliabilityWeights())
 
 
-@cached(LRUCache(300), key=lambda scores, *rest: (scores.digest, *rest), lock=Lock())
+@_remembered
 def _evaluation(scores: ScoreSet, name: str, weights: ReliabilityWeights) -> Evaluation:
     return Evaluation(variant(name), scores.evidence, weights)
 
@@ -86,11 +88,16 @@ def variants_for(scores: ScoreSet) -> list[str]:
     return [name for name, chosen in VARIANTS.items() if scores.has_votes or not chosen.needs_model]
 
 
-def table(scores: ScoreSet, weights: ReliabilityWeights | None = None, bins: int = 10) -> list[Row]:
+def table(scores: ScoreSet, weights: ReliabilityWeights | None = None, bins: int = 10) -> tuple[Row, ...]:
+    return _table(scores, weights or ReliabilityWeights(), bins)
+
+
+@_remembered
+def _table(scores: ScoreSet, weights: ReliabilityWeights, bins: int) -> tuple[Row, ...]:
     rows = []
     for name in variants_for(scores):
         found = evaluate(scores, name, weights).predictions
         intervals = found.intervals(scores.evidence.groups, bins, scores.seed)
         decided = int(np.count_nonzero(found.log_odds))
         rows.append(Row(name, decided, found.metrics(bins), intervals, found.calibrated_range(bins, scores.seed)))
-    return rows
+    return tuple(rows)

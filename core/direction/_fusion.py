@@ -16,10 +16,13 @@ _WEIGHED = tuple(name for name in DATA_SOURCES if name not in ("random_forest", 
 _COLUMNS = [COLUMN[name] for name in _WEIGHED]
 _PRIOR_MEAN = np.array([1.0 if name == "network" else 0.0 for name in _WEIGHED])
 _PRIOR_SPREAD = 0.3
-MODEL_BOUND = 3.0
 _UNCALIBRATED_BOUND, _UNCALIBRATED_SLOPE = 2.0, 0.8
-_SLOPES = np.array([0.0, *np.geomspace(0.03, 8, 60)])
-_SLOPE_COST = 0.02
+_BOUNDS = np.array([0.3, 0.45, 0.6, 0.75, 0.9])
+"""A calibrated model's, as shares of the most that clear evidence can add."""
+_HIGHEST_BOUND = 4.0
+_DOUBT = 1.7
+"""A vote this many times the size of a guess counts for half."""
+_SLOPES = np.array([0.0, *np.geomspace(0.03, 20, 40)])
 
 
 class Fusion:
@@ -35,9 +38,16 @@ class Fusion:
         self._clear = 1 / data_temperature
         self._bound, self._slope, self._guessing = _UNCALIBRATED_BOUND, _UNCALIBRATED_SLOPE * with_model, 0.0
         if with_model and calibrated:
-            self._bound, self._slope, self._guessing = MODEL_BOUND, 0.0, evidence.guessing
-            totals = self.log_odds(margins) + self._model_part(margins, _SLOPES[:, None])
-            self._slope = _SLOPES[(np.logaddexp(0, -totals) @ weights + _SLOPE_COST * _SLOPES**2).argmin()]
+            self._slope, self._guessing = 0.0, evidence.guessing
+            self._fit_model(margins, weights)
+
+    def _fit_model(self, margins: np.ndarray, weights: np.ndarray) -> None:
+        reach = max(STRONGEST_EVIDENCE * self._clear, _UNCALIBRATED_BOUND)
+        bounds, slopes = (grid.ravel() for grid in np.meshgrid(np.minimum(_BOUNDS * reach, _HIGHEST_BOUND), _SLOPES))
+        totals = self.log_odds(margins) + self._model_part(margins, bounds[:, None], slopes[:, None])
+        # The prior keeps a few easy pairs from making every vote a certainty.
+        best = (np.logaddexp(0, -totals) @ weights + (np.log1p(slopes) / 2) ** 2 / 2 + (bounds / 3) ** 2 / 2).argmin()
+        self._bound, self._slope = float(bounds[best]), float(slopes[best])
 
     @property
     def weights(self) -> dict[str, float]:
@@ -50,7 +60,7 @@ class Fusion:
         parts = np.zeros_like(scores)
         parts[:, _COLUMNS] = self._bounded(scores) * self._weights
         parts[:, COLUMN["clear"]] = scores[:, COLUMN["clear"]] * self._clear
-        parts[:, COLUMN[MODEL]] = self._model_part(scores, self._slope)
+        parts[:, COLUMN[MODEL]] = self._model_part(scores, self._bound, self._slope)
         return parts
 
     def log_odds(self, scores: np.ndarray) -> np.ndarray:
@@ -59,11 +69,11 @@ class Fusion:
     def _bounded(self, scores: np.ndarray) -> np.ndarray:
         return np.tanh(scores[:, _COLUMNS] / self._scales)
 
-    def _model_part(self, scores: np.ndarray, slope: np.ndarray | float) -> np.ndarray:
+    def _model_part(self, scores: np.ndarray, bound: np.ndarray | float, slope: np.ndarray | float) -> np.ndarray:
         """A vote no larger than the model gives to nonsense counts for little."""
         vote = scores[:, COLUMN[MODEL]]
-        believed = vote**3 / (vote**2 + (2 * self._guessing) ** 2 + 1e-12)
-        return self._bound * np.tanh(slope * believed / self._bound)
+        believed = vote**5 / (vote**4 + (_DOUBT * self._guessing) ** 4 + 1e-24)
+        return bound * np.tanh(slope * believed / bound)
 
 
 def _fit_weights(features: np.ndarray, offset: np.ndarray, weights: np.ndarray) -> np.ndarray:

@@ -21,8 +21,8 @@ from ._variants import FUSED, FUSED_DATA, variant
 DECIDED = 0.6
 """A direction with less confidence than this is reported as undecided."""
 CAVEAT = (
-    "This weighs the two directions against each other. Neither may cause the other, or they may share a common "
-    "cause; two columns alone cannot rule that out."
+    "This weighs the two directions against each other. It is also possible that neither causes the other, or "
+    "that both have a common cause; two columns alone cannot rule that out."
 )
 
 
@@ -129,14 +129,13 @@ def weigh(findings: Findings, calibration: Calibration, name: str = FUSED) -> Ju
     fusion = Fusion(known.evidence, data_temperature, voted, trusted)
     softening = evaluate(known, FUSED).temperature if trusted else 1.0
     parts = fusion.parts(row)[0] / softening
+    pooled = known if trusted else known.without_model  # the pool's weights and temperature depend on who votes
     if name in (FUSED, FUSED_DATA):
         log_odds, temperature = parts.sum(), softening if trusted else data_temperature
     else:
-        # The pool's temperature depends on who votes in it.
-        known = known if voted else known.without_model
-        temperature = evaluate(known, name).temperature if chosen.scaled else 1.0
-        log_odds = chosen.fit(known.evidence, weights)(row)[0] / temperature
-    pool = Pool((known if trusted else known.without_model).evidence, weights)
+        temperature = evaluate(pooled, name).temperature if chosen.scaled else 1.0
+        log_odds = chosen.fit(pooled.evidence, weights)(row)[0] / temperature
+    pool = Pool(pooled.evidence, weights)
     votes = dict(zip(VOTERS, pool.votes(row, weighted=True)[0].tolist(), strict=True))
     reliability = {source: float(r) for source, r in zip(VOTERS, pool.reliability, strict=True) if np.isfinite(r)}
     sources = tuple(

@@ -32,8 +32,10 @@ class Costs:
 @dataclass(frozen=True, eq=False)
 class Measures:
     costs: Costs
-    leftover: Hsic
-    """Between the cause and the noise, under the better of the additive and the location-scale model."""
+    after_curve: Hsic
+    """Between the cause and the residuals."""
+    after_scale: Hsic
+    """The same, with their changing spread removed."""
     gaussian: float
     """The smallest p-value against a Gaussian cause, a straight line and Gaussian noise."""
     features: np.ndarray
@@ -80,7 +82,8 @@ def measure(cause: Side, effect: Side) -> Measures:
     normal = [np.exp(-rows / 12 * (skew**2 + (kurtosis - 3) ** 2 / 4)) for skew, kurtosis in shapes[:2]]
     return Measures(
         costs,
-        min(after_curve, after_scale, key=lambda test: test.value),
+        after_curve,
+        after_scale,
         float(min(*normal, after_line.p_value)),
         np.array([*astuple(costs), *traits], float),
     )
@@ -92,7 +95,7 @@ def _log(value: float | np.floating) -> float:
 
 def _excess(test: Hsic) -> float:
     """Adding the chance level keeps two values that are both mere noise from looking far apart."""
-    return float(np.log1p(test.value / test.chance))
+    return float(np.log1p(test.ratio))
 
 
 def _shape(values: np.ndarray) -> tuple[float, float]:

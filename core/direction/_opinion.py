@@ -52,8 +52,8 @@ class Adviser:
         self.calls: list[Call] = []
         self._consultation = consultation
         self._watcher = watcher
-        self._measurable: bool | None = None
-        """Whether the model offers log-probabilities; None until it has been asked something."""
+        self._measurable = True if consultation.model.identity().startswith("local:") else None
+        """Whether the model offers log-probabilities. One on this machine does; of others it is learnt by asking."""
 
     def opinion(self, x: str, y: str, context: str) -> Opinion:
         """Raises `UnusableModel` if the model answers, but not usably."""
@@ -65,6 +65,8 @@ class Adviser:
         try:
             if self._measurable is not False and (measured := self._measured(orders, context)):
                 return Opinion((measured[0], 1 - measured[1]))
+            if self._measurable:  # it gave most of its probability to words other than A and B
+                return Opinion(note="The model would not choose from these names. Describe the columns.")
             first, second = (self._as_stated(*order, context) for order in orders)
             return Opinion((first, 1 - second), stated=True)
         finally:

@@ -19,6 +19,8 @@ _FARTHEST = 6.0
 class Side:
     values: np.ndarray
     """Standardised. Rounded values are spread over the interval that they stand for."""
+    exact: np.ndarray
+    """Standardised only."""
     distinct: int
     commonest: float
     """The share of the rows that hold the commonest value."""
@@ -66,7 +68,7 @@ def _side(variable: Variable, other: Variable, rows: np.ndarray, seed: int) -> S
     # Each column has its own draw: a shared one would make the two look dependent.
     grain = np.random.default_rng([seed, zlib.crc32(codes.astype("<i8").tobytes())]).uniform(-0.5, 0.5, len(rows))
     spread = standardised(levels[codes] + step * grain).clip(-_FARTHEST, _FARTHEST)
-    return Side(standardised(spread), len(levels), float(counts.max() / len(rows)), variable.nominal)
+    return Side(standardised(spread), levels[codes], len(levels), float(counts.max() / len(rows)), variable.nominal)
 
 
 def _unit_free(values: np.ndarray) -> np.ndarray:

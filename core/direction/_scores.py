@@ -1,12 +1,13 @@
 """What the rows alone say about a pair's direction. A positive score favours X → Y; None abstains."""
 
+import math
 from dataclasses import asdict, dataclass
 
 import numpy as np
 
 from ..independence._threads import one_blas_thread
 from . import _network
-from ._dependence import hsic
+from ._dependence import Hsic, hsic
 from ._measures import Measures, measure
 from ._pair import Pair
 from ._sample import FEWEST_ROWS, Side, chosen_rows, sides
@@ -40,7 +41,7 @@ _UNRELATED = 0.01
 _GAUSSIAN = 0.001
 _NEIGHBOURS = 7
 _TREES, _ROWS_A_TREE = 30, 1000
-STRONGEST_EVIDENCE = 7.0
+STRONGEST_EVIDENCE = 9.0
 """In log-odds. It is above any model's bound, so that clear evidence wins."""
 
 
@@ -70,20 +71,20 @@ def scores_on(pair: Pair, rows: np.ndarray, seed: int, regressors: bool = True) 
         if note := _hopeless(x, y):
             return Scores({}, count, note)
         forward, backward = measure(x, y), measure(y, x)
+    values, note = {"network": _network.log_odds(forward.features, backward.features)}, ""
     if x.discrete or y.discrete:
         name = (pair.x if x.discrete else pair.y).name
         note = f"{name} has only a few values, so the scores that fit a curve both ways abstain."
-        return Scores({"network": _network.log_odds(forward.features, backward.features)}, count, note)
-    if min(forward.gaussian, backward.gaussian) > _GAUSSIAN:
+    elif min(forward.gaussian, backward.gaussian) > _GAUSSIAN:
         return Scores({}, count, "The pair looks linear with Gaussian noise, which fits both directions equally well.")
-    ahead, behind = asdict(forward.costs), asdict(backward.costs)
-    values = {name: float(behind[name] - ahead[name]) for name in ahead}
-    if regressors:
-        for name, error in (("random_forest", _forest_error), ("knn", _neighbour_error)):
+    else:
+        ahead, behind = asdict(forward.costs), asdict(backward.costs)
+        values |= {name: float(behind[name] - ahead[name]) for name in ahead}
+        for name, error in (("random_forest", _forest_error), ("knn", _neighbour_error)) if regressors else ():
             values[name] = error(y.values, x.values, seed) - error(x.values, y.values, seed)
-    values["network"] = _network.log_odds(forward.features, backward.features)
-    values["clear"] = _clear_evidence(values["network"], forward, backward)
-    return Scores({name: values[name] for name in SOURCES if values.get(name)}, count)
+    favoured, other = (forward, backward) if values["network"] > 0 else (backward, forward)
+    values["clear"] = math.copysign(_clarity(abs(values["network"]), favoured, other, not note), values["network"])
+    return Scores({name: values[name] for name in SOURCES if values.get(name)}, count, note)
 
 
 def _hopeless(x: Side, y: Side) -> str:
@@ -91,18 +92,25 @@ def _hopeless(x: Side, y: Side) -> str:
         return "Both columns have only a few values, and such a table fits both directions equally well."
     if hsic(x.values, y.values).p_value > _UNRELATED:
         return "The two columns show no clear dependence. Perhaps neither causes the other."
-    if 1 - abs(x.values @ y.values) / len(x.values) < 1e-6:
+    if 1 - abs(x.exact @ y.exact) / len(x.exact) < 1e-6:
         return "One column is a copy of the other in other units, so the data cannot tell."
     return ""
 
 
-def _clear_evidence(network: float, forward: Measures, backward: Measures) -> float:
-    """Simulations are a fair guide only where the pair behaves like one: some direction leaves independent noise."""
-    favoured, other = (forward.leftover, backward.leftover) if network > 0 else (backward.leftover, forward.leftover)
-    fits = np.clip(4 - favoured.value / favoured.chance, 0, 1)
-    worse = np.clip(other.value / favoured.value - 1, 0, 1)
-    strength = np.clip(1.5 * (abs(network) - 1), 0, STRONGEST_EVIDENCE)
-    return float(np.sign(network) * strength * fits * worse)
+def _clarity(network: float, favoured: Measures, other: Measures, numeric: bool) -> float:
+    """Simulations are a fair guide only where the pair behaves like one: a direction leaves independent noise.
+
+    Each test's verdict fades in rather than switching, so that one more row cannot turn the answer over.
+    """
+
+    def singles_out(kept: Hsic, rejected: Hsic) -> float:
+        return float(np.clip(4 - kept.ratio, 0, 1) * np.clip(rejected.ratio / max(kept.ratio, 1) - 1.5, 0, 1))
+
+    additive = singles_out(favoured.after_curve, other.after_curve)
+    scaled = singles_out(favoured.after_scale, other.after_scale)
+    # Plain additive noise is the narrower model, so fitting it one way only is evidence beyond the network's.
+    contrast = additive * numeric * min(network, 1) * (other.costs.hsic - favoured.costs.hsic)
+    return max(additive, scaled) * float(np.clip(2 * (network + contrast - 1), 0, STRONGEST_EVIDENCE))
 
 
 def _forest_error(cause: np.ndarray, effect: np.ndarray, seed: int) -> float:

@@ -64,7 +64,7 @@ class ScoreSet:
     model_key: str = ""
     """A digest of the model's identity."""
     blanks: tuple[FiniteFloat, ...] = ()
-    """The model's log-odds on pairs of nonsense names."""
+    """The model's log-odds on those pairs of nonsense names that it would answer."""
     credit: str = ""
     seed: int = 0
 

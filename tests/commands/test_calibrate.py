@@ -38,7 +38,8 @@ def test_a_model_without_log_probabilities_is_calibrated_on_its_stated_confidenc
     with ScriptedServer(script) as server:
         methods = command("calibrate", index, "--model", "openai/x", "--api-base", server.url, "--json").json["methods"]
     assert methods["description_only"]["brier"] == pytest.approx(0.09)
-    assert (methods["fused"]["accuracy"], methods["fused_data"]["accuracy"]) == (1, 0.5)
+    assert methods["fused"]["accuracy"] == 1
+    assert methods["fused_data"]["brier"] == pytest.approx(0.25, abs=0.03)
 
 
 @pytest.mark.parametrize(

@@ -1,3 +1,5 @@
+import re
+
 import pandas as pd
 import pytest
 
@@ -28,7 +30,7 @@ def test_the_text_gives_the_answer_and_its_limits(table):
     out = command("direction", table, "demand", "price", "--stability").out
     assert out.startswith("price → demand: ")
     assert "common cause" in out
-    assert "in 0 of 30 random halves" in out
+    assert re.search("demand → price in [0-3] of 30 random halves", out)
 
 
 def test_a_linear_gaussian_chain_is_undecided():

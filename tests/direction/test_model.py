@@ -53,6 +53,14 @@ def test_stated_confidence_stands_in_for_log_probabilities(form, share):
     assert opinion.answers == pytest.approx((share, share))
 
 
+def test_a_model_with_log_probabilities_that_will_not_choose_abstains():
+    sure = thinks(lambda name: name == "price")
+    wavering = ScriptedModel(lambda text: sure(text) if options(text)[0] == "demand" else "A")
+    judged = judge(pair(*gaussian()), wavering)
+    assert judged.probability == 0.5
+    assert "would not choose" in judged.findings.opinion.note
+
+
 def test_a_model_that_never_answers_is_an_error(tmp_path):
     with pytest.raises(ModelError, match="no usable answer"):
         judge(pair(*gaussian()), ScriptedModel(in_turn("Who can say?")))

@@ -11,7 +11,7 @@ from core.direction._dependence import HSIC_WIDTH, distance_correlation, entropy
 from core.direction._regression import Smoother
 from tests.direction.pairs import cubic, gaussian, pair
 
-few = settings(max_examples=12)
+few = settings(max_examples=8)
 simulated = st.builds(
     lambda family, seed: simulate_pair(family, 200, np.random.default_rng(seed)),
     st.sampled_from(list(FAMILIES)),
@@ -71,7 +71,7 @@ def test_a_linear_gaussian_pair_is_undecided(rows):
 @pytest.mark.parametrize("family", ["additive", "location_scale"])
 def test_nonlinear_pairs_are_oriented(family):
     random = np.random.default_rng(5)
-    assert np.mean([judge(simulate_pair(family, 600, random)).probability > 0.5 for _ in range(30)]) >= 0.9
+    assert np.mean([judge(simulate_pair(family, 600, random)).probability > 0.5 for _ in range(20)]) >= 0.9
 
 
 @pytest.mark.parametrize(

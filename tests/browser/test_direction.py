@@ -1,0 +1,79 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+from core.data import table_from_frame
+from core.direction import saved_scores
+from core.llm import ModelChoice, save_choice
+from core.projects import create_project
+from tests.direction.pairs import cubic, options
+from tests.scripted import ScriptedServer
+
+CAUSE, EFFECT = "<b>price</b> & tax", "![demand](/picture.png)"
+
+
+def drawn_at(diagram):
+    """The confidence of each dot, as Plotly holds it."""
+    expect(diagram.locator(".scatterlayer .point").first).to_be_visible()
+    return diagram.locator(".js-plotly-plot").evaluate("plot => Array.from(plot._fullData[0].x)")
+
+
+def test_the_slider_moves_the_diagram_and_a_bin_lists_its_pairs(server, page):
+    page.goto(f"{server.url}/calibration")
+    before, after = (page.locator(f".st-key-diagram-{stage}") for stage in ("before", "after"))
+    expect(page.locator(".cf-chosen")).to_contain_text("Full ensemble")
+    unscaled, scaled = drawn_at(before), drawn_at(after)
+
+    page.get_by_role("slider").press("End")
+    expect(after).to_contain_text("At temperature 10")
+    page.wait_for_function(
+        "top => Math.max(...document.querySelector('.st-key-diagram-after .js-plotly-plot')._fullData[0].x) < top",
+        arg=max(scaled) - 0.2,
+    )
+    assert drawn_at(before) == unscaled
+
+    dot = before.locator(".scatterlayer .point").last.bounding_box()
+    page.mouse.click(dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2, delay=50)
+    expect(page.get_by_text("pairs with confidence 90% to 100%")).to_be_visible()
+
+    with page.expect_download() as download:
+        page.get_by_role("button", name="This table").click()
+    assert "temperature_scaling" in set(pd.read_csv(download.value.path())["variant"])
+
+
+def test_a_calibration_on_simulated_pairs_can_be_used_and_dropped(server, page):
+    page.goto(f"{server.url}/calibration")
+    page.get_by_role("button", name="New calibration").click()
+    page.get_by_role("spinbutton", name="Pairs").fill("10")
+    page.get_by_role("spinbutton", name="Pairs").press("Enter")
+    page.get_by_role("button", name="Simulate and score").click()
+    page.get_by_role("button", name="Use this calibration").click()
+    stop = page.get_by_role("button", name="Stop using it")
+    expect(stop).to_be_visible()
+    assert [len(scores.pairs) for scores in saved_scores()] == [10]
+    stop.click()
+    expect(stop).to_be_hidden()
+    assert saved_scores() == []
+
+
+def test_a_pair_is_judged_swapped_and_put_to_a_model(server, page):
+    def script(text):
+        names = options(text)
+        return f"ANSWER: {'AB'[names[0] != CAUSE]}\nCONFIDENCE: 0.9" if names else "Prices are <i>set</i> first."
+
+    frame = pd.DataFrame(dict(zip((CAUSE, EFFECT), cubic(), strict=True)))
+    project = create_project("Shop", table_from_frame(frame), frame.to_csv(index=False).encode())
+    with ScriptedServer(script) as served:
+        save_choice(ModelChoice("openai/gpt-4o", served.url))
+        page.goto(f"{server.url}/direction?project={project.id}")
+        balance = page.locator(".cf-balance")
+        expect(balance).to_contain_text(f"{CAUSE} more likely causes {EFFECT}")
+        expect(page.get_by_text("both have a common cause")).to_be_visible()
+        expect(page.get_by_text("Of 30 halves")).to_be_attached()
+        share = balance.locator(".cf-forward b").inner_text()
+        page.get_by_role("button", name="Swap").click()
+        expect(balance.locator(".cf-backward b")).to_have_text(share)
+
+        page.get_by_role("button", name="Ask the model").click()
+        expect(page.get_by_text("Uncalibrated: openai/gpt-4o")).to_be_visible()
+        expect(page.get_by_text("Prices are <i>set</i> first.")).to_be_visible()
+        expect(page.get_by_role("row", name="Language model")).to_be_visible()
