@@ -2,6 +2,7 @@
 
 from ._choice import ColumnChanges, choose_variables, column_changes
 from ._documents import KNOWLEDGE_SUFFIXES
+from ._encoding import to_utf8, unfenced
 from ._identities import Identity, find_identities
 from ._kind import Kind
 from ._knowledge import Excerpt, Knowledge, read_knowledge
@@ -41,4 +42,6 @@ __all__ = [
     "read_knowledge",
     "read_table",
     "table_from_frame",
+    "to_utf8",
+    "unfenced",
 ]

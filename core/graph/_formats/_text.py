@@ -1,58 +1,24 @@
 """From a file's bytes to its text, however Windows or a spreadsheet saved it; and character references."""
 
-import codecs
 import html
 import re
 
+from ...data import to_utf8, unfenced
 from ._draft import Unreadable
 
-_MARKED = {
-    codecs.BOM_UTF32_LE: "utf-32",
-    codecs.BOM_UTF32_BE: "utf-32",
-    codecs.BOM_UTF16_LE: "utf-16",
-    codecs.BOM_UTF16_BE: "utf-16",
-    codecs.BOM_UTF8: "utf-8",
-}
 _WORKBOOKS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0")
-
-
-def _stated_encoding(content: bytes) -> str:
-    for mark, encoding in _MARKED.items():
-        if content.startswith(mark):
-            return encoding
-    even, odd = content[0:200:2].count(0), content[1:200:2].count(0)
-    return "" if max(even, odd) < 4 else "utf-16-le" if odd > even else "utf-16-be"
-
-
-def _guessed_encoding(content: bytes) -> str:
-    """Western European, unless the runs of other bytes say that whole words are in another script."""
-    import chardet
-
-    words = [line for line in content[:200_000].splitlines() if not line.isascii()]
-    if not re.search(rb"[\x80-\xff]{3}", b"\n".join(words)):
-        return "cp1252"
-    return chardet.detect(b"\n".join(words))["encoding"] or "cp1252"
 
 
 def decode(content: bytes) -> tuple[str, list[str]]:
     """The text with plain line ends, and a note if the encoding had to be guessed."""
     if content.startswith(_WORKBOOKS):
         raise Unreadable("it is a workbook or an archive. Save the edges as CSV, with the header cause,effect.")
-    stated, notes = _stated_encoding(content), []
-    try:
-        text = content.decode(stated or "utf-8")
-    except UnicodeDecodeError as error:
-        if stated:
-            raise Unreadable("it is damaged, or is not text. Save it again as UTF-8.") from error
-        guessed = _guessed_encoding(content)
-        text = content.decode(guessed, "replace")
-        notes.append(f"The file is not UTF-8, and was read as {guessed}. Check the names that have accents.")
-    if "\0" in text:
+    content, encoding = to_utf8(content, "")
+    text, stated = unfenced(content).decode(), re.fullmatch(r"utf-\d+(-[lb]e)?", encoding)
+    if "\0" in text or (stated and encoding != "utf-8" and "\ufffd" in text):
         raise Unreadable("it is damaged, or is not text. Save it again as UTF-8.")
-    text = re.sub("\r\r?\n|\r", "\n", text).lstrip("\ufeff").removesuffix("\x1a")
-    if fence := re.match(r"(\s*+)```[\w-]*", text):  # copied from a chat or a README
-        text = fence[1] + text[fence.end() :].rstrip().removesuffix("```")
-    return text, notes
+    notes = [] if stated else [f"The file is not UTF-8, and was read as {encoding}. Check the names that have accents."]
+    return re.sub("\r\r?\n|\r", "\n", text).removesuffix("\x1a"), notes
 
 
 def referenced(text: str, signs: str) -> str:
