@@ -78,12 +78,11 @@ def main() -> None:
         _report(title, [_found(direction.simulate_pair(family, _ROWS, random)) for _ in range(_PAIRS)], shipped)
     misled = [replace(each, opinion=Opinion((0.0, 0.0))) for each in nonlinear]
     _report("Gaussian nonlinear, with a trusted model that is sure and wrong", misled, shipped)
-    for title, systems in (("Example systems", _EXAMPLES), ("Held-out businesses", SYSTEMS)):
-        findings = [_found(pair) for pair in _edges(systems)]
-        _report(f"{title}, data only", findings, shipped)
-        if model:
-            asked = [direction.consult(each, model, console(), reason=False) for each in findings]
-            _report(f"{title}, with {model.name}", asked, direction.calibration_for(model))
+    findings = [_found(pair) for pair in _edges(_EXAMPLES | SYSTEMS)]
+    _report("Edges of five businesses, data only", findings, shipped)
+    if model:
+        asked = [direction.consult(each, model, console(), reason=False) for each in findings]
+        _report(f"Edges of five businesses, with {model.name}", asked, direction.calibration_for(model))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Simulated businesses for judging pairwise direction. No setting was chosen on them."""
+"""Simulated businesses for judging pairwise direction. They are not among the app's examples."""
 
 import numpy as np
 from numpy import ndarray

@@ -91,9 +91,7 @@ def show(view: View) -> None:
     else:
         text.paragraph(
             "Each dot is a bin of pairs, with their number and a 95% interval; on the dotted line, confidence is "
-            "honest. Click a dot to list its pairs. At T*, each fold takes a temperature fitted without it."
-            + " This variant is never sharpened, which would lift the model above its bound."
-            * bool(evaluation.variant.lowest_temperature),
+            "honest. Click a dot to list its pairs. At T*, each fold takes a temperature fitted without it.",
             muted=True,
         )
     drawn |= {"Temperature": curve, "Accuracy against coverage": figures.coverage(evaluation.predictions)}

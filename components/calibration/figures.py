@@ -42,7 +42,7 @@ def temperature_curve(evaluation: Evaluation, temperature: float) -> go.Figure:
     figure = go.Figure(go.Scatter(x=TEMPERATURES, y=loss, line_color=charts.NEUTRAL, showlegend=False))
     marks = (
         (temperature, f"T = {temperature:.2f}", {"color": charts.PRIMARY, "size": 16}),
-        (best, f"Fitted: T* = {best:.2f}", {"color": charts.GOOD, "size": 11, "symbol": "diamond"}),
+        (best, f"Best: T* = {best:.2f}", {"color": charts.GOOD, "size": 11, "symbol": "diamond"}),
     )
     for value, name, marker in marks:
         figure.add_scatter(

@@ -40,7 +40,7 @@ class Evaluation:
         log_odds = self.before.log_odds.copy()
         for held in folds(self.evidence.groups, OUTER_FOLDS):
             inner = out_of_fold(self._fit, self.evidence.part(~held), INNER_FOLDS)
-            log_odds[held] /= best_temperature(inner, self.variant.lowest_temperature)
+            log_odds[held] /= best_temperature(inner)
         return Predictions(log_odds, self.evidence.truth, self.evidence.weights)
 
     @property
@@ -51,7 +51,7 @@ class Evaluation:
     @cached_property
     def temperature(self) -> float:
         """T*, from all the pairs: the one used on new pairs."""
-        return best_temperature(self.before, self.variant.lowest_temperature)
+        return best_temperature(self.before)
 
     @property
     def loss_curve(self) -> np.ndarray:

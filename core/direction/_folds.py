@@ -37,5 +37,5 @@ def loss_curve(predictions: Predictions) -> np.ndarray:
     return predictions.log_loss(TEMPERATURES) + _PULL_TO_ONE * np.log(TEMPERATURES) ** 2 / len(predictions.truth)
 
 
-def best_temperature(predictions: Predictions, lowest: float = 0.0) -> float:
-    return max(lowest, float(TEMPERATURES[loss_curve(predictions).argmin()]))
+def best_temperature(predictions: Predictions) -> float:
+    return float(TEMPERATURES[loss_curve(predictions).argmin()])

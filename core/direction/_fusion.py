@@ -2,7 +2,7 @@
 
 The data's part is a logistic regression with no intercept, so that swapping a pair changes the sign alone. Clear
 evidence enters at a fixed weight: real pairs seldom show it, so a calibration could learn to ignore it. The model's
-part is fitted on top, and its bound lies below what clear evidence can reach.
+part is fitted on top, and can weaken clear evidence but not overturn it.
 """
 
 import numpy as np
@@ -17,12 +17,12 @@ _COLUMNS = [COLUMN[name] for name in _WEIGHED]
 _PRIOR_MEAN = np.array([1.0 if name == "network" else 0.0 for name in _WEIGHED])
 _PRIOR_SPREAD = 0.3
 _UNCALIBRATED_BOUND, _UNCALIBRATED_SLOPE = 2.0, 0.8
-_BOUNDS = np.array([0.3, 0.45, 0.6, 0.75, 0.9])
-"""A calibrated model's, as shares of the most that clear evidence can add."""
-_HIGHEST_BOUND = 4.0
+_BOUNDS = np.arange(1.0, 5.1)
+_MOST_UNDONE = 0.7
+"""The share of clear evidence that a model can cancel."""
 _DOUBT = 1.7
 """A vote this many times the size of a guess counts for half."""
-_SLOPES = np.array([0.0, *np.geomspace(0.03, 20, 40)])
+_SLOPES = np.array([0.0, *np.geomspace(0.03, 12, 40)])
 
 
 class Fusion:
@@ -42,8 +42,7 @@ class Fusion:
             self._fit_model(margins, weights)
 
     def _fit_model(self, margins: np.ndarray, weights: np.ndarray) -> None:
-        reach = max(STRONGEST_EVIDENCE * self._clear, _UNCALIBRATED_BOUND)
-        bounds, slopes = (grid.ravel() for grid in np.meshgrid(np.minimum(_BOUNDS * reach, _HIGHEST_BOUND), _SLOPES))
+        bounds, slopes = (grid.ravel() for grid in np.meshgrid(_BOUNDS, _SLOPES))
         totals = self.log_odds(margins) + self._model_part(margins, bounds[:, None], slopes[:, None])
         # The prior keeps a few easy pairs from making every vote a certainty.
         best = (np.logaddexp(0, -totals) @ weights + (np.log1p(slopes) / 2) ** 2 / 2 + (bounds / 3) ** 2 / 2).argmin()
@@ -72,8 +71,11 @@ class Fusion:
     def _model_part(self, scores: np.ndarray, bound: np.ndarray | float, slope: np.ndarray | float) -> np.ndarray:
         """A vote no larger than the model gives to nonsense counts for little."""
         vote = scores[:, COLUMN[MODEL]]
-        believed = vote**5 / (vote**4 + (_DOUBT * self._guessing) ** 4 + 1e-24)
-        return bound * np.tanh(slope * believed / bound)
+        believed = np.abs(vote) ** 5 / (vote**4 + (_DOUBT * self._guessing) ** 4 + 1e-24)
+        size = bound * np.tanh(slope * believed / bound)
+        against = (-np.sign(vote) * scores[:, COLUMN["clear"]]).clip(min=0)
+        clarity = np.minimum(2 * against / STRONGEST_EVIDENCE, 1)
+        return np.sign(vote) * (size - clarity * (size - _MOST_UNDONE * against * self._clear).clip(min=0))
 
 
 def _fit_weights(features: np.ndarray, offset: np.ndarray, weights: np.ndarray) -> np.ndarray:

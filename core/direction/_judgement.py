@@ -127,11 +127,11 @@ def weigh(findings: Findings, calibration: Calibration, name: str = FUSED) -> Ju
     trusted = voted and calibration.covers_model
     data_temperature = evaluate(known, FUSED_DATA).temperature
     fusion = Fusion(known.evidence, data_temperature, voted, trusted)
-    softening = evaluate(known, FUSED).temperature if trusted else 1.0
-    parts = fusion.parts(row)[0] / softening
+    fused_temperature = evaluate(known, FUSED).temperature if trusted else 1.0
+    parts = fusion.parts(row)[0] / fused_temperature
     pooled = known if trusted else known.without_model  # the pool's weights and temperature depend on who votes
     if name in (FUSED, FUSED_DATA):
-        log_odds, temperature = parts.sum(), softening if trusted else data_temperature
+        log_odds, temperature = parts.sum(), fused_temperature if trusted else data_temperature
     else:
         temperature = evaluate(pooled, name).temperature if chosen.scaled else 1.0
         log_odds = chosen.fit(pooled.evidence, weights)(row)[0] / temperature
@@ -142,7 +142,7 @@ def weigh(findings: Findings, calibration: Calibration, name: str = FUSED) -> Ju
         SourceVote(
             source,
             float(row[0, place]),
-            fusion.weights.get(source, 0.0) / softening,
+            fusion.weights.get(source, 0.0) / fused_temperature,
             float(parts[place]),
             reliability.get(source),
             votes.get(source),

@@ -42,7 +42,7 @@ _GAUSSIAN = 0.001
 _NEIGHBOURS = 7
 _TREES, _ROWS_A_TREE = 30, 1000
 STRONGEST_EVIDENCE = 9.0
-"""In log-odds. It is above any model's bound, so that clear evidence wins."""
+"""In log-odds, before the temperature. From half of this on, no model can overturn it."""
 
 
 @dataclass(frozen=True)

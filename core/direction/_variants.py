@@ -29,7 +29,6 @@ class Variant:
     weighted: bool = False
     """Whether the reliability weights matter to it."""
     needs_model: bool = False
-    lowest_temperature: float = 0.0
 
 
 def _data_rule(evidence: Evidence) -> Rule:
@@ -37,7 +36,7 @@ def _data_rule(evidence: Evidence) -> Rule:
 
 
 def _fused(evidence: Evidence, _: ReliabilityWeights) -> Rule:
-    """The data's part is calibrated first, so that it is the whole answer where the model has nothing to say."""
+    """The data's part is calibrated first, so that the model's part is fitted beside what the data are worth."""
     return Fusion(evidence, best_temperature(out_of_fold(_data_rule, evidence, INNER_FOLDS))).log_odds
 
 
@@ -59,8 +58,7 @@ _PAPER_ALONE = (
 )
 _WEIGHTED_POOL = _pooled(Pool.consensus, weighted=True)
 VARIANTS = {
-    # A temperature below 1 would lift the model above its bound.
-    FUSED: Variant("Fused (the default)", _fused, scaled=True, lowest_temperature=1.0),
+    FUSED: Variant("Fused (the default)", _fused, scaled=True),
     FUSED_DATA: Variant("Fused, data only", lambda evidence, _: _data_rule(evidence), scaled=True),
     "description_only": Variant("Description only", _alone(MODEL), (0.931, 0.100, 0.087), needs_model=True),
     **{

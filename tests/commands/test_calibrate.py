@@ -39,7 +39,7 @@ def test_a_model_without_log_probabilities_is_calibrated_on_its_stated_confidenc
         methods = command("calibrate", index, "--model", "openai/x", "--api-base", server.url, "--json").json["methods"]
     assert methods["description_only"]["brier"] == pytest.approx(0.09)
     assert methods["fused"]["accuracy"] == 1
-    assert methods["fused_data"]["brier"] == pytest.approx(0.25, abs=0.03)
+    assert methods["fused"]["brier"] < 0.09 < 0.2 < methods["fused_data"]["brier"]
 
 
 @pytest.mark.parametrize(
