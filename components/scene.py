@@ -101,8 +101,7 @@ def scene_of(
         Link(edge, "removed", f"Removed: {arrow(*edge)}") for edge in changes.removed if set(edge) <= set(graph.nodes)
     ]
 
-    largest = {test.pair: test for test in reversed(report.violations)} if report else {}
-    ranked = sorted(largest.values(), key=lambda test: -test.effect)
+    ranked = list(report.violated_pairs.values()) if report else []
     drawn = [
         t for rank, t in enumerate(ranked) if rank < _VIOLATIONS_DRAWN or (selected and t.pair == unordered(*selected))
     ]

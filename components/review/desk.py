@@ -87,10 +87,7 @@ class Desk:
     @cached_property
     def violations(self) -> dict[Edge, MarkovTest]:
         """The largest violation of each pair, largest first."""
-        largest: dict[Edge, MarkovTest] = {}
-        for test in self.report.violations:
-            largest.setdefault(test.pair, test)
-        return largest
+        return self.report.violated_pairs
 
     @property
     def violation(self) -> MarkovTest | None:
@@ -110,11 +107,7 @@ def key(name: str, *subject: object) -> str:
 
 def callback(action: Callable[..., object], *arguments: object) -> Callable[[], None]:
     """For a button: do something that may be refused."""
-
-    def clicked() -> None:
-        session.attempt(action, *arguments)
-
-    return clicked
+    return lambda: session.act(action, *arguments)
 
 
 def lay_out(project: Project) -> Desk:

@@ -43,7 +43,7 @@ def run_benchmark(
 ) -> Benchmark | None:
     names = structure.measured
     claims = [claim for claim, obstacle in structure.claims.items() if not obstacle]
-    own = rejected_share(outcome.p_value for outcome in independence.test_all(claims))
+    own = rejected_share(outcome.p_value for outcome in independence.test_all(claims, cancelled=cancelled))
     if own is None:
         return None
     orders = shuffles(len(names), permutations, seed)
@@ -58,7 +58,7 @@ def run_benchmark(
             moved = [Claim(new[x], new[y], tuple(new[name] for name in given)) for x, y, given in claims]
             equivalent += all(structure.separated(*claim) for claim in moved)
             batch += moved
-        p_values = [outcome.p_value for outcome in independence.test_all(batch, once=True)]
+        p_values = [outcome.p_value for outcome in independence.test_all(batch, once=True, cancelled=cancelled)]
         shares += [rejected_share(p_values[at : at + len(claims)]) for at in range(0, len(batch), len(claims))]
 
     # A shuffled graph with nothing testable has not been shown to fit worse.

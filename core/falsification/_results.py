@@ -56,7 +56,7 @@ class MarkovTest:
 
     @property
     def notation(self) -> str:
-        return f"{self.x} ⫫ {self.y}" + (f" | {', '.join(self.given)}" if self.given else "")
+        return f"{self.x} ⊥ {self.y}" + (f" | {', '.join(self.given)}" if self.given else "")
 
 
 def violated_pairs(tests: Iterable[MarkovTest]) -> dict[Edge, MarkovTest]:

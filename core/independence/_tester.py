@@ -1,14 +1,14 @@
 """Independence tests on one table, batched by conditioning set and cached."""
 
 from collections import defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
 from joblib import Parallel, delayed, effective_n_jobs
 
 from ..data import Kind, Table
-from ..errors import InputError
+from ..errors import Cancelled, InputError
 from ..wording import counted, did_you_mean, listed
 from ._basis import Basis, parameters
 from ._cache import Cache
@@ -59,7 +59,9 @@ class Independence:
     def test(self, x: str, y: str, given: Iterable[str] = ()) -> Outcome:
         return self.test_all([Claim(x, y, tuple(given))])[0]
 
-    def test_all(self, claims: Iterable[Claim], once: bool = False) -> list[Outcome]:
+    def test_all(
+        self, claims: Iterable[Claim], once: bool = False, cancelled: Callable[[], bool] = lambda: False
+    ) -> list[Outcome]:
         """An outcome for each claim. Claims that share a conditioning set cost little more than one.
 
         ``once`` says that these conditioning sets will not come up again, so only the outcomes are kept.
@@ -75,8 +77,11 @@ class Independence:
             parts = Parallel()(delayed(self._run)(work[start::jobs], True) for start in range(jobs))
             for part in parts:
                 known |= self._remember(part)
-        elif work:
-            known |= self._run(work, once)
+        else:
+            for batch in work:
+                if cancelled():
+                    raise Cancelled
+                known |= self._run([batch], once)
         return [known[key] for key in keys]
 
     def determined(self, name: str, given: Iterable[str]) -> bool:

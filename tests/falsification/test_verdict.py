@@ -113,6 +113,12 @@ def test_larger_graphs_are_drawn_without_replacement_and_with_an_interval():
     assert "95% interval" in benchmark.sentence
 
 
+def test_the_benchmark_stops_within_one_conditioning_set_of_a_cancel():
+    falsifier, asked = Falsifier(chain()), iter([False, False, False])
+    with pytest.raises(Cancelled):
+        falsifier.benchmark(graph_of("a -> b -> c"), cancelled=lambda: next(asked, True))
+
+
 def test_the_benchmark_can_be_cancelled():
     with pytest.raises(Cancelled):
         Falsifier(chain()).benchmark(graph_of("a -> b -> c"), cancelled=lambda: True)
