@@ -57,6 +57,8 @@ def run(arguments: argparse.Namespace) -> Output:
     )
     if scores.has_votes:
         lines.append("If these pairs are public, the model may have seen them in training.")
+    elif scores.model:
+        lines.append(f"{scores.model} voted on no pair, so this calibrates the data alone. Fill in x_name and y_name.")
     lines.append("Saved as the calibration in use." if arguments.save else "Add --save to use this calibration.")
     methods = {
         row.name: {

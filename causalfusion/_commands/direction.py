@@ -63,7 +63,7 @@ def _lines(judgement: "Judgement") -> list[str]:
     x, y = findings.pair.x.name, findings.pair.y.name
     lead = f"{arrow(*judgement.leaning)}: {percent(judgement.confidence)}"
     lines = [f"Undecided ({lead})." if judgement.direction == "undecided" else f"{lead}.", judgement.standing]
-    lines += findings.notes
+    lines += [f"Complete rows used: {findings.scores.rows:,}.", *findings.notes]
     if voting := [source for source in judgement.sources if source.score]:
         lines.append(f"\n{'Source':28}{'Score':>8}{'Adds':>8}  Vote")
         for source in voting:

@@ -6,7 +6,7 @@ from functools import partial
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.direction import METRICS, Predictions, pairs_frame, to_csv
+from core.direction import FULL_ENSEMBLE, METRICS, Predictions, pairs_frame, to_csv
 from core.wording import counted
 
 from .. import charts, text
@@ -53,6 +53,8 @@ def summary(view: View) -> None:
     text.figures(
         (f"{metrics[name]:.1%}" if name == "accuracy" else f"{metrics[name]:.3f}", note) for name, note in notes.items()
     )
+    if view.variant == FULL_ENSEMBLE:
+        text.paragraph("This is the paper's method. The Direction page's default is the variant Fused.", muted=True)
 
 
 @st.fragment

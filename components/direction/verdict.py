@@ -5,7 +5,7 @@ from html import escape
 import streamlit as st
 
 from core.direction import CAVEAT, SOURCES, Judgement, SourceVote, percent
-from core.wording import arrow, listed
+from core.wording import arrow, counted, listed
 
 from .. import text
 
@@ -28,7 +28,8 @@ def headline(judgement: Judgement) -> None:
     text.paragraph(CAVEAT, muted=True)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if judgement.calibrated:
-            text.paragraph(judgement.standing, muted=True)
+            rows = counted(judgement.findings.scores.rows, "complete row")
+            text.paragraph(f"From {rows}. {judgement.standing} On data unlike those, it can be too sure.", muted=True)
         else:
             text.callout("", judgement.standing, "warn")
         st.page_link("pages/calibration.py", label="How often is it right?", icon=":material/speed:")

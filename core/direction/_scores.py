@@ -4,13 +4,14 @@ import math
 from dataclasses import asdict, dataclass
 
 import numpy as np
+from scipy.special import chdtrc
 
 from ..independence._threads import one_blas_thread
 from . import _network
 from ._dependence import Hsic, hsic
 from ._measures import Measures, measure
 from ._pair import Pair
-from ._sample import FEWEST_ROWS, Side, chosen_rows, sides
+from ._sample import FEWEST_ROWS, Side, chosen_rows, ranks, sides, standardised
 
 MODEL = "model"
 PAPER_SCORES = ("slope", "random_forest", "knn", "anm", "hsic", "cds")
@@ -19,7 +20,7 @@ SOURCES = {
     "slope": ("Slope", "The error of a straight line, with each column scaled to its range."),
     "random_forest": ("Random forest", "The out-of-bag error of a forest."),
     "knn": ("k-NN", "The held-out error of the mean of seven neighbours."),
-    "anm": ("ANM, kernel ridge", "Distance correlation of held-out residuals with their input."),
+    "anm": ("Kernel ridge ANM", "Distance correlation of held-out residuals with their input."),
     "hsic": ("HSIC", "Kernel dependence of the same residuals on their input."),
     "cds": ("CDS", "How alike the conditional distributions are."),
     "location_scale": ("Location-scale likelihood", "The likelihood of a curve whose spread changes."),
@@ -90,11 +91,25 @@ def scores_on(pair: Pair, rows: np.ndarray, seed: int, regressors: bool = True) 
 def _hopeless(x: Side, y: Side) -> str:
     if x.discrete and y.discrete:
         return "Both columns have only a few values, and such a table fits both directions equally well."
-    if hsic(x.values, y.values).p_value > _UNRELATED:
+    if _independence(x, y) > _UNRELATED:
         return "The two columns show no clear dependence. Perhaps neither causes the other."
     if 1 - abs(x.exact @ y.exact) / len(x.exact) < 1e-6:
         return "One column is a copy of the other in other units, so the data cannot tell."
     return ""
+
+
+def _independence(x: Side, y: Side) -> float:
+    """A p-value. Categories were ordered by the other column, which HSIC would take for dependence."""
+    if not (x.nominal or y.nominal):
+        return hsic(x.values, y.values).p_value
+    categories, numbers = (x, y) if x.nominal else (y, x)
+    codes = np.unique(categories.exact, return_inverse=True)[1]
+    places = ranks(numbers.values)
+    p_values = []
+    for trait in (places, np.abs(places - places.mean())):  # Kruskal and Wallis's test, of level and of spread
+        between = (np.bincount(codes, standardised(trait)) ** 2 / np.bincount(codes)).sum()
+        p_values.append(float(chdtrc(categories.distinct - 1, between)))
+    return 2 * min(p_values)
 
 
 def _clarity(network: float, favoured: Measures, other: Measures, numeric: bool) -> float:

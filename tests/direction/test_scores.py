@@ -115,6 +115,13 @@ def test_curve_scores_abstain_on_a_discrete_column():
     assert set(data_scores(pair(np.sign(X), Y)).values) <= {"network", "clear"}
 
 
+@pytest.mark.parametrize("levels", [2, 12, 50])
+def test_unrelated_categories_abstain_however_many_there_are(levels):
+    random = np.random.default_rng(0)
+    shops = (Variable("shop", random.integers(levels, size=200).astype(float), nominal=True) for _ in range(20))
+    assert sum(bool(data_scores(Pair(shop, Variable("spend", Y))).values) for shop in shops) <= 1
+
+
 def test_the_order_of_category_labels_does_not_matter():
     codes = np.digitize(X, [-1, 0, 1])
     first, second = (
