@@ -26,7 +26,8 @@ def test_the_slider_moves_the_diagram_and_a_bin_lists_its_pairs(server, page):
     page.get_by_role("slider").press("End")
     expect(after).to_contain_text("At temperature 10")
     page.wait_for_function(
-        "top => Math.max(...document.querySelector('.st-key-diagram-after .js-plotly-plot')._fullData[0].x) < top",
+        """top => document.querySelector('.st-key-diagram-after .js-plotly-plot')
+            ?._fullData?.[0]?.x.every(confidence => confidence < top)""",
         arg=max(scaled) - 0.2,
     )
     assert drawn_at(before) == unscaled
