@@ -34,7 +34,10 @@ def _call(call: Call) -> None:
     facts = ["the model's stored answer to this same question" if call.cached else f"{call.seconds:.1f} s"]
     if reply.prompt_tokens:
         facts.append(f"{reply.prompt_tokens:,} tokens read, {reply.reply_tokens:,} written")
-    facts += [reply.sampling, *(f"{letter}: {share:.0%}" for letter, share in (reply.probabilities or {}).items())]
+    facts += [
+        reply.sampling,
+        *(f"{letter}: {share:.0%}" for letter, share in (reply.probabilities or reply.leaning or {}).items()),
+    ]
     text.paragraph(" · ".join(filter(None, facts)), muted=True)
     if call.problem:
         text.callout("This reply could not be used", call.problem, "warn")

@@ -27,11 +27,12 @@ def believer(order, analysis="The graph fits the domain.", linked=True):
     """A script for `fusion` that believes in a causal order, and that any two variables are linked or are not."""
 
     def script(text):
-        if options := re.search(r'^A\. (".*") causes (".*")$', text, re.MULTILINE):
-            first, second = map(json.loads, options.groups())
-            return "A" if order.index(first) < order.index(second) else "B"
-        if "directly influences" in text:
-            return "A" if ("A. one of them" in text) == linked else "B"
+        if options := re.search(r"^A\. (.*) causes (.*)$", text, re.MULTILINE):
+            first, second = (json.loads(name) if name[0] == '"' else name for name in options.groups())
+            names = [name.replace("_", " ") for name in order]
+            return "A" if names.index(first.replace("_", " ")) < names.index(second.replace("_", " ")) else "B"
+        if "directly affect" in text:
+            return "A" if ("A. yes" in text) == linked else "B"
         return analysis
 
     return script

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ..independence._threads import one_blas_thread
+from ..independence import one_blas_thread
 from ..progress import Watcher
 from ._dependence import hsic
 from ._evaluation import evaluate

@@ -6,7 +6,7 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from ..independence._threads import one_blas_thread
+from ..independence import one_blas_thread
 from . import _network
 from ._dependence import Hsic, hsic
 from ._measures import Measures, measure

@@ -1,5 +1,6 @@
 """Putting a task and test results into words for a model. It sees names, descriptions and summaries, never rows."""
 
+import re
 from collections.abc import Sequence
 from functools import cached_property
 
@@ -67,6 +68,12 @@ class Briefing:
         """`domain`, and what one must know to read test results."""
         causal = (prompt(f"causal_knowledge/{name}") for name in _CAUSAL_KNOWLEDGE)
         return Message("system", "\n\n".join((self.domain.content, *causal)))
+
+    def spoken(self, name: str) -> str:
+        """A name for a closed question. A small model is far surer about ad spend than about "ad_spend"."""
+        words = name.replace("_", " ")
+        plain = re.fullmatch(r"[^\W_]+( [^\W_]+)*", words) and (words == name or words not in self.names)
+        return words if plain else quoted(name)
 
     def passages(self, pair: Edge) -> str:
         """What the knowledge says about this pair, beyond what `domain` holds."""

@@ -19,7 +19,7 @@ from ._records import Iteration, Memory, Proposal, Task
 
 _BEYOND_DOUBT = 0.25
 """A violation with this effect is mended whatever the model thinks of the link."""
-_DOUBTED, _DEFENDED = 0.35, 0.8
+_DOUBTED, _DEFENDED = 0.35, 0.95
 
 
 class Fusion(Proposer):

@@ -12,8 +12,7 @@ from ._answer import prose_pattern
 from ._briefing import Briefing
 from ._records import Iteration, Vote
 
-_LINKED = "one of them directly influences the other"
-_UNLINKED = "neither influences the other directly; any relation runs through other variables"
+_LINKED, _UNLINKED = "yes", "no"
 _SUREST = 0.999
 
 
@@ -26,9 +25,9 @@ class Questions:
 
     def directions(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
         def question(pair: Edge, swapped: bool) -> tuple[str, str]:
-            first, second = pair[::-1] if swapped else pair
+            (first, second), spoken = pair[::-1] if swapped else pair, self.briefing.spoken
             text = prompt(
-                "prompts/direction", passages=self.briefing.passages(pair), first=quoted(first), second=quoted(second)
+                "prompts/direction", passages=self.briefing.passages(pair), first=spoken(first), second=spoken(second)
             )
             return f"Does {first} cause {second}, or the reverse?", text
 
@@ -37,7 +36,7 @@ class Questions:
     def links(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
         def question(pair: Edge, swapped: bool) -> tuple[str, str]:
             a, b = (_UNLINKED, _LINKED) if swapped else (_LINKED, _UNLINKED)
-            first, second = map(quoted, pair)
+            first, second = map(self.briefing.spoken, pair)
             text = prompt("prompts/link", passages=self.briefing.passages(pair), first=first, second=second, a=a, b=b)
             return f"Are {pair[0]} and {pair[1]} directly linked?" + " (options swapped)" * swapped, text
 

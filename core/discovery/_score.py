@@ -3,8 +3,10 @@
 import itertools
 
 import numpy as np
+from scipy.special import ndtri
+from scipy.stats import rankdata
 
-from ._entropy import class_entropy, numeric_entropy, parameter_cost
+from ._entropy import class_entropy, entropy, numeric_entropy, parameter_cost
 from ._sample import Features, Sample, standardised
 from ._screen import Screen
 
@@ -15,6 +17,8 @@ _EFFECT_FLOOR = 0.008
 _POINT_MASS = 0.1
 _COMPUTED = -15.0
 """The entropy credited to a variable that a formula gives. No fit comes near it, so every formula gets an effect."""
+_COARSE = 100
+"""With this many distinct values or fewer, a variable is a count or a rating."""
 _MOST_INTERACTING = 5
 
 
@@ -49,7 +53,7 @@ class Scorer:
         return self._rankings[node, parents]
 
     def _entropy(self, node: int, parents: Parents) -> float:
-        if computed := [entropy for terms, entropy in self.formulas[node].items() if terms <= parents]:
+        if computed := [cost for terms, cost in self.formulas[node].items() if terms <= parents]:
             return min(computed)
         variable = self.sample.variables[node]
         predictors = [self.sample.variables[parent] for parent in sorted(parents)]
@@ -70,6 +74,8 @@ class Scorer:
             options.append(_numeric_entropy(np.log(values), grain / values, rest, *(logged or plain)) + jacobian)
         elif logged:
             options.append(_numeric_entropy(values, grain, rest, *logged))
+        if len(np.unique(values)) <= _COARSE:
+            options.append(_entropy_by_ranks(values + grain, rest, *plain))
         return total + float(rest.mean()) * (min(options) - _log_spread(variable.values))
 
     def _design(self, predictors: list[Features]) -> tuple[np.ndarray, list[int]]:
@@ -128,6 +134,12 @@ def _numeric_entropy(
     design = design[:, : max(affordable, default=0)]
     spread = _log_spread(values)
     return numeric_entropy(standardised(values), grain / np.exp(spread), design, affordable) + spread
+
+
+def _entropy_by_ranks(values: np.ndarray, rows: np.ndarray, design: np.ndarray, sizes: list[int]) -> float:
+    """A count piles up at its lowest values whatever its mean, which no shifted residual does. Its normal scores shift."""
+    scores, no_grain = ndtri(rankdata(values) / (len(values) + 1)), np.zeros(len(values))
+    return _numeric_entropy(scores, no_grain, rows, design, sizes) - entropy(scores) + entropy(values)
 
 
 def _grain(values: np.ndarray, generator: np.random.Generator) -> np.ndarray:

@@ -3,5 +3,6 @@
 from ._dependence import Axis, Dependence
 from ._results import Claim, Outcome
 from ._tester import TESTS, Independence
+from ._threads import one_blas_thread
 
-__all__ = ["TESTS", "Axis", "Claim", "Dependence", "Independence", "Outcome"]
+__all__ = ["TESTS", "Axis", "Claim", "Dependence", "Independence", "Outcome", "one_blas_thread"]

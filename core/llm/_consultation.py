@@ -47,8 +47,8 @@ def _without_reasoning(text: str) -> str:
 
 
 def _read_letter(reply: Reply, letters: str) -> dict[str, float]:
-    if reply.probabilities:
-        return reply.probabilities
+    if measured := reply.probabilities or reply.leaning:
+        return measured
     text = re.sub(r"[*_`\"']", "", reply.text)
     found = re.match(rf"\(?([{letters}])(?:[).:,]|[ \t]*(?:\n|$))", text) or re.search(
         rf"(?i:answer|option)(?: is)?\W+([{letters}])\b", text

@@ -10,7 +10,7 @@ from typing import Any
 
 from ..errors import ModelError
 from ..progress import Watcher
-from ._model import OnText, Reply, Request, letter_probabilities, next_event
+from ._model import OnText, Reply, Request, letter_shares, next_event
 
 _ATTEMPTS = 3
 _FIRST_PAUSE = 1.0
@@ -203,7 +203,8 @@ def _call(arguments: dict[str, Any], letters: str, on_text: OnText, abandoned: t
         # In "A causes B" or a longer answer, the first token is not the choice.
         if tokens and text.strip(" \n.)") in set(letters):
             first = [(option.token, option.logprob) for option in tokens[0].top_logprobs or tokens[:1]]
-            probabilities = letter_probabilities(first, letters)
+            shares, willing = letter_shares(first, letters)
+            probabilities = shares if willing else None
     return Reply(
         text,
         truncated=finish == "length",

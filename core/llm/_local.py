@@ -3,12 +3,12 @@
 import importlib.util
 import itertools
 import threading
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from functools import cache
 
 from ..errors import Cancelled, ModelError
 from ..progress import Watcher
-from ._model import OnText, Reply, Request, letter_probabilities
+from ._model import OnText, Reply, Request, letter_shares
 from ._process import Worker, WorkerFailed
 from ._weights import fingerprint, prepare
 
@@ -75,7 +75,7 @@ class LocalModel:
             worker.stop()
             raise
         self._worker = worker
-        watcher.status(f"{self.name} is reading")
+        watcher.status(f"{self.name} is reading the prompt and writing its answer")
         return worker
 
     def _answer(self, worker: Worker, request: Request, watcher: Watcher, on_text: OnText) -> Reply:
@@ -87,9 +87,12 @@ class LocalModel:
             worker.send(interrupt=True)
             raise
         first = result.pop("first")
-        probabilities = letter_probabilities(first, request.letters) if request.letters else None
         # The runtime refuses a seed on a processor, so only temperature 0 repeats.
-        return Reply(**result, probabilities=probabilities, sampling=f"temperature {request.temperature}")
+        reply = Reply(**result, sampling=f"temperature {request.temperature}")
+        if not request.letters:
+            return reply
+        shares, willing = letter_shares(first, request.letters)
+        return replace(reply, probabilities=shares) if willing else replace(reply, leaning=shares)
 
 
 @cache

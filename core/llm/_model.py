@@ -3,7 +3,7 @@
 import math
 import queue
 import time
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Protocol, TypeVar
 
@@ -42,6 +42,8 @@ class Reply:
     reply_tokens: int = 0
     sampling: str = ""
     """The sampling parameters that were really sent."""
+    leaning: dict[str, float] | None = None
+    """In place of `probabilities`, the letters' shares when the model would rather have written something else."""
 
 
 class Model(Protocol):
@@ -62,14 +64,18 @@ class Model(Protocol):
         """Answer, passing the text so far to ``on_text``. Raises `ModelError` or `Cancelled`."""
 
 
-def letter_probabilities(log_probabilities: Iterable[tuple[str, float]], letters: str) -> dict[str, float] | None:
-    """Share the probability of a first token among the letters; None if the model was not about to write one."""
+def letter_shares(log_probabilities: Sequence[tuple[str, float]], letters: str) -> tuple[dict[str, float], bool]:
+    """Each letter's share among the likeliest first tokens, and whether the model was about to write a letter at all."""
     mass = dict.fromkeys(letters, 0.0)
-    for token, log_probability in log_probabilities:
-        if token.strip() in mass:
-            mass[token.strip()] += math.exp(min(log_probability, 0.0))
-    total = sum(mass.values())
-    return {letter: share / total for letter, share in mass.items()} if total > 0.5 else None
+    listed = [(token.strip(), math.exp(min(value, 0.0))) for token, value in log_probabilities]
+    for token, probability in listed:
+        if token in mass:
+            mass[token] += probability
+    willing = sum(mass.values()) > 0.5
+    if not willing:  # a letter that is not listed may be nearly as likely as the last token that is
+        least = max(min((probability for _, probability in listed), default=1.0), 1e-12)
+        mass = {letter: max(share, least) for letter, share in mass.items()}
+    return {letter: share / sum(mass.values()) for letter, share in mass.items()}, willing
 
 
 def next_event(events: "queue.Queue[_Event]", watcher: Watcher, seconds: float) -> _Event | None:

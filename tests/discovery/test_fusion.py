@@ -129,6 +129,12 @@ def test_a_formula_does_not_draw_the_graph_around_a_price_that_is_nearly_always_
     assert structural_hamming_distance(best(run(table)).graph, truth) <= 1
 
 
+def test_the_draft_finds_the_cause_of_an_overdispersed_count(random):
+    illness = random.normal(size=ROWS)
+    visits = random.poisson(random.gamma(1, 2.5 * np.exp(0.35 * illness)))
+    assert run(table_of(illness=illness, visits=visits)).history[0].graph.adjacent("illness", "visits")
+
+
 def test_scattered_missing_cells_are_reported_and_survived(random):
     frame = case("chain").frame
     iteration = best(run(table_of(**frame.mask(random.random(frame.shape) < 0.25))))

@@ -1,3 +1,5 @@
+import math
+
 import pytest
 
 from core.errors import InputError
@@ -14,6 +16,7 @@ from core.llm import (
     save_choice,
     saved_choice,
 )
+from core.llm._model import letter_shares
 from core.progress import Watcher
 from tests.scripted import ScriptedModel, in_turn
 
@@ -67,6 +70,13 @@ def test_a_letter_is_read_however_it_is_dressed(text):
 def test_prose_is_not_mistaken_for_a_letter(text):
     with pytest.raises(UnusableModel, match="closed question"):
         Consultation(ScriptedModel(in_turn(text)), Watcher()).choose("", [("Ask", CLOSED)])
+
+
+def test_a_letter_that_a_grammar_forced_counts_only_by_its_lead_over_the_other():
+    shares, willing = letter_shares([("A", math.log(0.3)), ("The", math.log(0.3)), ("To", math.log(0.2))], "AB")
+    model = ScriptedModel(in_turn(Reply("A", leaning=shares)))
+    assert not willing
+    assert Consultation(model, Watcher()).choose("", [("Ask", CLOSED)]) == [pytest.approx({"A": 0.6, "B": 0.4})]
 
 
 def test_a_model_that_answers_some_questions_abstains_on_the_others():

@@ -35,6 +35,10 @@ def model():
     opened.close()
 
 
+def shares(reply):
+    return reply.probabilities or reply.leaning
+
+
 def workers():
     return [child for child in psutil.Process().children() if any("llm" in part for part in child.cmdline()[2:3])]
 
@@ -55,7 +59,7 @@ def test_a_real_model_goes_through_the_loop(model):
     first, second = discovery.history
     assert first.analysis and second.analysis
     assert second.analysis in watcher.texts and len(set(watcher.texts)) > 5
-    votes = [call.reply.probabilities for call in second.calls if call.reply.probabilities]
+    votes = [shares(call.reply) for call in second.calls if shares(call.reply)]
     assert len(votes) >= 2 and all(0 < vote["A"] < 1 for vote in votes)
     assert ("ads", "visits") in second.graph.edges and second.graph.adjacent("visits", "carts")
     assert len(workers()) == 1
@@ -77,7 +81,7 @@ def test_the_model_answers_again_after_a_cancel_and_after_its_process_dies(model
 
     with pytest.raises(ModelError, match="process ended"):
         model.complete(STORY, Watcher(), lambda _: [worker.kill() for worker in workers()])
-    assert sum(model.complete(CLOSED, Watcher(), print).probabilities.values()) == pytest.approx(1)
+    assert sum(shares(model.complete(CLOSED, Watcher(), print)).values()) == pytest.approx(1)
 
 
 def test_a_process_that_stalls_is_ended(model, monkeypatch):
@@ -92,7 +96,7 @@ def test_weights_are_quantised_once_and_the_copy_answers(model, monkeypatch):
     model.close()
     watcher = Recorder()
     for _ in range(2):
-        assert model.complete(CLOSED, watcher, print).probabilities
+        assert shares(model.complete(CLOSED, watcher, print))
         model.close()
     assert sum(message.startswith("Compressing") for message in watcher.messages) == 1
 
