@@ -50,7 +50,7 @@ def main() -> None:
         distances, seconds = zip(*(_measure(table, truth, method) for method in _METHODS), strict=True)
         row = (len(truth.edges), *distances)
         totals = [total + value for total, value in zip(totals, row, strict=True)]
-        print(f"| {name} | {' | '.join(map(str, row))} | {seconds[2]:.1f} s, {seconds[2] / seconds[1]:.0f} times |")
+        print(f"| {name} | {' | '.join(map(str, row))} | {seconds[2]:.1f} s, {seconds[2] / seconds[1]:.1f} times |")
     print(f"| Sum | {' | '.join(map(str, totals))} | |")
 
 

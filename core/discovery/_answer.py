@@ -31,7 +31,8 @@ def _literally(text: str) -> str:
 def prose_pattern(names: Sequence[str], sentences: int) -> str:
     """Whole sentences on one line, so that a bounded answer does not end in mid-word."""
     dotted = "".join(f"|{_literally(word)}" for word in ("e.g.", "i.e.", *names) if "." in word)
-    sentence = rf"([^.\n]|\.[0-9]{dotted}){{12,400}}\."
+    # A point inside a sentence must belong to a number. Allowed more, a model writes ".1" to gain another sentence.
+    sentence = rf"([^.\n]|[ (=<][0-9]+\.[0-9]{dotted}){{12,400}}\."
     return rf"{sentence}( {sentence}){{0,{sentences - 1}}}"
 
 

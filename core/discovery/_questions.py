@@ -44,12 +44,6 @@ class Questions:
 
     def analysis(self, iteration: Iteration) -> str:
         report, briefing = iteration.report, self.briefing
-        if report.violations:
-            focus = "Say what could explain the largest violation in this domain."
-        else:
-            focus = "Say whether the graph makes sense in this domain, and which edge an expert should check first."
-        if iteration.number > 1:
-            focus = f"Say whether the changes make sense. {focus}" if iteration.changes else focus
         text = prompt(
             "prompts/analysis",
             rules=briefing.rules(),
@@ -59,7 +53,7 @@ class Questions:
             steps="\n".join(iteration.steps),
             results=briefing.results(report),
             sentences=briefing.sentences,
-            focus=focus,
+            focus=_focus(iteration),
         )
         self._watcher.status(f"{self.model_name} is writing its analysis of iteration {iteration.number}")
         request = Request(
@@ -85,6 +79,25 @@ class Questions:
                 probability = float(expit(logit(np.clip([straight["A"], swapped["B"]], 1 - _SUREST, _SUREST)).mean()))
             votes.append(Vote(pair, probability))
         return tuple(votes)
+
+
+def _focus(iteration: Iteration) -> str:
+    """Names what to write about. Left to choose, a small model reads the test results back."""
+    points = []
+    if iteration.number > 1 and (changed := (*iteration.changes.reversed, *iteration.changes.added)):
+        points.append(
+            "why the new edge from {} to {} makes sense in this domain, or does not".format(*map(quoted, changed[0]))
+        )
+    if violations := iteration.report.violations:
+        points.append(
+            f"what could relate {quoted(violations[0].x)} and {quoted(violations[0].y)}, the largest violation"
+        )
+    elif iteration.evidence:
+        doubtful = min(iteration.evidence, key=lambda evidence: evidence.direction or 0.0).edge
+        points.append(
+            "whether {} plausibly causes {}, the edge whose direction is least sure".format(*map(quoted, doubtful))
+        )
+    return f"Explain {', and '.join(points) or 'whether a graph with no edges is plausible here'}."
 
 
 def _whole_text(reply: Reply) -> str:

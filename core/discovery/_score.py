@@ -137,7 +137,7 @@ def _numeric_entropy(
 
 
 def _entropy_by_ranks(values: np.ndarray, rows: np.ndarray, design: np.ndarray, sizes: list[int]) -> float:
-    """A count piles up at its lowest values whatever its mean, which no shifted residual does. Its normal scores shift."""
+    """A count piles up at its lowest values whatever its mean, so it is fitted through its normal scores."""
     scores, no_grain = ndtri(rankdata(values) / (len(values) + 1)), np.zeros(len(values))
     return _numeric_entropy(scores, no_grain, rows, design, sizes) - entropy(scores) + entropy(values)
 

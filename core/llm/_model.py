@@ -65,7 +65,7 @@ class Model(Protocol):
 
 
 def letter_shares(log_probabilities: Sequence[tuple[str, float]], letters: str) -> tuple[dict[str, float], bool]:
-    """Each letter's share among the likeliest first tokens, and whether the model was about to write a letter at all."""
+    """Each letter's share among the likeliest first tokens, and whether the model was about to write a letter."""
     mass = dict.fromkeys(letters, 0.0)
     listed = [(token.strip(), math.exp(min(value, 0.0))) for token, value in log_probabilities]
     for token, probability in listed:

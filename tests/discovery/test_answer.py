@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.discovery._answer import analysis_so_far, answer_pattern, parse_answer
+from core.discovery._answer import analysis_so_far, answer_pattern, parse_answer, prose_pattern
 from core.llm import Reply, UnusableAnswer
 from tests.scripted import whole_graph
 
@@ -75,6 +75,13 @@ def test_a_truncated_answer_is_not_trusted_even_if_it_parses():
 def test_the_analysis_streams_without_the_rest():
     assert analysis_so_far("ANALYSIS: Visits dri") == "Visits dri"
     assert analysis_so_far(whole_graph(EDGES, analysis="Why.")) == "Why."
+
+
+@pytest.mark.parametrize(
+    ("end", "allowed"), [("of 0.56 (p = 0.01).", True), ("given PIP3.1 So on.", False), ("of 0.56.3 So.", False)]
+)
+def test_the_grammar_allows_a_point_only_in_a_number(end, allowed):
+    assert bool(re.fullmatch(prose_pattern(NAMES, 1), f"There is an effect {end}")) == allowed
 
 
 names = st.text("ab AB,()[]\"'\\.*->$売", min_size=1, max_size=8).map(str.strip).filter(bool)

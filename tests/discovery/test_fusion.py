@@ -125,8 +125,12 @@ def test_a_formula_does_not_draw_the_graph_around_a_price_that_is_nearly_always_
     rate, energy = np.where(rush, random.uniform(24, 30, ROWS), 20), 50 + 0.8 * hours + random.exponential(6, ROWS)
     columns = {"orders": orders, "hours": hours, "rate": rate, "energy": energy, "wages": hours * rate}
     table = table_of(**columns, rush=rush, cost=hours * rate + energy)
-    truth = graph_of("rush -> orders -> hours -> wages -> cost; rush -> rate -> wages; hours -> energy -> cost")
-    assert structural_hamming_distance(best(run(table)).graph, truth) <= 1
+    graph = best(run(table)).graph
+    assert [graph.parents(name) for name in ("wages", "cost", "energy")] == [
+        ("hours", "rate"),
+        ("energy", "wages"),
+        ("hours",),
+    ]
 
 
 def test_the_draft_finds_the_cause_of_an_overdispersed_count(random):
