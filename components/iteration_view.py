@@ -14,7 +14,7 @@ from .scene import scene_of
 
 _ACTIONS = ("accept", "reject", "unlink", "undecide")
 _VIOLATIONS_LISTED = 3
-HEIGHT = 540
+_HEIGHT = 540
 
 
 @lru_cache(maxsize=64)
@@ -37,12 +37,12 @@ def graph(project: Project, iterations: list[Iteration], shown: Iteration) -> No
         unsure=[evidence.edge for evidence in shown.evidence if evidence.unsure],
         actions=_ACTIONS,
     )
-    canvas.show(scene, session.key("discover-canvas"), on_event, HEIGHT)
+    canvas.show(scene, session.key("discover-canvas"), on_event, _HEIGHT)
 
 
 def account(project: Project, run: Run, shown: Iteration, job: Job | None, latest: bool) -> None:
     report = shown.report
-    with st.container(height=HEIGHT, border=False):
+    with st.container():
         verdict.banner(report)
         text.figures(_figures(shown, project.truth))
         if job and latest and (job.text or not shown.finished):

@@ -38,14 +38,10 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
     left, right = st.columns([5, 3], gap="medium")
     with left:
         iteration_view.graph(project, iterations, shown)
-    with right:
-        iteration_view.account(project, run, shown, working, latest=shown is iterations[-1])
-
-    left, right = st.columns([5, 3], gap="medium")
-    with left:
         text.label("Violations and confidence by iteration")
         charts.show(_trend(run, iterations), "trend", height=230)
     with right:
+        iteration_view.account(project, run, shown, working, latest=shown is iterations[-1])
         decisions.show(project, run.rules)
     if (tests := st.expander("Tests", icon=":material/rule:", key="tests", on_change="rerun")).open:
         with tests:

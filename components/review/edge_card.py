@@ -53,11 +53,12 @@ def show(desk: Desk) -> None:
         if doubt and doubt.reason:
             text.callout("", doubt.reason, "warn")
         text.bullets(_evidence(desk, facts))
+        if facts.present:
+            direction_card.show(desk.project, facts.edge)
     with st.container(gap="xsmall"):
         if facts.test and facts.test.needed is not None:
             dependence_plot.show(desk.project.falsifier.dependence(*facts.edge, facts.test.given), "edge-plot")
     _note(desk, facts)
-    _direction(desk, facts)
     _analysis(desk, facts)
 
 
@@ -148,15 +149,6 @@ def _save_note(desk: Desk, edge: Edge) -> None:
     note = st.session_state.get(_note_key(desk, edge))
     if note is not None and note.strip() != desk.review.note(edge):
         edits.change(desk.project, "Wrote a note on {} and {}".format(*edge), lambda now: now.with_note(edge, note))
-
-
-def _direction(desk: Desk, facts: EdgeFacts) -> None:
-    """Weighed only while it is open, so that it costs an edit nothing."""
-    if facts.present and not set(facts.edge) & set(desk.review.graph.latent):
-        more = st.expander("How sure is the direction?", type="compact", key="direction-more", on_change="rerun")
-        if more.open:
-            with more:
-                direction_card.show(desk.project, facts.edge)
 
 
 def _analysis(desk: Desk, facts: EdgeFacts) -> None:

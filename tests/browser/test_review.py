@@ -196,9 +196,7 @@ def test_the_keyboard_leads_through_the_queue(page, server):
     says(page, f"Undone: Accepted {first}")
     assert project.review.rules.required == (("ads", "visits"),)
 
-    page.get_by_text("How sure is the direction?").click()
     expect(page.get_by_role("link", name="See why")).to_be_visible()
-    page.get_by_text("How sure is the direction?").click()
     canvas.click_edge("carts", "orders")
     page.keyboard.press("ArrowRight")
     page.keyboard.press("Delete")  # at once: neither key waits for the page
