@@ -38,8 +38,9 @@ def prose_pattern(names: Sequence[str], sentences: int) -> str:
 
 def answer_pattern(names: Sequence[str], sentences: int, most_edges: int) -> str:
     """The format as a grammar, for a model that can be held to one."""
-    name = f"({'|'.join(_literally(quoted(name)) for name in names)})"
-    edges = rf"(\({name}, {name}\)\n){{1,{most_edges}}}"
+    spelt = {name: _literally(quoted(name)) for name in names}
+    pairs = (f"{spelt[cause]}, ({'|'.join(spelt[other] for other in names if other != cause)})" for cause in names)
+    edges = rf"(\(({'|'.join(pairs)})\)\n){{1,{most_edges}}}"
     confidence = r"(0\.[0-9][0-9]?|1\.0)"
     return rf"ANALYSIS: {prose_pattern(names, sentences)}\n\n?REFINED EDGES:\n{edges}\n?CONFIDENCE: {confidence}"
 
@@ -88,7 +89,9 @@ def _json_sections(text: str) -> dict[str, str]:
 
 
 def _edges(text: str, names: Sequence[str]) -> list[Edge]:
-    spellings = {spelling: name for name in names for spelling in (name.casefold(), quoted(name)[1:-1], name)}
+    spellings = {
+        spelling: name for name in names for spelling in (name.casefold(), quoted(name)[1:-1], json.dumps(name)[1:-1])
+    }
     spellings.update({name: name for name in names})
     known = "|".join(map(re.escape, sorted(spellings, key=len, reverse=True)))
     # Known names come first, because they may hold the very commas, brackets and quotes that delimit others.

@@ -1,5 +1,6 @@
 """The `paper` method: the model writes the whole graph, from the knowledge and the last test results."""
 
+import math
 from collections.abc import Sequence
 
 from ..llm import Consultation, Message, Request, prompt, quoted
@@ -52,7 +53,7 @@ class WholeGraph(Proposer):
             which="refined" if last else "initial",
             sentences=briefing.sentences,
         )
-        most_edges = 2 * len(briefing.names)
+        most_edges = min(2 * len(briefing.names), math.comb(len(briefing.names), 2))
         longest_edge = 2 * max(len(quoted(name).encode()) for name in briefing.names) + 5
         return Request(
             (briefing.full, Message("user", text)),

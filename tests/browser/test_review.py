@@ -308,7 +308,9 @@ def test_awkward_names_stay_text_on_the_whole_page(page, server):
             spaced = "\u2060?".join(map(re.escape, name)).replace("/", r"\/")
             expect(page.locator("body")).to_contain_text(re.compile(spaced))
         settle(page)
-        markup = page.locator("[data-testid=stMain], [role=dialog]").locator("img, .katex, code, a[href*='x']")
+        markup = page.locator("[data-testid=stMain], [role=dialog]").locator(
+            "img, .katex, code, a[href='x'], a[href*=':9/']"
+        )
         assert markup.count() == page.locator("b", has_text="price").count() == 0
 
     assert {node["name"] for node in canvas.frame.evaluate("frame => frame.canvas.scene.nodes")} == set(names)

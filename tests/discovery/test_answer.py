@@ -84,6 +84,10 @@ def test_the_grammar_allows_a_point_only_in_a_number(end, allowed):
     assert bool(re.fullmatch(prose_pattern(NAMES, 1), f"There is an effect {end}")) == allowed
 
 
+def test_the_grammar_allows_no_variable_to_cause_itself():
+    assert not re.fullmatch(answer_pattern(NAMES, 3, 8), whole_graph([("visits", "visits")]))
+
+
 names = st.text("ab AB,()[]\"'\\.*->$売", min_size=1, max_size=8).map(str.strip).filter(bool)
 
 
@@ -92,7 +96,7 @@ def test_any_names_survive_the_grammar_and_the_parser(names):
     edges = [(names[0], name) for name in names[1:]]
     text = whole_graph(edges).replace("\\u58f2", "売")
     assert re.fullmatch(answer_pattern(names, 3, 8), text)
-    assert set(parsed(text, names).graph.edges) == set(edges)
+    assert set(parsed(text, names).graph.edges) == set(parsed(whole_graph(edges), names).graph.edges) == set(edges)
 
 
 @given(st.lists(st.sampled_from([*NAMES, *"(),[]\"'\n ", "->", "x"]), max_size=30).map("".join))

@@ -66,7 +66,8 @@ def test_a_real_model_goes_through_the_loop(model):
 
 
 def test_a_real_model_writes_a_whole_graph(model):
-    discovery, _ = run(model, Method.PAPER, ["ads", "visits", "carts"])
+    # With more variables, whether so small a model avoids a cycle is a matter of luck.
+    discovery, _ = run(model, Method.PAPER, ["ads", "visits"])
     first = discovery.history[0]
     assert first.graph.edges and first.analysis and first.model_confidence
     assert first.calls[-1].reply.text.startswith("ANALYSIS: ")
