@@ -44,7 +44,9 @@ def bar(project: Project, job: Job | None, has_runs: bool) -> None:
             _loop_options(project)
             test_options(project)
         if model_picker.choice().name == "none" and project.settings.method.uses_model and not job:
-            text.paragraph("No model is chosen, so a run uses the data alone and not your knowledge.", muted=True)
+            paper = project.settings.method is Method.PAPER
+            outcome = "and this method needs one" if paper else "so a run uses the data alone and not your knowledge"
+            text.paragraph(f"No model is chosen, {outcome}.", muted=True)
 
 
 def start_button(project: Project, label: str, primary: bool = False, resume: Run | None = None) -> None:
