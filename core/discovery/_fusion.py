@@ -17,8 +17,8 @@ from ._proposer import Proposer, share_upheld
 from ._questions import Questions
 from ._records import Iteration, Memory, Proposal, Task
 
-_BEYOND_DOUBT = 0.25
-"""A violation with this effect is mended whatever the model thinks of the link."""
+_BEYOND_DOUBT = 0.15
+"""From this effect, about what the draft itself asks of an edge, a violation is mended whatever the model thinks."""
 _DOUBTED, _DEFENDED = 0.35, 0.95
 
 

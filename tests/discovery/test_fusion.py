@@ -95,7 +95,7 @@ def test_falsification_mends_what_the_draft_missed(faint):
     assert last.evidence[0].source is Source.TESTS
 
 
-@pytest.mark.parametrize(("beyond_doubt", "linked"), [(0.25, False), (0.1, True)])
+@pytest.mark.parametrize(("beyond_doubt", "linked"), [(0.15, False), (0.1, True)])
 def test_the_models_doubt_keeps_a_link_out_only_while_its_effect_is_small(faint, monkeypatch, beyond_doubt, linked):
     monkeypatch.setattr(_fusion, "_BEYOND_DOUBT", beyond_doubt)
     discovery = run(faint, Method.FUSION, ScriptedModel(believer(["cause", "effect", "other"], linked=False)))
