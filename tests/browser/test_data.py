@@ -5,6 +5,7 @@ import time
 from playwright.sync_api import expect
 
 from core.projects import list_projects, open_project, project_from_file
+from tests.browser.driving import settle
 from tests.browser.test_discover import button
 from tests.support import CASES
 
@@ -65,13 +66,18 @@ def test_guesses_are_shown_and_can_be_overruled(page, server):
         assert project.review.variables == expected
 
     page.get_by_role("tab", name="How it was read").click()
-    page.get_by_role("combobox", name="Codes that mean missing", exact=True).fill("-999")
-    page.keyboard.press("Enter")
+    expect(page.get_by_text("Show the top of the file")).to_be_visible()
+    settle(page)
+    page.get_by_role("combobox", name="Codes that mean missing", exact=True).click()
+    page.keyboard.type("-999")
+    page.get_by_role("option", name="-999").click()
     expect(page.get_by_text("Missing cells: 1 in units")).to_be_visible()
     page.keyboard.press("Escape")
 
     page.get_by_role("tab", name="Filter rows").click()
     pick(page, "Comparison", "is above")
+    page.wait_for_timeout(500)  # the value's field is replaced once the comparison has reached the server
+    settle(page)
     page.get_by_role("textbox", name="Value").fill("8")
     button(page, "Add the filter").click()
     expect(page.get_by_text("Only rows where price is above 8")).to_be_visible()
