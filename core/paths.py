@@ -6,6 +6,7 @@ from pathlib import Path
 import platformdirs
 
 from .errors import InputError
+from .hosting import user
 
 ASSETS = Path(__file__).resolve().parent.parent / "assets"
 
@@ -21,6 +22,11 @@ def home(*parts: str) -> Path:
             f"Cannot create {folder} ({error.strerror}). Set CAUSALFUSION_HOME to a folder that you can write to."
         ) from error
     return folder
+
+
+def own(*parts: str) -> Path:
+    """Like `home`, for what belongs to one user. On a hosted app each signed-in user has a folder of their own."""
+    return home(*(("users", user()) if user() else ()), *parts)
 
 
 def read_file(path: str | Path, limit: int, what: str) -> bytes:
