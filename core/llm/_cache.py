@@ -8,17 +8,31 @@ from contextlib import closing, contextmanager, suppress
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError
-from ..paths import home
-from ._model import Reply, Request
+from ..paths import own
+from ._model import Model, Reply, Request, Wrapped, layer
 
 _REPLY = TypeAdapter(Reply)
 # A cache that cannot be read or written costs time, never the run.
 _HARMLESS = (sqlite3.Error, ValidationError, InputError)
 
 
+class _Uncached(Wrapped):
+    pass
+
+
+def uncached(model: Model) -> Model:
+    """The same model, whose answers are neither read from nor written to the cache."""
+    return _Uncached(model)
+
+
+def applies(model: Model, request: Request) -> bool:
+    """Prose is always written afresh, and so is anything sampled."""
+    return bool(request.letters) and request.temperature == 0 and layer(model, _Uncached) is None
+
+
 @contextmanager
 def _database() -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(home("cache") / "answers.sqlite", timeout=5)) as database, database:
+    with closing(sqlite3.connect(own("cache") / "answers.sqlite", timeout=5)) as database, database:
         database.execute("CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, reply TEXT NOT NULL)")
         yield database
 

@@ -4,6 +4,7 @@ import re
 import time
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextvars import copy_context
 from dataclasses import dataclass, replace
 from typing import TypeVar
 
@@ -97,7 +98,7 @@ class Consultation:
                 problem = str(unusable)
             else:
                 self._calls.append(call)
-                if self._cacheable(attempt) and not cached:
+                if _cache.applies(self.model, attempt) and not cached:
                     _cache.remember(self.model.identity(), attempt, reply)
                 return answer
             self._calls.append(replace(call, problem=problem))
@@ -119,7 +120,10 @@ class Consultation:
             for start in range(0, len(questions), self.model.concurrency):
                 self._watcher.checkpoint()
                 self._watcher.status(f"{activity} ({start + 1} of {len(questions)})", start / len(questions))
-                answers += pool.map(self._choose_one, questions[start : start + self.model.concurrency])
+                batch = questions[start : start + self.model.concurrency]
+                # A pool's threads do not inherit whose work this is, which decides whose cache is used.
+                pending = [pool.submit(copy_context().run, self._choose_one, question) for question in batch]
+                answers += [answer.result() for answer in pending]
                 if not self._answered and self._abstained >= min(_MOST_ABSTENTIONS, len(questions)):
                     raise UnusableModel(
                         f"{self.model.name} answered none of {counted(self._abstained, 'closed question')} with a "
@@ -137,12 +141,7 @@ class Consultation:
         self._answered += 1
         return answer
 
-    @staticmethod
-    def _cacheable(request: Request) -> bool:
-        """Prose is always written afresh, and so is anything sampled."""
-        return bool(request.letters) and request.temperature == 0
-
     def _complete(self, request: Request, on_text: OnText) -> tuple[Reply, bool]:
-        if self._cacheable(request) and (reply := _cache.recall(self.model.identity(), request)):
+        if _cache.applies(self.model, request) and (reply := _cache.recall(self.model.identity(), request)):
             return reply, True
         return self.model.complete(request, self._watcher, lambda text: on_text(_without_reasoning(text))), False

@@ -10,6 +10,7 @@ from typing import Protocol, TypeVar
 from ..progress import Watcher
 
 _Event = TypeVar("_Event")
+_Layer = TypeVar("_Layer")
 OnText = Callable[[str], None]
 
 
@@ -62,6 +63,30 @@ class Model(Protocol):
 
     def complete(self, request: Request, watcher: Watcher, on_text: OnText) -> Reply:
         """Answer, passing the text so far to ``on_text``. Raises `ModelError` or `Cancelled`."""
+
+
+class Wrapped:
+    """A model that behaves as another one does, except where a subclass says otherwise."""
+
+    def __init__(self, model: Model) -> None:
+        self.inner = model
+        self.name, self.concurrency, self.terse = model.name, model.concurrency, model.terse
+
+    def identity(self) -> str:
+        return self.inner.identity()
+
+    def knowledge_characters(self) -> int:
+        return self.inner.knowledge_characters()
+
+    def complete(self, request: Request, watcher: Watcher, on_text: OnText) -> Reply:
+        return self.inner.complete(request, watcher, on_text)
+
+
+def layer(model: Model, kind: type[_Layer]) -> _Layer | None:
+    """The model itself, or one that it wraps, if that is of this kind."""
+    if isinstance(model, kind):
+        return model
+    return layer(model.inner, kind) if isinstance(model, Wrapped) else None
 
 
 def letter_shares(log_probabilities: Sequence[tuple[str, float]], letters: str) -> tuple[dict[str, float], bool]:
