@@ -1,5 +1,6 @@
 """Saved projects, the expert's review of a graph, and the registry of running jobs."""
 
+from ._answers import SavedAnswer
 from ._database import Conflict
 from ._edge_facts import EdgeFacts, all_edge_facts, edge_facts
 from ._importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
@@ -29,6 +30,7 @@ __all__ = [
     "Review",
     "Run",
     "RunStatus",
+    "SavedAnswer",
     "Shuffling",
     "Step",
     "Version",

@@ -4,16 +4,18 @@ import hashlib
 import sqlite3
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
+from ..answers import Answer
 from ..data import MAX_VARIABLES, Knowledge, Table
 from ..discovery import Settings, Task
 from ..errors import InputError
 from ..falsification import CheckSettings, Falsifier
 from ..graph import Graph, Positions
+from ._answers import SavedAnswer, why_stale
 from ._database import Conflict, damaged, from_json, to_json, transaction
 from ._review import Review
 from ._runs import Runs
@@ -47,6 +49,7 @@ _PARTS: dict[str, tuple[Any, Any]] = {
     "positions": (Positions, {}),
     "truth": (Graph | None, None),
     "review": (_Cursor, _Cursor()),
+    "answers": (tuple[SavedAnswer, ...], ()),
 }
 
 
@@ -208,6 +211,27 @@ class Project:
         with self._changing("review") as database:
             if undone := self._current(database, "review").undone:
                 self._put(database, "review", _Cursor(undone[-1], undone[:-1]))
+
+    @property
+    def answers(self) -> list[SavedAnswer]:
+        """Oldest first, each with the reason if it has gone stale."""
+        saved, graph, table = self._get("answers"), self.review.graph, self.table
+        return [replace(item, stale=why_stale(item, graph, table)) for item in saved]
+
+    def save_answer(self, answer: Answer, table: Table | None = None) -> int:
+        """Keep an answer about ``table``, in place of an earlier one to the same question. Returns its number."""
+        digest = (table or self.table).digest
+        with self._changing("answers", checked=False) as database:
+            saved = self._current(database, "answers")
+            number = max((item.number for item in saved), default=0) + 1
+            same = (answer.asked, answer.question)
+            others = [item for item in saved if (item.answer.asked, item.answer.question) != same]
+            self._put(database, "answers", (*others, SavedAnswer(number, datetime.now(UTC), answer, digest)))
+        return number
+
+    def delete_answer(self, number: int) -> None:
+        with self._changing("answers", checked=False) as database:
+            self._put(database, "answers", tuple(a for a in self._current(database, "answers") if a.number != number))
 
     def to_bytes(self) -> bytes:
         """A consistent copy of the file, even while a run is writing to it."""
