@@ -2,6 +2,7 @@
 
 from ._disputes import disputed_rules
 from ._loop import Discovery
+from ._outlook import Outlook, outlook
 from ._records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
 
 __all__ = [
@@ -9,10 +10,12 @@ __all__ = [
     "EdgeEvidence",
     "Iteration",
     "Method",
+    "Outlook",
     "Result",
     "Settings",
     "Source",
     "StopReason",
     "Task",
     "disputed_rules",
+    "outlook",
 ]

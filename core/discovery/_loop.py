@@ -86,7 +86,8 @@ class Discovery:
         best = [iteration.number for iteration in ranked if first_of_each[iteration.graph] == iteration.number]
         if ranked[0].report.verdict is Verdict.CONTRADICTED:
             explanation += " The data still contradict the best graph found."
-        return Result(tuple(best[: self._task.settings.keep]), reason, explanation)
+        kept = tuple(best[: self._task.settings.keep])
+        return Result(kept, reason, explanation, tuple(self.history[number - 1].graph for number in kept))
 
     def take_calls(self) -> tuple[Call, ...]:
         """The model calls that no iteration holds yet."""
@@ -125,7 +126,7 @@ class Discovery:
             notes=(*proposal.notes, *disputed_rules(rules, report)),
             memory=proposal.memory,
             provisional=proposal.provisional,
-            finished=not self._proposer.analyses,
+            finished=not (self._proposer.analyses and self._task.settings.analysis),
             seconds=time.monotonic() - started,
         )
 

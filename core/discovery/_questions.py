@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 from scipy.special import expit, logit
 
-from ..graph import Edge
+from ..graph import Edge, Graph, unordered
 from ..llm import Consultation, Message, Reply, Request, UnusableAnswer, prompt, quoted
 from ..progress import Watcher
 from ._answer import prose_pattern
@@ -24,53 +24,35 @@ class Questions:
         self._watcher = watcher
 
     def directions(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
-        def question(pair: Edge, swapped: bool) -> tuple[str, str]:
-            (first, second), spoken = pair[::-1] if swapped else pair, self.briefing.spoken
-            text = prompt(
-                "prompts/direction", passages=self.briefing.passages(pair), first=spoken(first), second=spoken(second)
-            )
-            return f"Does {first} cause {second}, or the reverse?", text
+        def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
+            first, second = pair[::-1] if swapped else pair
+            return f"Does {first} cause {second}, or the reverse?", direction_request(self.briefing, first, second)
 
         return self._in_both_orders(f"Asking {self.model_name} which way each link points", pairs, question)
 
     def links(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
-        def question(pair: Edge, swapped: bool) -> tuple[str, str]:
+        def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
             a, b = (_UNLINKED, _LINKED) if swapped else (_LINKED, _UNLINKED)
             first, second = map(self.briefing.spoken, pair)
             text = prompt("prompts/link", passages=self.briefing.passages(pair), first=first, second=second, a=a, b=b)
-            return f"Are {pair[0]} and {pair[1]} directly linked?" + " (options swapped)" * swapped, text
+            purpose = f"Are {pair[0]} and {pair[1]} directly linked?" + " (options swapped)" * swapped
+            return purpose, _closed(self.briefing, text)
 
         return self._in_both_orders(f"Asking {self.model_name} about doubtful links", pairs, question)
 
     def analysis(self, iteration: Iteration) -> str:
-        report, briefing = iteration.report, self.briefing
-        text = prompt(
-            "prompts/analysis",
-            rules=briefing.rules(),
-            number=iteration.number,
-            edges="\n".join(f"{quoted(cause)} causes {quoted(effect)}" for cause, effect in report.graph.edges)
-            or "none",
-            steps="\n".join(iteration.steps),
-            results=briefing.results(report),
-            sentences=briefing.sentences,
-            focus=_focus(iteration),
+        results = self.briefing.results(iteration.report)
+        request = analysis_request(
+            self.briefing, iteration.number, iteration.graph, iteration.steps, results, _focus(iteration)
         )
         self._watcher.status(f"{self.model_name} is writing its analysis of iteration {iteration.number}")
-        request = Request(
-            (briefing.full, Message("user", text)),
-            150 * briefing.sentences,
-            pattern=prose_pattern(briefing.names, briefing.sentences),
-        )
         return self._consultation.ask("Analyse the iteration", request, _whole_text, self._watcher.writing)
 
     def _in_both_orders(
-        self, activity: str, pairs: Sequence[Edge], question: Callable[[Edge, bool], tuple[str, str]]
+        self, activity: str, pairs: Sequence[Edge], question: Callable[[Edge, bool], tuple[str, Request]]
     ) -> tuple[Vote, ...]:
         """Models favour a position in the list. The mean of the two log-odds cancels that."""
-        asked = (question(pair, swapped) for pair in pairs for swapped in (False, True))
-        requests = [
-            (purpose, Request((self.briefing.domain, Message("user", text)), letters="AB")) for purpose, text in asked
-        ]
+        requests = [question(pair, swapped) for pair in pairs for swapped in (False, True)]
         answers = self._consultation.choose(activity, requests)
         votes = []
         for pair, straight, swapped in zip(pairs, answers[::2], answers[1::2], strict=True):
@@ -79,6 +61,33 @@ class Questions:
                 probability = float(expit(logit(np.clip([straight["A"], swapped["B"]], 1 - _SUREST, _SUREST)).mean()))
             votes.append(Vote(pair, probability))
         return tuple(votes)
+
+
+def direction_request(briefing: Briefing, first: str, second: str) -> Request:
+    passages = briefing.passages(unordered(first, second))
+    text = prompt("prompts/direction", passages=passages, first=briefing.spoken(first), second=briefing.spoken(second))
+    return _closed(briefing, text)
+
+
+def analysis_request(
+    briefing: Briefing, number: int, graph: Graph, steps: Sequence[str], results: str, focus: str
+) -> Request:
+    text = prompt(
+        "prompts/analysis",
+        rules=briefing.rules(),
+        number=number,
+        edges="\n".join(f"{quoted(cause)} causes {quoted(effect)}" for cause, effect in graph.edges) or "none",
+        steps="\n".join(steps),
+        results=results,
+        sentences=briefing.sentences,
+        focus=focus,
+    )
+    pattern = prose_pattern(briefing.names, briefing.sentences)
+    return Request((briefing.full, Message("user", text)), 150 * briefing.sentences, pattern=pattern)
+
+
+def _closed(briefing: Briefing, text: str) -> Request:
+    return Request((briefing.domain, Message("user", text)), letters="AB")
 
 
 def _focus(iteration: Iteration) -> str:

@@ -60,6 +60,10 @@ class Settings:
     permutations: int = 20
     """Shuffled graphs to compare each iteration with, as many as DoWhy draws."""
     seed: int = 0
+    resamples: int = 20
+    """Random halves of the rows on which `fusion` and `data` look for each edge again."""
+    analysis: bool = True
+    """Whether the model writes about each iteration of `fusion`. That cannot change the graph."""
 
     def __post_init__(self) -> None:
         if min(self.max_iterations, self.keep) < 1 or self.repairs < 0 or not 0 <= self.target_confidence <= 1:
@@ -88,6 +92,10 @@ class EdgeEvidence:
     """How sure it is of this direction rather than the opposite. Not calibrated."""
     model_direction: float | None = None
     """The model's own probability for this direction, if it was asked."""
+    stability: float | None = None
+    """The share of random halves of the rows in which the edge came back, pointing this way."""
+    quote: str = ""
+    """The passage of the user's knowledge that speaks of this pair, word for word."""
 
     @property
     def unsure(self) -> bool:
@@ -170,3 +178,5 @@ class Result:
     stop_reason: StopReason
     explanation: str
     """Why the run stopped, as a sentence or two."""
+    candidates: tuple[Graph, ...] = ()
+    """Up to β distinct graphs, best first: those of `best`, and close rivals of the first."""

@@ -23,7 +23,7 @@ class WholeGraph(Proposer):
         self._watcher.status(f"{model} is proposing the graph of iteration {number}")
         answer = self._consultation.ask(
             "Propose the graph",
-            self._request(history),
+            whole_graph_request(self._briefing, history),
             lambda reply: parse_answer(reply, names),
             lambda text: self._watcher.writing(analysis_so_far(text)),
         )
@@ -39,24 +39,25 @@ class WholeGraph(Proposer):
             notes=self._briefing.notes,
         )
 
-    def _request(self, history: Sequence[Iteration]) -> Request:
-        briefing, last = self._briefing, history[-1] if history else None
-        text = prompt(
-            "prompts/whole_graph",
-            rules=briefing.rules(),
-            number=len(history) + 1,
-            edges=briefing.edges(last.graph.edges if last else ()),
-            results=briefing.results(last.report) if last else "none yet",
-            first_task="Analyse the results in the light of the domain, and say what you change."
-            if last
-            else "Reason from the domain about which variables drive which.",
-            which="refined" if last else "initial",
-            sentences=briefing.sentences,
-        )
-        most_edges = min(2 * len(briefing.names), math.comb(len(briefing.names), 2))
-        longest_edge = 2 * max(len(quoted(name).encode()) for name in briefing.names) + 5
-        return Request(
-            (briefing.full, Message("user", text)),
-            max_tokens=150 * briefing.sentences + most_edges * longest_edge,
-            pattern=answer_pattern(briefing.names, briefing.sentences, most_edges),
-        )
+
+def whole_graph_request(briefing: Briefing, history: Sequence[Iteration]) -> Request:
+    last = history[-1] if history else None
+    text = prompt(
+        "prompts/whole_graph",
+        rules=briefing.rules(),
+        number=len(history) + 1,
+        edges=briefing.edges(last.graph.edges if last else ()),
+        results=briefing.results(last.report) if last else "none yet",
+        first_task="Analyse the results in the light of the domain, and say what you change."
+        if last
+        else "Reason from the domain about which variables drive which.",
+        which="refined" if last else "initial",
+        sentences=briefing.sentences,
+    )
+    most_edges = min(2 * len(briefing.names), math.comb(len(briefing.names), 2))
+    longest_edge = 2 * max(len(quoted(name).encode()) for name in briefing.names) + 5
+    return Request(
+        (briefing.full, Message("user", text)),
+        max_tokens=150 * briefing.sentences + most_edges * longest_edge,
+        pattern=answer_pattern(briefing.names, briefing.sentences, most_edges),
+    )

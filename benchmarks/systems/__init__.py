@@ -1,0 +1,10 @@
+"""Simulated businesses with meaningful names and a known graph. None is among the app's examples.
+
+The settings of discovery and of pairwise direction were chosen on `DEVELOPMENT`. `HELD_OUT` was written after they
+were fixed. A system's knowledge is one sentence that names the domain, so it gives away no edge.
+"""
+
+from ._case import Case
+from ._development import DEVELOPMENT
+
+__all__ = ["DEVELOPMENT", "Case"]

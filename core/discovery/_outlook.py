@@ -1,0 +1,45 @@
+"""What a run is likely to ask of a model, worked out before it starts."""
+
+from dataclasses import dataclass
+
+from ..graph import Graph
+from ..llm import Model, Request
+from ._briefing import Briefing
+from ._questions import analysis_request, direction_request
+from ._records import Method, Task
+from ._whole_graph import whole_graph_request
+
+_PAIRS_A_VARIABLE = 1.5
+_USUAL_ITERATIONS = 3
+_TOKENS_A_SENTENCE = 35
+_TOKENS_AN_EDGE = 12
+
+
+@dataclass(frozen=True)
+class Outlook:
+    requests: tuple[Request, ...]
+    """One of each kind, as the run would send it. A closed question has `letters`."""
+    closed_questions: int
+    analyses: int
+    """Answers in prose: analyses, or whole graphs."""
+    analysis_tokens: int
+    """The likely length of each."""
+    data_seconds: float
+    """The search and the tests, on a laptop's core."""
+
+
+def outlook(task: Task, model: Model | None) -> Outlook:
+    settings, names = task.settings, sorted(task.table.names)
+    seconds = 1 + len(names) ** 2 * (500 + min(task.table.rows, 4_000)) / 90_000
+    if model is None or not settings.method.uses_model or len(names) < 2:
+        return Outlook((), 0, 0, 0, seconds)
+    briefing = Briefing(task, model)
+    prose = _TOKENS_A_SENTENCE * briefing.sentences
+    if settings.method is Method.PAPER:
+        tokens = prose + _TOKENS_AN_EDGE * len(names)
+        return Outlook((whole_graph_request(briefing, ()),), 0, settings.max_iterations, tokens, seconds)
+    requests = [direction_request(briefing, names[0], names[1])]
+    if settings.analysis:
+        requests.append(analysis_request(briefing, 1, Graph(), (), "(the test results)", ""))
+    analyses = min(_USUAL_ITERATIONS, settings.max_iterations) * settings.analysis
+    return Outlook(tuple(requests), 2 * round(_PAIRS_A_VARIABLE * len(names)), analyses, prose, seconds)
