@@ -17,7 +17,16 @@ from core.paths import ASSETS
 from .scene import Scene
 
 _LIBRARY_URL = "canvas/vis-network.js"
-_FILES = {kind: (ASSETS / "canvas" / f"canvas.{kind}").read_text(encoding="utf-8") for kind in ("html", "css", "js")}
+
+
+def sources(name: str, css: Path) -> dict[str, Any]:
+    """The files of a component that draws scenes."""
+    folder = ASSETS / "canvas"
+    parts = {"html": [folder / f"{name}.html"], "css": [css], "js": [folder / "styles.js", folder / f"{name}.js"]}
+    return {kind: "\n".join(path.read_text(encoding="utf-8") for path in paths) for kind, paths in parts.items()}
+
+
+_FILES = sources("canvas", ASSETS / "canvas" / "canvas.css")
 
 
 def _library(_: Request) -> FileResponse:
@@ -64,7 +73,7 @@ def show(
                 receipt.update(sender=sent["sender"], number=event["number"])
 
     # Registered on use: the registry belongs to the running server, which does not exist yet at import.
-    mount = st.components.v2.component("graph_canvas", html=_FILES["html"], css=_FILES["css"], js=_FILES["js"])
+    mount = st.components.v2.component("graph_canvas", **_FILES)
     length = f"{height}px" if isinstance(height, int) else height
     drawing = {**asdict(scene), "height": length, "editable": editable}
     mount(key=key, data={"scene": drawing, "library": _LIBRARY_URL, "receipt": dict(receipt)}, on_event_change=relay)

@@ -6,11 +6,11 @@ import streamlit as st
 
 from core.discovery import Iteration
 from core.graph import Graph, Positions, layered_layout, structural_hamming_distance
-from core.projects import Job, Project, Run
+from core.projects import Job, Project, Review, Run
 from core.wording import counted
 
 from . import canvas, edits, run_status, session, text, verdict
-from .scene import scene_of
+from .scene import Scene, scene_of
 
 _ACTIONS = ("accept", "reject", "unlink", "undecide")
 _VIOLATIONS_LISTED = 3
@@ -23,32 +23,36 @@ def _layout(graphs: tuple[Graph, ...]) -> Positions:
     return layered_layout(graphs[-1], _layout(graphs[:-1]) if graphs[1:] else None)
 
 
+def scene(iterations: list[Iteration], shown: Iteration, review: Review | None = None, changes: bool = True) -> Scene:
+    """With a ``review``, its decisions show and more can be made."""
+    return scene_of(
+        shown.graph,
+        _layout(tuple(iteration.graph for iteration in iterations[: shown.number])),
+        shown.report,
+        review,
+        changes=shown.changes if changes and shown.number > 1 else None,
+        unsure=[evidence.edge for evidence in shown.evidence if evidence.unsure],
+        actions=_ACTIONS if review else (),
+    )
+
+
 def graph(project: Project, iterations: list[Iteration], shown: Iteration) -> None:
     def on_event(event: canvas.Event) -> None:
         if event.edge:
             edits.apply(project, event.action, event.edge, displace=True)
 
-    scene = scene_of(
-        shown.graph,
-        _layout(tuple(iteration.graph for iteration in iterations[: shown.number])),
-        shown.report,
-        project.review,
-        changes=shown.changes if shown.number > 1 else None,
-        unsure=[evidence.edge for evidence in shown.evidence if evidence.unsure],
-        actions=_ACTIONS,
-    )
-    canvas.show(scene, session.key("discover-canvas"), on_event, _HEIGHT)
+    canvas.show(scene(iterations, shown, project.review), session.key("discover-canvas"), on_event, _HEIGHT)
 
 
 def account(project: Project, run: Run, shown: Iteration, job: Job | None, latest: bool) -> None:
     report = shown.report
     with st.container():
         verdict.banner(report)
-        text.figures(_figures(shown, project.truth))
+        text.figures(figures(shown, project.truth))
         if job and latest and (job.text or not shown.finished):
             run_status.writing(job, run.model, f"analysis for iteration {shown.number + shown.finished}")
         elif shown.analysis:
-            text.callout(f"{run.model}: analysis, in its own words", shown.analysis, "model")
+            text.callout(speaker(run), shown.analysis, "model")
         elif not run.model:
             text.paragraph("No language model took part: this graph comes from the data alone.", muted=True)
         text.bullets(shown.steps, "What was done")
@@ -60,7 +64,11 @@ def account(project: Project, run: Run, shown: Iteration, job: Job | None, lates
         text.bullets([*shown.notes, *report.notes], "Notes", muted=True)
 
 
-def _figures(shown: Iteration, truth: Graph | None) -> list[tuple[str, str]]:
+def speaker(run: Run) -> str:
+    return f"{run.model}: {'recorded ' * bool(run.recording)}analysis, in its own words"
+
+
+def figures(shown: Iteration, truth: Graph | None) -> list[tuple[str, str]]:
     values = [(str(len(shown.graph.edges) + len(shown.graph.undirected)), "edges")]
     if shown.confidence is not None:
         whose = "the model's own" if shown.model_confidence else "from the evidence"

@@ -19,10 +19,12 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
     status, steps = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with steps:
         stepper = st.container(horizontal=True, vertical_alignment="center")
-        run = _pick_run(runs, job)
+        run = pick_run(runs)
     iterations = project.runs.iterations(run.number)
     working = job if job and job.run == run.number else None
     with status:
+        if run.recording:
+            text.callout(run.recording, f"No model is running now. To make it again: {run.recorded_by}", "model")
         if job:
             run_status.progress(job, saved)
         else:
@@ -35,6 +37,8 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
 
     with stepper:
         shown = _pick_iteration(project, run, iterations, working)
+        if not working:
+            st.page_link("pages/present.py", label="Play this run", icon=":material/slideshow:")
     left, right = st.columns([5, 3], gap="medium")
     with left:
         iteration_view.graph(project, iterations, shown)
@@ -64,12 +68,15 @@ def _welcome(project: Project) -> None:
             text.paragraph(words, muted=True)
 
 
-def _pick_run(runs: list[Run], job: Job | None) -> Run:
-    names = {
-        run.number: f"Run {run.number} · {METHODS[run.method].partition(':')[0]} · {run.model or 'no model'}"
-        for run in runs
-    }
-    names |= {run.number: f"Run {run.number} · {METHODS[run.method]}" for run in runs if not run.model}
+def _run_name(run: Run) -> str:
+    if not run.model:
+        return f"Run {run.number} · {METHODS[run.method]}"
+    return f"Run {run.number} · {'Recording' if run.recording else METHODS[run.method].partition(':')[0]} · {run.model}"
+
+
+def pick_run(runs: list[Run]) -> Run:
+    """The newest at first. The choice follows the user from page to page."""
+    names = {run.number: _run_name(run) for run in runs}
     number = st.selectbox(
         "Run to show",
         list(reversed(names)),
@@ -77,6 +84,7 @@ def _pick_run(runs: list[Run], job: Job | None) -> Run:
         key=session.key(f"run-{len(runs)}"),  # a new run resets the choice
         label_visibility="collapsed",
         width=300,
+        persist_state="session",
     )
     return next(run for run in runs if run.number == number)
 

@@ -29,10 +29,10 @@ class Node:
 class Link:
     edge: Edge
     style: str
-    """One of the styles in ``assets/canvas/canvas.js``, which also holds their legend."""
+    """One of the styles in ``assets/canvas/styles.js``, which also holds their legend."""
     title: str
     marks: tuple[str, ...] = ()
-    """Of ``accepted``, ``rejected``, ``new``, ``turned``, ``unsure``, and the other marks in ``canvas.js``."""
+    """Of ``accepted``, ``rejected``, ``new``, ``turned``, ``unsure``, and the other marks in ``styles.js``."""
     strength: float = 0.3
     actions: tuple[str, ...] = ()
     """Offered when it is selected; `edits.apply` carries them out."""

@@ -1,26 +1,6 @@
 // Draws a Scene (components/scene.py). Users' text reaches the page only as canvas text or textContent, never as markup.
+// It is loaded after styles.js.
 
-// Every style differs from the others in dash, shape or sign as well as in colour.
-const STYLES = {
-  edge: { legend: "Causes", colour: "line", arrows: "to" },
-  unnecessary: { legend: "The data do not need it", colour: "orange", arrows: "to", dashes: [9, 5] },
-  violation: { legend: "Violation: related, but not explained", colour: "red", dashes: [1, 6], bend: 0.22 },
-  removed: { legend: "Removed", colour: "faint", arrows: "to", dashes: [4, 4], sign: "removed" },
-  undirected: { legend: "Direction open", colour: "line" },
-  bidirected: { legend: "Hidden common cause", colour: "line", arrows: "to, from", dashes: [5, 4], bend: -0.25 },
-  refused: { legend: "Refused", colour: "red", arrows: "to", dashes: [7, 5], bend: 0.3, sign: "refused" },
-};
-const MARKS = {
-  accepted: { legend: "Accepted", colour: "green", sign: "✓" },
-  rejected: { legend: "Rejected", colour: "red", sign: "✕" },
-  new: { legend: "Added", colour: "primary", sign: "new" },
-  turned: { legend: "Reversed", colour: "primary", sign: "turned" },
-  unsure: { legend: "Direction unsure", sign: "?" },
-  unoriented: { legend: "Tests cannot tell the direction", sign: "⇄" },
-  cycle: { legend: "Part of the cycle", colour: "red", sign: "cycle" },
-  only: { legend: "Not in the other graph", colour: "primary", sign: "only here" },
-  differs: { legend: "Linked differently there", colour: "orange", sign: "differs" },
-};
 const ACTIONS = {
   accept: ["Accept", "Every later run keeps this edge"],
   reject: ["Not this direction", "Reject: later runs may only link them the other way"],
@@ -45,13 +25,6 @@ function loadLibrary(url) {
   return window.causalFusionLibrary;
 }
 
-function element(tag, properties = {}, ...children) {
-  const made = Object.assign(document.createElement(tag), properties);
-  made.append(...children);
-  return made;
-}
-
-const linkId = (link) => JSON.stringify([STYLES[link.style].bend ?? 0, ...link.edge]);
 const placeId = ({ name, x, y }) => JSON.stringify([name, x, y]);
 
 class Canvas {
@@ -294,23 +267,7 @@ class Canvas {
 
   showLegend() {
     const { links, nodes, caption } = this.scene;
-    const entry = (sample, words) => element("span", {}, sample, words);
-    const styled = (tag, style, ...children) => {
-      const made = element(tag, {}, ...children);
-      Object.assign(made.style, style);
-      return made;
-    };
-    const line = ({ colour, dashes }) => {
-      const kind = !dashes ? "solid" : dashes[0] === 1 ? "dotted" : "dashed";
-      return styled("i", { width: "22px", borderTop: `${kind === "dotted" ? 3 : 2}px ${kind} ${this.theme[colour]}` });
-    };
-    this.legend.replaceChildren(
-      ...Object.entries(STYLES).filter(([name]) => links.some((link) => link.style === name)).map(([, style]) => entry(line(style), style.legend)),
-      ...Object.entries(MARKS).filter(([name]) => links.some((link) => link.marks.includes(name)))
-        .map(([, mark]) => entry(styled("b", { color: this.theme[mark.colour ?? "line"] }, mark.sign), mark.legend)),
-      ...(nodes.some((node) => node.latent) ? [entry(styled("i", { width: "16px", height: "9px", border: "1px dashed" }), "Not measured")] : []),
-      ...(nodes.some((node) => node.accounted) ? [entry(styled("i", { width: "18px", height: "11px", background: `${this.theme.faint}66` }), "Accounted for")] : []),
-    );
+    this.legend.replaceChildren(...legendOf({ links, nodes }, this.theme));
     this.hint.textContent = this.drawing ? "Drag from a cause to its effect. Esc ends drawing"
       : this.focused !== undefined ? "Click the background to see every variable again"
       : caption || (links.some((link) => link.actions.length) && this.legend.children.length < 4 ? "Click an edge to decide it, or a variable to focus" : "");

@@ -6,10 +6,11 @@ import streamlit as st
 
 from core.data import Reading, ReadOptions, preview_table
 from core.errors import InputError
-from core.examples import EXAMPLES, Example
-from core.projects import project_from_example, project_from_file
+from core.examples import EXAMPLES, Example, has_recording
+from core.projects import project_from_example, project_from_file, project_from_recording
 
 from .. import project_list, session, text
+from ..present import player
 from ..uploads import uploader
 from . import reading
 
@@ -35,6 +36,11 @@ def show() -> None:
             _second_try(*refused)
 
     text.label("Or open an example")
+    examples()
+    project_list.recent()
+
+
+def examples() -> None:
     for column, example in zip(st.columns(len(EXAMPLES), border=True), EXAMPLES, strict=True):
         with column:
             with st.container(height="stretch", gap="xsmall"):
@@ -42,8 +48,21 @@ def show() -> None:
                 text.paragraph(example.summary)
                 origin = "Simulated, so the true graph is known." if example.simulated else "Data from a real study."
                 text.paragraph(origin, muted=True)
-            st.button(f"Open {example.title.lower()}", on_click=session.act, args=(_open_example, example))
-    project_list.recent()
+            with st.container(gap="xsmall"):
+                if has_recording(example):
+                    _watch_button(example)
+                label = f"Open {example.title.lower()}"
+                st.button(label, on_click=session.act, args=(_open_example, example), width="stretch")
+
+
+def _watch_button(example: Example) -> None:
+    key, icon = f"watch-{example.key}", ":material/play_arrow:"
+    if st.button("Watch a recorded run", key, type="primary", icon=icon, width="stretch"):
+        if session.attempt(lambda: session.use(project_from_recording(example))):
+            st.session_state.pop(_REFUSED, None)
+            player.play_on_arrival()
+            st.switch_page("pages/present.py")
+        st.rerun()
 
 
 def _open(name: str, content: bytes, options: ReadOptions | None = None) -> None:

@@ -1,6 +1,31 @@
-"""Tables to try the product on: simulated systems with a known graph, and a real study."""
+"""Tables to try the product on: simulated systems with a known graph, a real study, and recorded runs on them."""
 
 from ._catalogue import EXAMPLES, Example, LoadedExample, load_example
+from ._recording import (
+    RECORDINGS,
+    ExampleFiles,
+    Recording,
+    example_files,
+    has_recording,
+    load_recording,
+    record,
+    save_recording,
+)
 from ._system import Noise, System
 
-__all__ = ["EXAMPLES", "Example", "LoadedExample", "Noise", "System", "load_example"]
+__all__ = [
+    "EXAMPLES",
+    "RECORDINGS",
+    "Example",
+    "ExampleFiles",
+    "LoadedExample",
+    "Noise",
+    "Recording",
+    "System",
+    "example_files",
+    "has_recording",
+    "load_example",
+    "load_recording",
+    "record",
+    "save_recording",
+]

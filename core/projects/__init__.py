@@ -4,8 +4,16 @@ from ._answers import SavedAnswer
 from ._database import Conflict
 from ._edge_facts import EdgeFacts, all_edge_facts, edge_facts
 from ._importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
-from ._intake import add_knowledge, choose, project_from_example, project_from_file, read_again, replace_table
-from ._jobs import Job, running_job, start_job
+from ._intake import (
+    add_knowledge,
+    choose,
+    project_from_example,
+    project_from_file,
+    project_from_recording,
+    read_again,
+    replace_table,
+)
+from ._jobs import Job, limit_jobs, running_job, start_job
 from ._library import SUFFIX, Entry, create_project, delete_project, import_project, list_projects, open_project
 from ._placing import placed
 from ._project import Project, Step
@@ -45,6 +53,7 @@ __all__ = [
     "foreign_graph",
     "import_graph",
     "import_project",
+    "limit_jobs",
     "lineage",
     "list_projects",
     "merged_rules",
@@ -54,6 +63,7 @@ __all__ = [
     "placed",
     "project_from_example",
     "project_from_file",
+    "project_from_recording",
     "read_again",
     "replace_table",
     "respelled",

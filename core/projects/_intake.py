@@ -6,10 +6,13 @@ from pathlib import PurePath
 
 from ..data import Knowledge, ReadOptions, Table, choose_variables, column_changes, read_knowledge, read_table
 from ..errors import InputError
-from ..examples import Example, load_example
+from ..examples import Example, ExampleFiles, Recording, example_files, load_recording
+from ..graph import Rules
 from ..wording import counted, listed
 from ._library import create_project
 from ._project import Project
+from ._running import take_iteration
+from ._runs import Run, RunStatus
 
 _MOST_CHARACTERS = 20 * 2**20
 
@@ -19,15 +22,26 @@ def project_from_file(name: str, content: bytes, options: ReadOptions | None = N
 
 
 def project_from_example(example: Example) -> Project:
-    loaded = load_example(example.key)
-    table = read_table(loaded.csv, loaded.table.name, _as_in(loaded.table))
-    table = replace(table, notes=(example.credit, *table.notes))
-    return create_project(example.title, table, loaded.csv, loaded.knowledge, loaded.truth)
+    return _project_of(example.title, example_files(example))
 
 
-def _as_in(table: Table) -> ReadOptions:
-    """A CSV file cannot hold the order of a column's levels."""
-    return ReadOptions(levels={column.name: column.levels for column in table.columns if column.kind == "ordinal"})
+def project_from_recording(example: Example, recording: Recording | None = None) -> Project:
+    """The example as it stood after a recorded run: by default, the one that it ships with."""
+    recording = recording or load_recording(example)
+    project, settings = _project_of(example.title, recording.given), recording.settings
+    run = project.runs.add(
+        Run(0, recording.started, settings.method, recording.model, settings, recording.check_settings, Rules(), "")
+    )
+    run = replace(run, result=recording.result, unused_calls=recording.unused_calls, recorded_by=recording.command)
+    project.runs.update(replace(run, status=RunStatus.FINISHED))
+    for iteration in recording.iterations:
+        project.runs.save_iteration(run.number, iteration)
+    take_iteration(project, run.number, recording.iterations[recording.result.best[0] - 1])
+    return project
+
+
+def _project_of(title: str, files: ExampleFiles) -> Project:
+    return create_project(title, files.read(), files.csv.encode(), files.knowledge, files.truth)
 
 
 def read_again(project: Project, options: ReadOptions) -> None:

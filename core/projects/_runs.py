@@ -41,6 +41,14 @@ class Run:
     error: str = ""
     unused_calls: tuple[Call, ...] = ()
     """Model calls that led to no iteration."""
+    recorded_by: str = ""
+    """For a recording that came with an example, the command that makes it again. Empty for the user's own run."""
+
+    @property
+    def recording(self) -> str:
+        """The label that a recording carries wherever it shows. Empty for the user's own run."""
+        day = f"{self.started.day} {self.started:%B %Y}"
+        return f"Recording of a run of {self.model} on {day}" if self.recorded_by else ""
 
 
 class Runs:

@@ -41,7 +41,8 @@ def versions(project: Project) -> list[Version]:
     for run in reversed(project.runs.all()):
         for iteration in reversed(project.runs.iterations(run.number)):
             kept = " (kept)" if run.result and iteration.number in run.result.best else ""
-            label = f"Run {run.number}, {_METHODS.get(run.method, run.method)}: iteration {iteration.number}{kept}"
+            how = _METHODS.get(run.method, run.method) + ", a recording" * bool(run.recording)
+            label = f"Run {run.number}, {how}: iteration {iteration.number}{kept}"
             load = partial(_of_iteration, run.number, iteration, columns)
             found.append(Version(f"run-{run.number}-{iteration.number}", label, load))
     for step in reversed(project.history):

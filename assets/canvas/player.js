@@ -1,0 +1,220 @@
+// Plays Slides (components/present/slides.py). It is loaded after styles.js. Users' text is only ever set as text.
+
+const COLOURS = {
+  ...Object.fromEntries(["primary", "red", "green", "orange"].map((name) => [name, `var(--st-${name}-color)`])),
+  line: "#7a819b",
+  faint: "#9aa0b5",
+};
+const CHANGE_MILLISECONDS = 1700;
+const OPENING_MILLISECONDS = 3000;
+const READING_MILLISECONDS = { least: 5000, perWord: 170, most: 16000 };
+const MARGIN = 14, MOST_STRETCH = 1.7, LINE_HEIGHT = 18;
+const players = new WeakMap();
+
+function shape(tag, attributes = {}, ...children) {
+  const made = set(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes);
+  made.append(...children);
+  return made;
+}
+
+function set(target, attributes) {
+  for (const [name, value] of Object.entries(attributes)) target.setAttribute(name, value);
+  return target;
+}
+
+const between = (a, b, share) => ({ x: a.x + (b.x - a.x) * share, y: a.y + (b.y - a.y) * share });
+const isChange = (link) => link.style === "removed" || link.marks.some((mark) => mark === "new" || mark === "turned");
+const calm = () => matchMedia("(prefers-reduced-motion: reduce)").matches;
+
+// How far a part of the change has come, if it takes the time from `start` to `end` of the whole.
+function phase(time, start, end) {
+  const share = Math.max(0, Math.min(1, (time - start) / (end - start)));
+  return share * share * (3 - 2 * share);
+}
+
+// Where a line from the centre of a box leaves it.
+function rim({ at, size }, towards) {
+  const reach = Math.max(Math.abs(towards.x - at.x) / (size[0] / 2 + 3), Math.abs(towards.y - at.y) / (size[1] / 2 + 3));
+  return between(at, towards, 1 / Math.max(reach, 1));
+}
+
+function arrowhead(tip, behind, length) {
+  const angle = Math.atan2(behind.y - tip.y, behind.x - tip.x);
+  const corner = (turn) => `${tip.x + length * Math.cos(angle + turn)},${tip.y + length * Math.sin(angle + turn)}`;
+  return `${tip.x},${tip.y} ${corner(0.42)} ${corner(-0.42)}`;
+}
+
+// The graph. A change plays in order: old links fade, the variables glide, new links grow, violations appear.
+class Picture {
+  constructor(svg, slides, sizes) {
+    Object.assign(this, { svg, slides, nodes: new Map(), links: new Map() });
+    for (const part of ["links", "signs", "nodes"]) svg.querySelector(`.${part}`).replaceChildren();
+    for (const { name, label } of slides[0].scene.nodes) {
+      const [width, height] = sizes.get(name), lines = label.split("\n");
+      const rows = lines.map((line, row) => shape("text", { y: LINE_HEIGHT * (row - (lines.length - 1) / 2) }, line));
+      const group = shape("g", {}, shape("rect", { x: -width / 2, y: -height / 2, width, height, rx: 9 }), ...rows);
+      svg.querySelector(".nodes").append(group);
+      this.nodes.set(name, { group, size: [width, height] });
+    }
+  }
+
+  // One scale serves every slide. Along an axis with room to spare, the variables move apart.
+  places(scene) {
+    const room = [this.svg.clientWidth || 800, this.svg.clientHeight || 500];
+    const box = [0, 1].map((axis) => 2 * MARGIN + Math.max(...[...this.nodes.values()].map(({ size }) => size[axis])));
+    const extents = ({ nodes }) => ["x", "y"].map((axis) => [Math.min, Math.max].map((end) => end(...nodes.map((node) => node[axis]))));
+    const fits = this.slides.flatMap((slide) => extents(slide.scene).map(([low, high], axis) => room[axis] / (high - low + box[axis])));
+    const scale = Math.min(...fits, room[1] / 340), [width, height] = room.map((length) => length / scale);
+    set(this.svg, { viewBox: `${-width / 2} ${-height / 2} ${width} ${height}` });
+    const [across, down] = extents(scene).map(([low, high], axis) => {
+      const stretch = Math.min(MOST_STRETCH, (room[axis] / scale - box[axis]) / (high - low || 1));
+      return (value) => (value - (low + high) / 2) * stretch;
+    });
+    return new Map(scene.nodes.map(({ name, x, y }) => [name, { x: across(x), y: down(y) }]));
+  }
+
+  show(scene, animated) {
+    cancelAnimationFrame(this.frame);
+    const places = this.places(scene), wanted = new Map(scene.links.map((link) => [linkId(link), link]));
+    const changed = new Set(scene.links.filter(isChange).flatMap((link) => link.edge));
+    for (const [name, node] of this.nodes) {
+      Object.assign(node, { from: node.at ?? places.get(name), to: places.get(name) });
+      node.group.classList.toggle("changed", changed.has(name));
+    }
+    for (const [id, drawn] of this.links) Object.assign(drawn, { leaving: !wanted.has(id), entering: false });
+    for (const [id, link] of wanted) this.dress(this.links.get(id) ?? this.add(id), link);
+    const started = performance.now();
+    const step = () => {
+      const time = animated && !calm() ? Math.min(1, (performance.now() - started) / CHANGE_MILLISECONDS) : 1;
+      this.draw(time);
+      this.frame = time < 1 && requestAnimationFrame(step);
+    };
+    step();
+  }
+
+  add(id) {
+    const drawn = { line: shape("g", {}, shape("path"), shape("polygon"), shape("polygon")), sign: shape("g"), entering: true };
+    this.svg.querySelector(".links").append(drawn.line);
+    this.svg.querySelector(".signs").append(drawn.sign);
+    this.links.set(id, drawn);
+    return drawn;
+  }
+
+  dress(drawn, link) {
+    const style = STYLES[link.style], marks = link.marks.map((name) => MARKS[name]);
+    const sign = [style, ...marks].map((look) => look.sign).filter(Boolean).join(" "), width = Math.max(18, 6 * sign.length + 12);
+    drawn.link = link;
+    drawn.line.style.color = drawn.sign.style.color = COLOURS[marks.find((mark) => mark.colour)?.colour ?? style.colour];
+    set(drawn.line, { class: isChange(link) && link.style !== "removed" ? `${link.style} changed` : link.style });
+    const thickness = (link.style === "violation" ? 2.6 : 1.5) + 1.6 * link.strength + 0.8 * isChange(link);
+    set(drawn.line.firstChild, { "stroke-width": thickness, "stroke-dasharray": style.dashes?.map((dash, gap) => dash + 2 * gap).join(" ") ?? "none" });
+    drawn.sign.replaceChildren(...(sign ? [shape("rect", { x: -width / 2, y: -9, width, height: 18, rx: 9 }), shape("text", {}, sign)] : []));
+  }
+
+  draw(time) {
+    for (const node of this.nodes.values()) {
+      node.at = between(node.from, node.to, phase(time, 0.05, 0.45));
+      set(node.group, { transform: `translate(${node.at.x} ${node.at.y})` });
+    }
+    for (const [id, drawn] of this.links) {
+      const late = drawn.link.style === "violation" ? 0.25 : 0, grown = drawn.entering ? phase(time, 0.35 + late, 0.75 + late) : 1;
+      const opacity = drawn.leaving ? 1 - phase(time, 0, 0.3) : Math.min(1, 5 * grown);
+      this.trace(drawn, grown);
+      drawn.line.style.opacity = opacity;
+      drawn.sign.style.opacity = drawn.entering ? phase(time, 0.7, 0.9) : opacity;
+      if (drawn.leaving && !opacity) { drawn.line.remove(); drawn.sign.remove(); this.links.delete(id); }
+    }
+  }
+
+  // The first `grown` of a link's curve, with the arrowhead at its growing end.
+  trace({ link, line, sign }, grown) {
+    const [a, b] = link.edge.map((name) => this.nodes.get(name)), { bend = 0, arrows = "" } = STYLES[link.style];
+    const middle = between(a.at, b.at, 0.5), aside = { x: middle.x + bend * (b.at.y - a.at.y), y: middle.y - bend * (b.at.x - a.at.x) };
+    const start = rim(a, bend ? aside : b.at), end = rim(b, bend ? aside : a.at), control = bend ? aside : between(start, end, 0.5);
+    const along = (share) => between(between(start, control, share), between(control, end, share), share);
+    const pull = between(start, control, grown), tip = along(grown), length = Math.hypot(tip.x - pull.x, tip.y - pull.y) || 1;
+    const stop = arrows ? between(tip, pull, Math.min(1, 8 / length)) : tip, [path, head, tail] = line.children;
+    set(path, { d: `M${start.x} ${start.y}Q${pull.x} ${pull.y} ${stop.x} ${stop.y}` });
+    set(head, { points: arrows ? arrowhead(tip, pull, 12) : "" });
+    set(tail, { points: arrows.includes("from") ? arrowhead(start, control, 12) : "" });
+    set(sign, { transform: `translate(${along(0.42).x} ${along(0.42).y})` });
+  }
+}
+
+class Player {
+  constructor(root) {
+    this.root = root;
+    for (const part of ["graph", "label", "legend", "account", "title", "sentence", "verdict", "figures", "quote", "speaker", "words", "tabs"]) {
+      this[part] = root.querySelector(`.${part}`);
+    }
+    this.buttons = Object.fromEntries([...root.querySelectorAll("[data-do]")].map((button) => [button.dataset.do, button]));
+    const { back, next, play, full } = this.buttons;
+    back.onclick = () => this.go(this.index - 1);
+    next.onclick = () => this.go(this.index + 1);
+    play.onclick = () => (this.playing ? this.setPlaying(false) : this.go((this.index + 1) % this.slides.length, true));
+    full.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : root.requestFullscreen());
+    full.hidden = !document.fullscreenEnabled;
+    root.onfullscreenchange = () => { full.textContent = document.fullscreenElement ? "Leave full screen" : "Full screen"; };
+    // Page Up and Page Down are what a presenter's clicker sends.
+    const keys = { ArrowLeft: back, PageUp: back, ArrowRight: next, PageDown: next, " ": play, f: full };
+    root.onkeydown = (event) => {
+      if (!keys[event.key] || event.ctrlKey || event.metaKey || event.altKey) return;
+      event.preventDefault();
+      keys[event.key].click();
+    };
+    // The keys go on working when the button that was clicked becomes disabled.
+    root.onclick = () => root.focus({ preventScroll: true });
+    root.focus({ preventScroll: true });
+    new ResizeObserver(() => this.refit()).observe(this.graph);
+  }
+
+  // It waits for a change that is under way, which may itself have given the legend another line.
+  refit() {
+    if (this.picture.frame) requestAnimationFrame(() => this.refit());
+    else this.picture.show(this.slides[this.index].scene, false);
+  }
+
+  load({ run, label, slides, sizes, play }) {
+    const state = JSON.stringify([run, label, slides]), index = run === this.run ? this.index : 0;
+    if (state === this.state) return;
+    cancelAnimationFrame(this.picture?.frame);
+    Object.assign(this, { state, run, slides, picture: new Picture(this.graph, slides, new Map(sizes)) });
+    this.label.textContent = label;
+    this.tabs.replaceChildren(...slides.map(({ tab }, place) => element("button", { onclick: () => this.go(place) }, tab, element("i"))));
+    this.go(index, play);
+  }
+
+  go(index, playing = false) {
+    const slide = this.slides[index], last = index === this.slides.length - 1;
+    this.index = index;
+    for (const part of ["title", "sentence", "speaker", "words"]) this[part].textContent = slide[part];
+    this.sentence.classList.toggle("long", slide.sentence.length > 120);
+    Object.assign(this.verdict, { textContent: slide.verdict_title, hidden: !slide.verdict }).dataset.verdict = slide.verdict;
+    this.quote.hidden = !slide.words;
+    this.figures.replaceChildren(...slide.figures.map(([value, name]) => element("div", {}, element("b", {}, value), element("span", {}, name))));
+    this.legend.replaceChildren(...legendOf(slide.scene, COLOURS), slide.scene.caption);
+    [...this.tabs.children].forEach((tab, place) => set(tab, { "aria-current": place === index, class: place <= index ? "reached" : "" }));
+    [this.buttons.back.disabled, this.buttons.next.disabled] = [!index, last];
+    if (!calm()) this.account.animate({ opacity: [0, 1] }, 500);
+    this.picture.show(slide.scene, true);
+    this.setPlaying(playing && !last);
+  }
+
+  // The bar under the slide's tab is also the timer: it fills for as long as the words take to read.
+  setPlaying(playing) {
+    const { sentence, words } = this.slides[this.index], { least, perWord, most } = READING_MILLISECONDS;
+    this.timer?.cancel();
+    this.playing = playing;
+    this.buttons.play.textContent = playing ? "Pause" : this.index === this.slides.length - 1 ? "Play again" : "Play";
+    if (!playing) return;
+    const duration = this.index ? Math.min(most, least + perWord * `${sentence} ${words}`.split(" ").length) : OPENING_MILLISECONDS;
+    this.timer = this.tabs.children[this.index].lastChild.animate({ transform: ["scaleX(0)", "scaleX(1)"] }, duration);
+    this.timer.onfinish = () => this.root.isConnected && this.go(this.index + 1, true);
+  }
+}
+
+export default function ({ parentElement, data }) {
+  const root = parentElement.querySelector(".player");
+  if (!players.has(root)) players.set(root, new Player(root));
+  players.get(root).load(data);
+}

@@ -1,0 +1,54 @@
+"""The player. It gets every slide at once, so that playing and stepping never wait for the server."""
+
+from dataclasses import asdict
+
+import streamlit as st
+
+from core.graph import node_size
+from core.paths import ASSETS
+from core.projects import Project, Run, RunStatus, running_job
+
+from .. import canvas, run_view, session, text
+from .slides import slides_of
+
+_FILES = canvas.sources("player", ASSETS / "styles" / "present.css")
+_AUTOPLAY = "play-on-arrival"
+
+
+def play_on_arrival() -> None:
+    st.session_state[_AUTOPLAY] = True
+
+
+def show(project: Project) -> None:
+    runs = [run for run in project.runs.all() if project.runs.iterations(run.number)]
+    if not runs:
+        text.callout("There is no run to play yet", "Find a graph first. Every run is saved, and can be played here.")
+        st.page_link("pages/discover.py", label="Go to Discover", icon=":material/arrow_forward:")
+        return
+    stage = st.container()
+    with st.container(horizontal=True, vertical_alignment="center"):
+        run = run_view.pick_run(runs)
+        st.page_link("pages/discover.py", label="See its tests and prompts", icon=":material/hub:")
+        st.page_link("pages/review.py", label="Review the graph", icon=":material/rule:")
+        if run.recording:
+            text.paragraph(f"To make this recording again: {run.recorded_by}", muted=True)
+
+    with stage:
+        slides = slides_of(project, run, project.runs.iterations(run.number))
+        data = {
+            "run": f"{project.id}-{run.number}",
+            "label": _label(project, run),
+            "slides": [asdict(slide) for slide in slides],
+            "sizes": [(node.name, node_size(node.name)) for node in slides[0].scene.nodes],
+            "play": st.session_state.pop(_AUTOPLAY, False),
+        }
+        st.components.v2.component("run_player", **_FILES)(key=session.key("player"), data=data)
+
+
+def _label(project: Project, run: Run) -> str:
+    if run.recording:
+        return run.recording
+    job = running_job(project.id)
+    if job and job.run == run.number:
+        return f"Replay of run {run.number} so far; it is still going on"
+    return f"Replay of run {run.number}" + ", which did not finish" * (run.status is not RunStatus.FINISHED)

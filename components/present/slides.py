@@ -1,0 +1,67 @@
+"""A saved run as slides: the bare variables, each iteration, and the graph that was kept."""
+
+from dataclasses import dataclass, replace
+
+from core.discovery import Iteration
+from core.projects import Project, Run
+from core.report import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
+from core.wording import counted
+
+from .. import iteration_view
+from ..scene import Scene
+
+
+@dataclass(frozen=True)
+class Slide:
+    tab: str
+    title: str
+    sentence: str
+    scene: Scene
+    figures: tuple[tuple[str, str], ...]
+    """Each is (value, what it is)."""
+    verdict: str = ""
+    verdict_title: str = ""
+    speaker: str = ""
+    words: str = ""
+
+
+def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[Slide]:
+    truth = project.truth
+
+    def slide(shown: Iteration) -> Slide:
+        speaker, words = iteration_view.speaker(run), shown.analysis
+        return Slide(
+            str(shown.number),
+            f"Iteration {shown.number} of {len(iterations)}",
+            sentence_of(run, iterations, shown.number),
+            iteration_view.scene(iterations, shown),
+            tuple(iteration_view.figures(shown, truth)),
+            shown.report.verdict.value,
+            VERDICT_TITLES[shown.report.verdict],
+            *((speaker, words) if words else ("What was done", " ".join(shown.steps))),
+        )
+
+    slides = [slide(iteration) for iteration in iterations]
+    bare = Scene(slides[0].scene.nodes, ())
+    opening = Slide("Start", project.name, opening_sentence(iterations), bare, (), words=_method(run, len(iterations)))
+    if not run.result:
+        return [opening, *slides]
+    best = iterations[run.result.best[0] - 1]
+    closing = replace(
+        slides[best.number - 1],
+        tab="Result",
+        title="Result",
+        sentence=closing_sentence(best),
+        scene=iteration_view.scene(iterations, best, changes=False),
+        speaker="Why the run stopped",
+        words=f"{run.result.explanation} Tests can contradict a graph but never prove it: an expert has the last word.",
+    )
+    return [opening, *slides, closing]
+
+
+def _method(run: Run, iterations: int) -> str:
+    who = f"with the language model {run.model}" if run.model else "from the data alone"
+    return (
+        f"Each iteration proposes a graph, {who}. Tests then look for relations in the data that the graph fails to "
+        f"explain. This run has {counted(iterations, 'iteration')}."
+    )
