@@ -9,9 +9,10 @@ if TYPE_CHECKING:
     from core.data import ReadOptions, Table
 
 
-def add_table_arguments(parser: argparse.ArgumentParser) -> None:
+def add_table_arguments(parser: argparse.ArgumentParser, optional: bool = False) -> None:
     """Declare the positional ``table`` and the flags."""
-    parser.add_argument("table", metavar="TABLE", help="CSV, TSV, Excel, ods, Parquet, JSON, Stata or SPSS")
+    formats = "CSV, TSV, Excel, ods, Parquet, JSON, Stata or SPSS"
+    parser.add_argument("table", metavar="TABLE", nargs="?" if optional else None, help=formats)
     add = parser.add_argument_group("how the table is read (default: worked out from the file)").add_argument
     add("--sheet", metavar="NAME", help="the workbook's sheet, by name or number")
     add("--encoding", metavar="NAME", help="such as utf-8 or cp1252")
