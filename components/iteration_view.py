@@ -23,11 +23,11 @@ def _layout(graphs: tuple[Graph, ...]) -> Positions:
     return layered_layout(graphs[-1], _layout(graphs[:-1]) if graphs[1:] else None)
 
 
-def scene(iterations: list[Iteration], shown: Iteration, review: Review | None = None, changes: bool = True) -> Scene:
+def scene(shown: Iteration, positions: Positions, review: Review | None = None, changes: bool = True) -> Scene:
     """With a ``review``, its decisions show and more can be made."""
     return scene_of(
         shown.graph,
-        _layout(tuple(iteration.graph for iteration in iterations[: shown.number])),
+        positions,
         shown.report,
         review,
         changes=shown.changes if changes and shown.number > 1 else None,
@@ -41,7 +41,8 @@ def graph(project: Project, iterations: list[Iteration], shown: Iteration) -> No
         if event.edge:
             edits.apply(project, event.action, event.edge, displace=True)
 
-    canvas.show(scene(iterations, shown, project.review), session.key("discover-canvas"), on_event, _HEIGHT)
+    positions = _layout(tuple(iteration.graph for iteration in iterations[: shown.number]))
+    canvas.show(scene(shown, positions, project.review), session.key("discover-canvas"), on_event, _HEIGHT)
 
 
 def account(project: Project, run: Run, shown: Iteration, job: Job | None, latest: bool) -> None:

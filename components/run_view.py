@@ -24,11 +24,12 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
     working = job if job and job.run == run.number else None
     with status:
         if run.recording:
-            text.callout(run.recording, f"No model is running now. To make it again: {run.recorded_by}", "model")
+            text.callout("", f"{run.recording}, not a live run. To make it again: {run.recorded_by}", "model")
         if job:
             run_status.progress(job, saved)
         else:
             run_status.outcome(project, run, len(iterations), may_resume=run is runs[-1])
+        run_status.usage(run, iterations)
     if not iterations:
         if working and run.model:
             run_status.writing(working, run.model, "analysis for iteration 1")

@@ -4,22 +4,18 @@ import pandas as pd
 import streamlit as st
 
 from core.falsification import Benchmark, Report, Verdict
+from core.report import VERDICT_TITLES
 from core.wording import arrow
 
 from . import text
 
-_LOOK: dict[Verdict, tuple[str, text.Tone]] = {
-    Verdict.CONSISTENT: ("✓ Consistent with the data", "good"),
-    Verdict.CONTRADICTED: ("✕ Contradicted by the data", "bad"),
-    Verdict.UNTESTABLE: ("? Untestable with these data", "warn"),
-}
+_TONES: dict[Verdict, text.Tone] = {Verdict.CONSISTENT: "good", Verdict.CONTRADICTED: "bad", Verdict.UNTESTABLE: "warn"}
 _P_VALUE = st.column_config.NumberColumn(format="%.2g", help="Small values are evidence of dependence. Unadjusted.")
 _EFFECT = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, help="The size of the dependence.")
 
 
 def banner(report: Report) -> None:
-    title, tone = _LOOK[report.verdict]
-    text.callout(title, report.headline, tone)
+    text.callout(VERDICT_TITLES[report.verdict], report.headline, _TONES[report.verdict])
 
 
 def details(report: Report, benchmark: Benchmark | None) -> None:

@@ -8,7 +8,7 @@ const COLOURS = {
 const CHANGE_MILLISECONDS = 1700;
 const OPENING_MILLISECONDS = 3000;
 const READING_MILLISECONDS = { least: 5000, perWord: 170, most: 16000 };
-const MARGIN = 14, MOST_STRETCH = 1.7, LINE_HEIGHT = 18;
+const MARGIN = 14, MOST_STRETCH = 1.9, LINE_HEIGHT = 18;
 const players = new WeakMap();
 
 function shape(tag, attributes = {}, ...children) {
@@ -44,48 +44,74 @@ function arrowhead(tip, behind, length) {
   return `${tip.x},${tip.y} ${corner(0.42)} ${corner(-0.42)}`;
 }
 
-// The graph. A change plays in order: old links fade, the variables glide, new links grow, violations appear.
+// The curve from one box to another: its start, its control point and its end.
+function curveOf(a, b, bend) {
+  const middle = between(a.at, b.at, 0.5), aside = { x: middle.x + bend * (b.at.y - a.at.y), y: middle.y - bend * (b.at.x - a.at.x) };
+  const start = rim(a, aside), end = rim(b, aside);
+  return [start, bend ? aside : between(start, end, 0.5), end];
+}
+
+const along = ([start, control, end], share) => between(between(start, control, share), between(control, end, share), share);
+
+// The graph. Its variables stay put, so that only changes move: old links fade, new ones grow, violations appear.
 class Picture {
-  constructor(svg, slides, sizes) {
-    Object.assign(this, { svg, slides, nodes: new Map(), links: new Map() });
+  constructor(svg, variables, sizes) {
+    Object.assign(this, { svg, nodes: new Map(), links: new Map() });
     for (const part of ["links", "signs", "nodes"]) svg.querySelector(`.${part}`).replaceChildren();
-    for (const { name, label } of slides[0].scene.nodes) {
+    for (const { name, label, x, y } of variables) {
       const [width, height] = sizes.get(name), lines = label.split("\n");
       const rows = lines.map((line, row) => shape("text", { y: LINE_HEIGHT * (row - (lines.length - 1) / 2) }, line));
       const group = shape("g", {}, shape("rect", { x: -width / 2, y: -height / 2, width, height, rx: 9 }), ...rows);
       svg.querySelector(".nodes").append(group);
-      this.nodes.set(name, { group, size: [width, height] });
+      this.nodes.set(name, { group, size: [width, height], place: [x, y] });
     }
+    this.fit();
   }
 
-  // One scale serves every slide. Along an axis with room to spare, the variables move apart.
-  places(scene) {
-    const room = [this.svg.clientWidth || 800, this.svg.clientHeight || 500];
-    const box = [0, 1].map((axis) => 2 * MARGIN + Math.max(...[...this.nodes.values()].map(({ size }) => size[axis])));
-    const extents = ({ nodes }) => ["x", "y"].map((axis) => [Math.min, Math.max].map((end) => end(...nodes.map((node) => node[axis]))));
-    const fits = this.slides.flatMap((slide) => extents(slide.scene).map(([low, high], axis) => room[axis] / (high - low + box[axis])));
-    const scale = Math.min(...fits, room[1] / 340), [width, height] = room.map((length) => length / scale);
-    set(this.svg, { viewBox: `${-width / 2} ${-height / 2} ${width} ${height}` });
-    const [across, down] = extents(scene).map(([low, high], axis) => {
-      const stretch = Math.min(MOST_STRETCH, (room[axis] / scale - box[axis]) / (high - low || 1));
-      return (value) => (value - (low + high) / 2) * stretch;
+  // Along an axis with room to spare, the variables move apart.
+  fit() {
+    const nodes = [...this.nodes.values()], pixels = [this.svg.clientWidth || 800, this.svg.clientHeight || 500];
+    const axes = [0, 1].map((axis) => {
+      const places = nodes.map(({ place }) => place[axis]), low = Math.min(...places), high = Math.max(...places);
+      return { middle: (low + high) / 2, span: high - low || 1, box: 2 * MARGIN + Math.max(...nodes.map(({ size }) => size[axis])) };
     });
-    return new Map(scene.nodes.map(({ name, x, y }) => [name, { x: across(x), y: down(y) }]));
+    const scale = Math.min(pixels[1] / 300, ...axes.map(({ span, box }, axis) => pixels[axis] / (span + box)));
+    const [width, height] = (this.room = pixels.map((length) => length / scale));
+    set(this.svg, { viewBox: `${-width / 2} ${-height / 2} ${width} ${height}` });
+    for (const node of nodes) {
+      const [x, y] = axes.map(({ middle, span, box }, axis) => (node.place[axis] - middle) * Math.min(MOST_STRETCH, (this.room[axis] - box) / span));
+      node.at = { x, y };
+      set(node.group, { transform: `translate(${x} ${y})` });
+    }
+    for (const drawn of this.links.values()) drawn.curve = this.route(drawn.link);
+    if (!this.frame) this.draw(1);
   }
 
-  show(scene, animated) {
-    cancelAnimationFrame(this.frame);
-    const places = this.places(scene), wanted = new Map(scene.links.map((link) => [linkId(link), link]));
-    const changed = new Set(scene.links.filter(isChange).flatMap((link) => link.edge));
-    for (const [name, node] of this.nodes) {
-      Object.assign(node, { from: node.at ?? places.get(name), to: places.get(name) });
-      node.group.classList.toggle("changed", changed.has(name));
+  // The least bent curve that stays in the picture and passes behind no other variable.
+  route(link) {
+    const ends = link.edge.map((name) => this.nodes.get(name)), others = [...this.nodes.values()].filter((node) => !ends.includes(node));
+    const within = (point, at, [width, height], pad) => Math.abs(point.x - at.x) < width / 2 + pad && Math.abs(point.y - at.y) < height / 2 + pad;
+    const hidden = (point) => !within(point, { x: 0, y: 0 }, this.room, -4) || others.some(({ at, size }) => within(point, at, size, 5));
+    const bends = STYLES[link.style].bend ? [0.22, -0.22, 0.36, -0.36, 0.5, -0.5] : [0, 0.14, -0.14, 0.28, -0.28, 0.42, -0.42];
+    let best, least = Infinity;
+    for (const curve of bends.map((bend) => curveOf(...ends, bend))) {
+      const cost = Array.from({ length: 30 }, (_, step) => along(curve, step / 29)).filter(hidden).length;
+      if (cost < least) [best, least] = [curve, cost];
+      if (!least) break;
     }
+    return best;
+  }
+
+  show(scene) {
+    cancelAnimationFrame(this.frame);
+    const wanted = new Map(scene.links.map((link) => [linkId(link), link]));
+    const changed = new Set(scene.links.filter(isChange).flatMap((link) => link.edge));
+    for (const [name, { group }] of this.nodes) group.classList.toggle("changed", changed.has(name));
     for (const [id, drawn] of this.links) Object.assign(drawn, { leaving: !wanted.has(id), entering: false });
     for (const [id, link] of wanted) this.dress(this.links.get(id) ?? this.add(id), link);
     const started = performance.now();
     const step = () => {
-      const time = animated && !calm() ? Math.min(1, (performance.now() - started) / CHANGE_MILLISECONDS) : 1;
+      const time = calm() ? 1 : Math.min(1, (performance.now() - started) / CHANGE_MILLISECONDS);
       this.draw(time);
       this.frame = time < 1 && requestAnimationFrame(step);
     };
@@ -103,7 +129,7 @@ class Picture {
   dress(drawn, link) {
     const style = STYLES[link.style], marks = link.marks.map((name) => MARKS[name]);
     const sign = [style, ...marks].map((look) => look.sign).filter(Boolean).join(" "), width = Math.max(18, 6 * sign.length + 12);
-    drawn.link = link;
+    Object.assign(drawn, { link, curve: drawn.curve ?? this.route(link) });
     drawn.line.style.color = drawn.sign.style.color = COLOURS[marks.find((mark) => mark.colour)?.colour ?? style.colour];
     set(drawn.line, { class: isChange(link) && link.style !== "removed" ? `${link.style} changed` : link.style });
     const thickness = (link.style === "violation" ? 2.6 : 1.5) + 1.6 * link.strength + 0.8 * isChange(link);
@@ -112,32 +138,25 @@ class Picture {
   }
 
   draw(time) {
-    for (const node of this.nodes.values()) {
-      node.at = between(node.from, node.to, phase(time, 0.05, 0.45));
-      set(node.group, { transform: `translate(${node.at.x} ${node.at.y})` });
-    }
     for (const [id, drawn] of this.links) {
-      const late = drawn.link.style === "violation" ? 0.25 : 0, grown = drawn.entering ? phase(time, 0.35 + late, 0.75 + late) : 1;
+      const late = drawn.link.style === "violation" ? 0.35 : 0, grown = drawn.entering ? phase(time, 0.15 + late, 0.65 + late) : 1;
       const opacity = drawn.leaving ? 1 - phase(time, 0, 0.3) : Math.min(1, 5 * grown);
       this.trace(drawn, grown);
       drawn.line.style.opacity = opacity;
-      drawn.sign.style.opacity = drawn.entering ? phase(time, 0.7, 0.9) : opacity;
+      drawn.sign.style.opacity = drawn.entering ? phase(time, 0.6, 0.8) : opacity;
       if (drawn.leaving && !opacity) { drawn.line.remove(); drawn.sign.remove(); this.links.delete(id); }
     }
   }
 
   // The first `grown` of a link's curve, with the arrowhead at its growing end.
-  trace({ link, line, sign }, grown) {
-    const [a, b] = link.edge.map((name) => this.nodes.get(name)), { bend = 0, arrows = "" } = STYLES[link.style];
-    const middle = between(a.at, b.at, 0.5), aside = { x: middle.x + bend * (b.at.y - a.at.y), y: middle.y - bend * (b.at.x - a.at.x) };
-    const start = rim(a, bend ? aside : b.at), end = rim(b, bend ? aside : a.at), control = bend ? aside : between(start, end, 0.5);
-    const along = (share) => between(between(start, control, share), between(control, end, share), share);
-    const pull = between(start, control, grown), tip = along(grown), length = Math.hypot(tip.x - pull.x, tip.y - pull.y) || 1;
+  trace({ link, curve, line, sign }, grown) {
+    const [start, control] = curve, { arrows = "" } = STYLES[link.style], badge = along(curve, 0.42);
+    const pull = between(start, control, grown), tip = along(curve, grown), length = Math.hypot(tip.x - pull.x, tip.y - pull.y) || 1;
     const stop = arrows ? between(tip, pull, Math.min(1, 8 / length)) : tip, [path, head, tail] = line.children;
     set(path, { d: `M${start.x} ${start.y}Q${pull.x} ${pull.y} ${stop.x} ${stop.y}` });
     set(head, { points: arrows ? arrowhead(tip, pull, 12) : "" });
     set(tail, { points: arrows.includes("from") ? arrowhead(start, control, 12) : "" });
-    set(sign, { transform: `translate(${along(0.42).x} ${along(0.42).y})` });
+    set(sign, { transform: `translate(${badge.x} ${badge.y})` });
   }
 }
 
@@ -165,20 +184,14 @@ class Player {
     // The keys go on working when the button that was clicked becomes disabled.
     root.onclick = () => root.focus({ preventScroll: true });
     root.focus({ preventScroll: true });
-    new ResizeObserver(() => this.refit()).observe(this.graph);
-  }
-
-  // It waits for a change that is under way, which may itself have given the legend another line.
-  refit() {
-    if (this.picture.frame) requestAnimationFrame(() => this.refit());
-    else this.picture.show(this.slides[this.index].scene, false);
+    new ResizeObserver(() => this.picture.fit()).observe(this.graph);
   }
 
   load({ run, label, slides, sizes, play }) {
     const state = JSON.stringify([run, label, slides]), index = run === this.run ? this.index : 0;
     if (state === this.state) return;
     cancelAnimationFrame(this.picture?.frame);
-    Object.assign(this, { state, run, slides, picture: new Picture(this.graph, slides, new Map(sizes)) });
+    Object.assign(this, { state, run, slides, picture: new Picture(this.graph, slides[0].scene.nodes, new Map(sizes)) });
     this.label.textContent = label;
     this.tabs.replaceChildren(...slides.map(({ tab }, place) => element("button", { onclick: () => this.go(place) }, tab, element("i"))));
     this.go(index, play);
@@ -196,7 +209,7 @@ class Player {
     [...this.tabs.children].forEach((tab, place) => set(tab, { "aria-current": place === index, class: place <= index ? "reached" : "" }));
     [this.buttons.back.disabled, this.buttons.next.disabled] = [!index, last];
     if (!calm()) this.account.animate({ opacity: [0, 1] }, 500);
-    this.picture.show(slide.scene, true);
+    this.picture.show(slide.scene);
     this.setPlaying(playing && !last);
   }
 

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, replace
 
 from core.discovery import Iteration
-from core.projects import Project, Run
+from core.projects import Project, Run, placed
 from core.report import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
 from core.wording import counted
 
@@ -26,7 +26,8 @@ class Slide:
 
 
 def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[Slide]:
-    truth = project.truth
+    best = iterations[run.result.best[0] - 1] if run.result else iterations[-1]
+    truth, positions = project.truth, placed(best.graph)
 
     def slide(shown: Iteration) -> Slide:
         speaker, words = iteration_view.speaker(run), shown.analysis
@@ -34,7 +35,7 @@ def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[S
             str(shown.number),
             f"Iteration {shown.number} of {len(iterations)}",
             sentence_of(run, iterations, shown.number),
-            iteration_view.scene(iterations, shown),
+            iteration_view.scene(shown, positions),
             tuple(iteration_view.figures(shown, truth)),
             shown.report.verdict.value,
             VERDICT_TITLES[shown.report.verdict],
@@ -46,13 +47,12 @@ def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[S
     opening = Slide("Start", project.name, opening_sentence(iterations), bare, (), words=_method(run, len(iterations)))
     if not run.result:
         return [opening, *slides]
-    best = iterations[run.result.best[0] - 1]
     closing = replace(
         slides[best.number - 1],
         tab="Result",
         title="Result",
         sentence=closing_sentence(best),
-        scene=iteration_view.scene(iterations, best, changes=False),
+        scene=iteration_view.scene(best, positions, changes=False),
         speaker="Why the run stopped",
         words=f"{run.result.explanation} Tests can contradict a graph but never prove it: an expert has the last word.",
     )

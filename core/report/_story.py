@@ -14,6 +14,7 @@ VERDICT_TITLES = {
     Verdict.UNTESTABLE: "? Untestable with these data",
 }
 _MOST_NAMED = 2
+_NUMBERS = ("no", "one", "two", "three", "four", "five", "six", "seven", "eight", "nine")
 _VERDICTS = {
     Verdict.CONSISTENT: "the data do not contradict",
     Verdict.CONTRADICTED: "the data still contradict",
@@ -38,8 +39,13 @@ def closing_sentence(best: Iteration) -> str:
     return f"The run keeps iteration {best.number}: a graph of {_size(best)} that {_VERDICTS[best.report.verdict]}."
 
 
+def _spelled(number: int, noun: str = "") -> str:
+    figure = _NUMBERS[number] if number < len(_NUMBERS) else f"{number:,}"
+    return f"{figure} {noun}{'s' * (number != 1)}" if noun else figure
+
+
 def _size(iteration: Iteration) -> str:
-    return counted(len(iteration.graph.edges) + len(iteration.graph.undirected), "edge")
+    return _spelled(len(iteration.graph.edges) + len(iteration.graph.undirected), "edge")
 
 
 def _first_graph(run: Run, first: Iteration) -> str:
@@ -58,7 +64,7 @@ def _changes(changes: Difference) -> str:
             continue
         verb, named = "are" if edges[1:] else "is", listed(arrow(*edge) for edge in edges)
         if len(changes) > _MOST_NAMED:
-            parts.append(f"{counted(len(edges), 'edge')} {verb} {done}")
+            parts.append(f"{_spelled(len(edges), '' if parts else 'edge')} {verb} {done}")
         elif edges is changes.reversed:
             parts.append(f"{'two edges' if edges[1:] else 'an edge'} {verb} {done} to {named}")
         else:
@@ -80,9 +86,9 @@ def _findings(now: Iteration, before: Iteration | None) -> str:
         return "but these data cannot test the graph"
     if not left:
         return "and now no relation in the data is left unexplained" if had else "and the tests find nothing amiss"
-    unexplained = f"{counted(left, 'relation')} in the data {'is' if left == 1 else 'are'}"
+    unexplained = f"{_spelled(left, 'relation')} in the data {'is' if left == 1 else 'are'}"
     if before is None:
         return f"but {unexplained} left unexplained"
     if left < had:
-        return f"and the unexplained relations fall from {had} to {left}"
+        return f"and the unexplained relations fall from {_spelled(had)} to {_spelled(left)}"
     return f"but {unexplained} {'still' if left == had else 'now'} unexplained"
