@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.llm import Call
+from core.llm import Call, Message, Usage, dollars
 from core.wording import counted
 
 from . import session, text
@@ -19,6 +19,7 @@ def show(calls: Sequence[Call], key: str) -> None:
     if not panel.open:
         return
     with panel:
+        text.paragraph(str(Usage.of(calls)), muted=True)
         place = st.selectbox(
             f"{counted(len(calls), 'call')} to the model in this iteration",
             range(len(calls)),
@@ -29,11 +30,18 @@ def show(calls: Sequence[Call], key: str) -> None:
         _call(calls[place])
 
 
+def message(part: Message, height: int | None) -> None:
+    text.label(_SPEAKERS[part.role])
+    st.code(part.content, language=None, wrap_lines=True, height=height or "content")
+
+
 def _call(call: Call) -> None:
     reply = call.reply
     facts = ["the model's stored answer to this same question" if call.cached else f"{call.seconds:.1f} s"]
     if reply.prompt_tokens:
         facts.append(f"{reply.prompt_tokens:,} tokens read, {reply.reply_tokens:,} written")
+    if reply.cost and not call.cached:
+        facts.append(dollars(reply.cost))
     facts += [
         reply.sampling,
         *(f"{letter}: {share:.0%}" for letter, share in (reply.probabilities or reply.leaning or {}).items()),
@@ -43,9 +51,8 @@ def _call(call: Call) -> None:
         text.callout("This reply could not be used", call.problem, "warn")
     sent, received = st.columns(2)
     with sent:
-        for message in call.messages:
-            text.label(_SPEAKERS[message.role])
-            st.code(message.content, language=None, wrap_lines=True, height=260 if message.content[700:] else "content")
+        for part in call.messages:
+            message(part, 260 if part.content[700:] else None)
     with received:
         text.label("Reply")
         st.code(reply.text, language=None, wrap_lines=True)

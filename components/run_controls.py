@@ -1,4 +1,4 @@
-"""Starting a run: the model, the method, the options, and consent to a download."""
+"""Starting a run: the model, the method and the options."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -10,7 +10,8 @@ from core.discovery import Method
 from core.falsification import TESTS
 from core.projects import Job, Project, Run, start_run
 
-from . import model_picker, session, text
+from . import consent, model_picker, run_estimate, session, text
+from .settings import spending
 
 METHODS = {
     Method.FUSION: "Fusion: data draft, model advises",
@@ -41,8 +42,14 @@ def bar(project: Project, job: Job | None, has_runs: bool) -> None:
             disabled=bool(job),
         )
         with st.popover("Options", icon=":material/tune:", disabled=bool(job)):
-            _loop_options(project)
-            test_options(project)
+            loop, rest = st.container(width=760).columns(2, gap="medium")
+            with loop:
+                _loop_options(project)
+            with rest:
+                test_options(project)
+                spending.budget_fields()
+        if not job:
+            run_estimate.show(project)
         if model_picker.choice().name == "none" and project.settings.method.uses_model and not job:
             paper = project.settings.method is Method.PAPER
             outcome = "and this method needs one" if paper else "so a run uses the data alone and not your knowledge"
@@ -52,7 +59,7 @@ def bar(project: Project, job: Job | None, has_runs: bool) -> None:
 def start_button(project: Project, label: str, primary: bool = False, resume: Run | None = None) -> None:
     if st.button(label, icon=":material/play_arrow:", type="primary" if primary else "secondary", width=130):
         method = resume.method if resume else project.settings.method
-        model_picker.with_model(lambda model: start_run(project, model, resume), needed=method.uses_model)
+        model_picker.with_model(lambda model: start_run(project, model, resume), method.uses_model, consent.DISCOVERY)
 
 
 def _loop_options(project: Project) -> None:
@@ -64,6 +71,10 @@ def _loop_options(project: Project) -> None:
         option(st.number_input, "Most iterations (α)", "max_iterations", min_value=1, max_value=50, width=150)
         option(st.number_input, "Graphs to keep (β)", "keep", min_value=1, max_value=50, width=150)
         option(st.number_input, "Seed", "seed", min_value=0, max_value=2**32 - 1, width=150)
+        stable = "Each edge is looked for again in this many random halves of the rows. 0 skips that, and is quicker."
+        option(st.number_input, "Resamples", "resamples", min_value=0, max_value=200, help=stable, width=150)
+    analysis = "In Fusion it cannot change the graph, so turning it off only saves time and tokens."
+    option(st.toggle, "The model writes about each iteration", "analysis", help=analysis)
     guard = "Off is the paper's plain rule, which trusts confidence even when the data contradict the graph."
     option(st.toggle, "Never stop early on a contradicted graph", "guard", help=guard)
 

@@ -1,9 +1,12 @@
 """Where a run stands: its progress while it works, and afterwards why it stopped."""
 
 import time
+from collections.abc import Sequence
 
 import streamlit as st
 
+from core.discovery import Iteration
+from core.llm import Usage
 from core.projects import Job, Project, Run, RunStatus
 from core.wording import counted, listed
 
@@ -25,6 +28,12 @@ def progress(job: Job, shown: int) -> None:
 @st.fragment(run_every=_POLL_SECONDS / 2)
 def writing(job: Job, model: str, title: str) -> None:
     text.callout(f"{model}: {title}", job.text, "model", writing=True)
+
+
+def usage(run: Run, iterations: Sequence[Iteration]) -> None:
+    calls = [*(call for iteration in iterations for call in iteration.calls), *run.unused_calls]
+    if calls and not run.recording:
+        text.paragraph(f"{run.model} in this run: {Usage.of(calls)}", muted=True)
 
 
 def outcome(project: Project, run: Run, iterations: int, may_resume: bool) -> None:

@@ -1,15 +1,14 @@
 """Stand-ins for a language model. A script maps the last message of a prompt to a reply."""
 
 import json
-import math
 import re
 import secrets
 import threading
-import time
 from dataclasses import dataclass, field
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 from core.llm import Reply
+from tests.protocols import protocol_of
 
 
 def in_turn(*replies):
@@ -73,17 +72,21 @@ class Served:
     probabilities: dict | None = None
     hold: threading.Event | None = None
     """A stream pauses halfway, and any other reply before it begins, until this is set."""
+    cut: bool = False
+    """The connection closes halfway through the reply."""
 
 
 class ScriptedServer:
-    """Speaks OpenAI's chat protocol on loopback. The script returns a text or a `Served`."""
+    """Speaks each protocol of `tests.protocols` on loopback. The script returns a text or a `Served`."""
 
     def __init__(self, script):
-        self.script, self.requests, self.keys = script, [], []
+        self.script, self.requests, self.keys, self.heard = script, [], [], []
+        """`heard` has the path and headers of every request, as one text."""
         self._server = ThreadingHTTPServer(("127.0.0.1", 0), _Handler)
         self._server.owner = self
         self._server.handle_error = lambda *_: None  # a cancelled client hangs up
-        self.url = f"http://127.0.0.1:{self._server.server_port}/v1"
+        self.address = f"http://127.0.0.1:{self._server.server_port}"
+        self.url = f"{self.address}/v1"
 
     def __enter__(self):
         threading.Thread(target=self._server.serve_forever, args=(0.05,), daemon=True).start()
@@ -97,60 +100,41 @@ class ScriptedServer:
 class _Handler(BaseHTTPRequestHandler):
     def do_POST(self):
         owner, body = self.server.owner, json.loads(self.rfile.read(int(self.headers["Content-Length"])))
+        owner.heard.append(f"{self.path}\n{self.headers}")
+        if (protocol := protocol_of(self.path)) is None:
+            self.send_error(404)
+            return
         owner.requests.append(body)
         owner.keys.append(self.headers.get("Authorization", ""))
-        reply = owner.script(body["messages"][-1]["content"])
+        reply = owner.script(protocol.prompt(body))
         reply = reply if isinstance(reply, Served) else Served(reply)
-        streaming = body.get("stream") and reply.status == 200
+        streaming = protocol.streams(self.path, body) and reply.status == 200
         if reply.hold and not streaming:
             reply.hold.wait(120)
         self.send_response(reply.status)
-        for name, value in {
-            "Content-Type": "text/event-stream" if streaming else "application/json",
-            **reply.headers,
-        }.items():
+        kind = protocol.stream_type if streaming else "application/json"
+        for name, value in {"Content-Type": kind, **reply.headers}.items():
             self.send_header(name, value)
-        self.end_headers()
         if streaming:
-            self._stream(reply)
+            self.end_headers()
+            self._stream(protocol, reply)
         else:
-            self.wfile.write(json.dumps(self._whole(reply)).encode())
+            whole = json.dumps(protocol.whole(reply) if reply.status == 200 else protocol.error(reply)).encode()
+            self.send_header("Content-Length", str(len(whole)))
+            self.end_headers()
+            self.wfile.write(whole[: len(whole) // 2] if reply.cut else whole)
 
-    def _envelope(self, kind, choices, usage=True):
-        tokens = {"usage": {"prompt_tokens": 11, "completion_tokens": 7, "total_tokens": 18}} if usage else {}
-        return {
-            "id": "1",
-            "object": kind,
-            "created": int(time.time()),
-            "model": "scripted",
-            "choices": choices,
-            **tokens,
-        }
-
-    def _whole(self, reply):
-        if reply.status != 200:
-            return {"error": {"message": reply.text, "type": "scripted"}}
-        choice = {"index": 0, "message": {"role": "assistant", "content": reply.text}, "finish_reason": reply.finish}
-        if reply.probabilities:
-            top = [{"token": token, "logprob": math.log(p), "bytes": None} for token, p in reply.probabilities.items()]
-            choice["logprobs"] = {"content": [{**top[0], "top_logprobs": top}]}
-        return self._envelope("chat.completion", [choice])
-
-    def _stream(self, reply):
-        def send(choices):
-            self.wfile.write(
-                f"data: {json.dumps(self._envelope('chat.completion.chunk', choices, not choices))}\n\n".encode()
-            )
-            self.wfile.flush()
-
+    def _stream(self, protocol, reply):
+        self.wfile.write(protocol.opening())
         words = re.findall(r"\s*\S+", reply.text)
         for place, word in enumerate(words):
-            if reply.hold and place == len(words) // 2:
-                reply.hold.wait(120)
-            send([{"index": 0, "delta": {"role": "assistant", "content": word}, "finish_reason": None}])
-        send([{"index": 0, "delta": {}, "finish_reason": reply.finish}])
-        send([])
-        self.wfile.write(b"data: [DONE]\n\n")
+            if place == len(words) // 2:
+                if reply.cut:
+                    return
+                if reply.hold:
+                    reply.hold.wait(120)
+            self.wfile.write(protocol.word(word))
+        self.wfile.write(protocol.closing(reply))
 
     def log_message(self, *_):
         pass

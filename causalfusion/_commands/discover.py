@@ -3,10 +3,11 @@
 import argparse
 import time
 from dataclasses import asdict, replace
+from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import Output, bounded, progress
-from ._model_flags import add_model_flags, console, open_chosen_model
+from ._model_flags import add_model_flags, announce, console, open_chosen_model, preview
 from ._table_flags import add_table_arguments, table_from
 
 if TYPE_CHECKING:
@@ -39,14 +40,17 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-guard", action="store_true", help="the paper's plain rule: trust confidence even on a contradicted graph")
     add("--repairs", type=bounded(int, 0, 10), default=2, metavar="N", help="of each unusable answer (default 2)")
     add("--temperature", type=bounded(float, 0, 2), default=0.0, metavar="T", help="of the model (default 0)")
+    add("--preview", action="store_true", help="print the prompts and the estimate, and send nothing")
     add("--truth", metavar="GRAPH", help="a known graph to measure the distance from")
     add("--out", metavar="GRAPH", help="write the best graph here; the suffix chooses the format")
 
 
 def run(arguments: argparse.Namespace) -> Output:
-    from core.discovery import Discovery
+    from core.discovery import Discovery, outlook
+    from core.errors import ModelError
     from core.falsification import CheckSettings, Falsifier
     from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
+    from core.llm import Usage
     from core.paths import refuse_unwritable, write_file
 
     started = time.monotonic()
@@ -60,14 +64,23 @@ def run(arguments: argparse.Namespace) -> Output:
 
     model = open_chosen_model(arguments) if task.settings.method.uses_model else None
     discovery = Discovery(task, Falsifier(task.table, CheckSettings(seed=arguments.seed)), model, console())
-    for iteration in discovery.iterations():
-        if iteration.finished:
-            progress(f"Iteration {iteration.number}: {_summary(iteration)}\n  {iteration.rationale}")
+    if arguments.preview:
+        return preview(outlook(task, model), model)
+    announce(outlook(task, model), model)
+    try:
+        for iteration in discovery.iterations():
+            if iteration.finished:
+                progress(f"Iteration {iteration.number}: {_summary(iteration)}\n  {iteration.rationale}")
+    except ModelError:
+        if discovery.history:
+            _keep(discovery.history[-1], arguments.out)
+        raise
 
     result = discovery.result
     candidates = [discovery.history[number - 1] for number in result.best]
     best = candidates[0]
     notes += [*best.notes, *best.report.notes]
+    usage = Usage.of([*(call for it in discovery.history for call in it.calls), *discovery.take_calls()])
     data = {
         **_iteration_data(best),
         "method": discovery.method.value,
@@ -79,6 +92,7 @@ def run(arguments: argparse.Namespace) -> Output:
         "iterations": [{**_iteration_data(it), **_account(it)} for it in discovery.history],
         "edge_evidence": [asdict(evidence) for evidence in best.evidence],
         "notes": notes,
+        "usage": asdict(usage),
     }
     lines = [f"Method: {discovery.method}, " + (f"with {model.name}." if model else "with no language model.")]
     for candidate in candidates:
@@ -86,6 +100,7 @@ def run(arguments: argparse.Namespace) -> Output:
         lines += [f"  {cause} → {effect}" for cause, effect in candidate.graph.edges]
         lines += [f"  {a} — {b}" for a, b in candidate.graph.undirected]
     lines += ["", best.report.headline, f"Stopped: {result.explanation}"]
+    lines += [f"Used: {usage}"] if model else []
     if truth:
         data["shd"] = structural_hamming_distance(best.graph, truth)
         lines.append(f"Structural Hamming distance from the true graph: {data['shd']}")
@@ -95,6 +110,19 @@ def run(arguments: argparse.Namespace) -> Output:
         notes += written.notes
     data["seconds"] = time.monotonic() - started
     return Output("\n".join([*lines, *(f"Note: {note}" for note in notes)]), data)
+
+
+def _keep(last: "Iteration", out: str | None) -> None:
+    """The model failed. Show how far the run got, and save that beside ``out``, which stays as it was."""
+    from core.graph import write_graph
+    from core.paths import write_file
+
+    edges = [f"  {cause} → {effect}" for cause, effect in last.graph.edges]
+    progress("\n".join([f"The run stopped early. Graph of iteration {last.number}: {_summary(last)}", *edges]))
+    if out:
+        partial = Path(out).with_suffix(f".partial{Path(out).suffix}")
+        write_file(partial, write_graph(last.graph, str(partial)).content)
+        progress(f"It is saved in {partial}")
 
 
 def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, ...]]:

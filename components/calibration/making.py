@@ -1,19 +1,21 @@
 """Making a new calibration, in the background."""
 
 from collections.abc import Callable
+from functools import partial
 
 import streamlit as st
 
 from core import direction
 from core.direction import FAMILIES, ScoreSet
 from core.errors import InputError
-from core.llm import Model
+from core.llm import Model, first_requests
 from core.projects import Job, running_job, start_job
 
-from .. import model_picker, text
+from .. import consent, model_picker, text
 from ..direction import working
 
 _JOB, _MADE = "calibration-job", "calibration-made"
+_PREVIEWED_PAIRS = 3
 _Work = Callable[[Model | None, Job], ScoreSet]
 
 
@@ -63,12 +65,18 @@ def button(shown: ScoreSet) -> None:
             _start("Ask the model", lambda model, job: _asked_again(shown, model, job))
     model_picker.picker(disabled=busy)
     if pending := st.session_state.pop("calibration-pending", None):
-        work, uses_model = pending
+        work, uses_model, sample = pending
 
         def begin(model: Model | None) -> None:
             st.session_state[_JOB] = start_job(_JOB, lambda job: _evaluated(work(model, job), job))
 
-        model_picker.with_model(begin, uses_model)
+        preview = consent.Preview(
+            "calibration",
+            lambda model: first_requests(lambda asked: sample(asked, Job()), model),
+            "the two names and the context of each pair",
+            "Later prompts swap the two options, ask how sure it is, and ask the same of each further pair.",
+        )
+        model_picker.with_model(begin, uses_model, preview)
 
 
 def _evaluated(scores: ScoreSet, job: Job) -> ScoreSet:
@@ -78,8 +86,9 @@ def _evaluated(scores: ScoreSet, job: Job) -> ScoreSet:
     return scores
 
 
-def _start(label: str, work: _Work, uses_model: bool = True) -> None:
-    pending = {"calibration-pending": (work, uses_model), "calibration-new": False}
+def _start(label: str, work: _Work, uses_model: bool = True, sample: _Work | None = None) -> None:
+    """``sample`` is a quicker piece of work that asks a model the same at first."""
+    pending = {"calibration-pending": (work, uses_model, sample or work), "calibration-new": False}
     st.button(label, type="primary", on_click=st.session_state.update, args=(pending,))
 
 
@@ -112,11 +121,11 @@ def _own() -> None:
     )
     uploads = st.file_uploader("The index and the pairs", accept_multiple_files=True, label_visibility="collapsed")
 
-    def work(model: Model | None, job: Job) -> ScoreSet:
-        pairs = direction.read_uploads([(upload.name, upload.getvalue()) for upload in uploads])
+    def work(model: Model | None, job: Job, most: int | None = None) -> ScoreSet:
+        pairs = direction.read_uploads([(upload.name, upload.getvalue()) for upload in uploads])[:most]
         return direction.score_pairs(pairs, f"{len(pairs):,} uploaded pairs", model, 0, job)
 
-    _start("Score the pairs", work)
+    _start("Score the pairs", work, sample=partial(work, most=_PREVIEWED_PAIRS))
 
 
 def _asked_again(shown: ScoreSet, model: Model | None, job: Job) -> ScoreSet:

@@ -6,11 +6,12 @@ import streamlit as st
 
 from core.direction import Findings, consult, percent
 from core.errors import InputError
-from core.llm import Model, open_model
+from core.llm import Model, first_requests, open_model
+from core.progress import Watcher
 from core.projects import Job, start_job
 from core.wording import arrow
 
-from .. import model_picker, session, text
+from .. import consent, model_picker, session, text
 from . import working
 
 
@@ -69,8 +70,17 @@ def panel(findings: Findings) -> None:
         if chosen.name != "none" and not findings.reason and not findings.opinion.note:
             label = "Ask for its reason" if findings.opinion.answers else "Ask the model"
             if st.button(label, type="primary", icon=":material/forum:"):
-                model_picker.with_model(ask)
+                model_picker.with_model(ask, preview=_preview(findings))
         model_picker.picker(disabled=False)
+
+
+def _preview(findings: Findings) -> consent.Preview:
+    return consent.Preview(
+        "direction",
+        lambda model: first_requests(lambda asked: consult(findings, asked, Watcher()), model),
+        "the names of the two variables, the context and what your knowledge says of them",
+        "Later prompts swap the two options, ask how sure it is and why, or ask the same of other pairs that you pick.",
+    )
 
 
 def _opinion(findings: Findings) -> None:

@@ -1,17 +1,17 @@
-"""Which model to use, the saved choice, and opening it."""
+"""Which model to use, and all that it takes to reach it."""
 
-import json
+import re
 from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from ..errors import InputError
-from ..paths import home, write_file
-from ._hosted import HostedModel
-from ._local import local_model
-from ._model import Model
+from ._budget import Budget
+from ._prices import Price, list_price
+from ._providers import PROVIDERS, provider_of
 from ._weights import is_present
 
 BUILT_IN = "HuggingFaceTB/SmolLM3-3B"
+_LIKE_A_KEY = re.compile(r"(?:^|/)(?:sk-|AIza|ABSK)[\w+=-]{20,}")
 
 
 @dataclass(frozen=True)
@@ -23,22 +23,44 @@ class ModelChoice:
     """Never saved."""
     trust_address: bool = False
     """Whether a key from the environment may go to `api_base`: true for a flag, false for a page's field."""
+    region: str = ""
+    """Bedrock's."""
+    api_version: str = ""
+    """Azure's."""
+    own_price: Price | None = None
+    """In place of the list price."""
+    budget: Budget = field(default_factory=Budget)
+    """For each piece of work that the model is opened for."""
 
     def __post_init__(self) -> None:
+        # No message repeats what was typed: it may be a key in the wrong field.
         if not self.name.strip() or self.name == "local:":
             raise InputError("The model has no name. Use none, local, local:NAME_OR_FOLDER or a litellm model name.")
-        try:
-            address = urlsplit(self.api_base)
-            valid = address.scheme in ("http", "https") and address.hostname and not address.username
-        except ValueError:
-            valid = False
-        if self.api_base and not valid:
-            raise InputError("The model's address must begin with http:// or https:// and hold no password.")
+        if _LIKE_A_KEY.search(self.name) or (self.api_key[7:] and self.api_key in self.name + self.api_base):
+            raise InputError("The model's name or address seems to hold a key, and those are saved. Take the key out.")
+        if self.api_base and not _is_plain_address(self.api_base):
+            raise InputError("The model's address must begin with http:// or https:// and hold no password or key.")
+        if not re.fullmatch(r"[!-~]*", self.api_key):
+            raise InputError("The key holds a space or a character that no key has. Copy it again.")
+        if not re.fullmatch(r"([a-z]{2,4}(-[a-z]+)+-\d+)?", self.region):
+            raise InputError("That is not the name of an AWS region. Write it as in us-east-1.")
+        if not re.fullmatch(r"[\w.-]{0,24}", self.api_version):
+            raise InputError("That is not an API version. Write it as in 2024-10-21.")
 
     @property
     def weights(self) -> str:
         """The hub name or folder of a model that runs on this machine; empty for any other."""
         return BUILT_IN if self.name == "local" else self.name[6:] if self.name.startswith("local:") else ""
+
+    @property
+    def is_remote(self) -> bool:
+        """Whether prompts leave CausalFusion. Even a server on this machine may pass them on."""
+        return self.name != "none" and not self.weights
+
+    @property
+    def provider(self) -> str:
+        """``none``, ``local`` or a key of `PROVIDERS`."""
+        return provider_of(self.name, self.api_base) if self.is_remote else self.name.partition(":")[0]
 
     @property
     def label(self) -> str:
@@ -47,29 +69,35 @@ class ModelChoice:
         return "No model" if self.name == "none" else self.name
 
     @property
+    def destination(self) -> str:
+        """Where a remote model's prompts go, for the user to read."""
+        provider = PROVIDERS[self.provider]
+        if address := self.api_base or provider.preset_address or provider.own_address:
+            parts = urlsplit(address)
+            return parts.netloc.rpartition("@")[2] or "the address set in the environment"
+        if self.provider == "other":
+            return f"the provider of {self.name}"
+        return f"{provider.title} in {self.region}" if self.region else provider.title
+
+    @property
+    def price(self) -> Price | None:
+        """None if it is not known."""
+        if not self.is_remote:
+            return Price()
+        return self.own_price or (Price() if self.provider == "ollama" else list_price(self.name))
+
+    @property
     def needs_download(self) -> bool:
         return bool(self.weights) and not is_present(self.weights)
 
-
-def open_model(choice: ModelChoice, may_download: bool = False) -> Model | None:
-    """The chosen model, or None for ``none``. Nothing is loaded until it is asked something."""
-    if choice.name == "none":
-        return None
-    if not choice.weights:
-        return HostedModel(choice.name, choice.api_base, choice.api_key, choice.trust_address)
-    if not may_download and choice.needs_download:
-        raise InputError(f"{choice.label} is not on this machine yet. Agree to download it, or choose another model.")
-    return local_model(choice.weights, choice.label)
+    def is_same_model(self, other: "ModelChoice") -> bool:
+        return (self.name, self.api_base, self.region) == (other.name, other.api_base, other.region)
 
 
-def saved_choice() -> ModelChoice:
-    """The model last chosen in the app; ``none`` if there is no readable choice."""
+def _is_plain_address(text: str) -> bool:
     try:
-        saved = json.loads((home() / "model.json").read_bytes())
-        return ModelChoice(str(saved["name"]), str(saved.get("api_base", "")))
-    except (OSError, ValueError, KeyError, TypeError, InputError):
-        return ModelChoice()
-
-
-def save_choice(choice: ModelChoice) -> None:
-    write_file(home() / "model.json", json.dumps({"name": choice.name, "api_base": choice.api_base}).encode())
+        address = urlsplit(text)
+        secret = "@" in address.netloc or re.search(r"key|token|secret|password|sig", address.query, re.IGNORECASE)
+        return address.scheme in ("http", "https") and bool(address.hostname) and address.port != 0 and not secret
+    except ValueError:
+        return False

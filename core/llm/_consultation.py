@@ -47,6 +47,14 @@ def _without_reasoning(text: str) -> str:
     return text.rpartition("</think>")[2].partition("<think>")[0].strip()
 
 
+def _why_no_answer(reply: Reply) -> str:
+    if reply.refused:
+        return "The model declined to answer."
+    if "<think>" in reply.text.rpartition("</think>")[2]:
+        return "The reasoning never came to an answer."
+    return "The answer was cut off." if reply.truncated else "The answer was empty."
+
+
 def _read_letter(reply: Reply, letters: str) -> dict[str, float]:
     if measured := reply.probabilities or reply.leaning:
         return measured
@@ -91,8 +99,8 @@ class Consultation:
             call = Call(label, attempt.messages, reply, time.monotonic() - started, cached)
             usable = replace(reply, text=_without_reasoning(reply.text))
             try:
-                if not usable.text:
-                    raise UnusableAnswer("The answer was cut off." if reply.truncated else "The answer was empty.")
+                if reply.refused or not usable.text:
+                    raise UnusableAnswer(_why_no_answer(reply))
                 answer = parse(usable)
             except UnusableAnswer as unusable:
                 problem = str(unusable)
@@ -127,7 +135,7 @@ class Consultation:
                 if not self._answered and self._abstained >= min(_MOST_ABSTENTIONS, len(questions)):
                     raise UnusableModel(
                         f"{self.model.name} answered none of {counted(self._abstained, 'closed question')} with a "
-                        "letter. Try a stronger model, or run without one."
+                        f"letter. {self._calls[-1].problem} Try a stronger model, or run without one."
                     )
         return answers
 

@@ -1,106 +1,106 @@
-"""Any model that litellm can reach."""
+"""Any model that litellm can reach. Every retry happens here."""
 
-import os
 import queue
 import re
 import threading
 import time
-from functools import cache
+from dataclasses import replace
 from typing import Any
 
 from ..errors import ModelError
 from ..progress import Watcher
-from ._model import OnText, Reply, Request, letter_shares, next_event
+from . import _ledger
+from ._choice import ModelChoice
+from ._credentials import credentials
+from ._failures import TOO_LONG, diagnose
+from ._litellm import library
+from ._model import OnText, Reply, Request, next_event
+from ._prices import context_tokens
+from ._response import read_reply
+from ._secrets import without_keys
 
 _ATTEMPTS = 3
 _FIRST_PAUSE = 1.0
 _LONGEST_PAUSE = 60.0
 _SILENCE_SECONDS = 180.0
-_LONGEST_REPLY = 200_000
 _OLLAMA_CONTEXT = 16_384  # without num_ctx, Ollama silently cuts a prompt at 4,000 tokens
 _OPTIONAL = ("logprobs", "top_logprobs", "temperature", "seed", "stream_options")
-# These take a key as an argument. Others, such as Bedrock and Vertex, find credentials by themselves.
-_TYPED_ADDRESS_PROVIDERS = ("openai", "anthropic", "azure", "gemini", "ollama_chat", "hosted_vllm", "lm_studio")
-
-
-@cache
-def _litellm() -> Any:
-    # Unless these are set first, the import fetches a price list and reads any .env file.
-    os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_MODE="PRODUCTION")
-    os.environ.setdefault("LITELLM_LOG", "CRITICAL")
-    import litellm
-
-    litellm.suppress_debug_info = True
-    litellm.telemetry = False
-    return litellm
 
 
 class HostedModel:
     concurrency = 4
     terse = False
 
-    def __init__(self, name: str, api_base: str = "", api_key: str = "", trust_address: bool = False) -> None:
-        self.name = name
-        self._route = re.sub(r"^ollama/", "ollama_chat/", name)
-        self._api_base = api_base
-        self._api_key = api_key
-        self._trust_address = trust_address
+    def __init__(self, choice: ModelChoice, attempts: int = _ATTEMPTS, patience: float | None = None) -> None:
+        """``patience`` is how many seconds of silence count as a failure."""
+        self.name, self.choice = choice.name, choice
+        self._route = re.sub(r"^ollama/", "ollama_chat/", choice.name)
+        self._attempts, self._patience = attempts, patience or _SILENCE_SECONDS
         self._rejected: set[str] = set()
 
     def identity(self) -> str:
-        return f"{self._route} at {self._api_base}"
+        return f"{self._route} at {self.choice.api_base}"
 
     def knowledge_characters(self) -> int:
         """About a third of the model's context, where litellm's own list gives it."""
-        listed = _litellm().model_cost
-        entry = listed.get(self._route) or listed.get(self._route.partition("/")[2]) or {}
-        tokens = _OLLAMA_CONTEXT if self._route.startswith("ollama") else entry.get("max_input_tokens") or 12_000
+        tokens = _OLLAMA_CONTEXT if self.choice.provider == "ollama" else context_tokens(self._route) or 12_000
         return min(60_000, int(tokens))
 
     def complete(self, request: Request, watcher: Watcher, on_text: OnText) -> Reply:
+        if self.choice.provider == "ollama" and request.tokens > _OLLAMA_CONTEXT:  # it would be cut without a word
+            raise ModelError(TOO_LONG.message(self.name))
         attempt = 1
         while True:
-            arguments = self._arguments(request)
-            try:
-                return self._receive(arguments, request, watcher, on_text)
-            except _CallFailed as failed:
-                error = failed.error
-            status = getattr(error, "status_code", None)
-            if status in (400, 403, 422) and (named := [n for n in _OPTIONAL if n in arguments and n in str(error)]):
-                self._rejected.update(named, ["logprobs", "top_logprobs"] if "logprobs" in str(error) else [])
+            arguments, started = self._arguments(request), time.monotonic()
+            outcome = self._receive(arguments, request, watcher, lambda text: on_text(self._clean(text)))
+            if isinstance(outcome, Reply):
+                price = self.choice.price
+                cost = price.of(outcome.prompt_tokens, outcome.reply_tokens) if price else None
+                reply = replace(outcome, text=self._clean(outcome.text), cost=cost)
+                _ledger.record(self, request, reply, time.monotonic() - started)
+                return reply
+            if self._drop_rejected(outcome, arguments):
                 continue
-            transient = status is None or status in (408, 409, 429) or status >= 500
-            if not transient or attempt == _ATTEMPTS:
-                raise ModelError(self._explain(error, status)) from None  # the original may quote a key
-            pause = min(_retry_after(error) or _FIRST_PAUSE * attempt, _LONGEST_PAUSE)
-            watcher.status(f"{self.name} did not answer. Trying again in {pause:.0f} s")
+            # The library's error may quote a key, so it is neither raised nor chained.
+            failure = diagnose(outcome, self.choice, self._patience)
+            if not failure.transient or attempt == self._attempts or failure.retry_after > _LONGEST_PAUSE:
+                raise ModelError(failure.message(self.name))
+            pause, attempt = failure.retry_after or _FIRST_PAUSE * attempt, attempt + 1
+            watcher.status(
+                f"{self.name} {failure.cause}. Trying again in {pause:.0f} s (attempt {attempt} of {self._attempts})"
+            )
             next_event(queue.Queue(), watcher, pause)
-            attempt += 1
+
+    def _clean(self, text: str) -> str:
+        return without_keys(text, self.choice.api_key)
+
+    def _drop_rejected(self, error: Exception, arguments: dict[str, Any]) -> bool:
+        """Whether the error names an optional parameter that was sent. It is not sent again."""
+        named = [name for name in _OPTIONAL if name in arguments and name in str(error)]
+        if getattr(error, "status_code", None) not in (400, 403, 422) or not named:
+            return False
+        self._rejected.update(named, ["logprobs", "top_logprobs"] if "logprobs" in str(error) else [])
+        return True
 
     def _provider(self) -> tuple[str, str]:
+        if self.choice.provider == "ollama":
+            # Unless the model is listed, litellm asks Ollama's default address about it, whichever was given.
+            entry = {
+                "litellm_provider": "ollama",
+                "mode": "chat",
+                "input_cost_per_token": 0,
+                "output_cost_per_token": 0,
+            }
+            library().model_cost.setdefault(self._route, entry)
         try:
-            name, provider = _litellm().get_llm_provider(self._route)[:2]
+            name, provider = library().get_llm_provider(self._route)[:2]
         except Exception:
-            if self._api_base:
+            if self.choice.api_base:
                 return self._route, "openai"  # a bare name at an address: the usual compatible server
             raise ModelError(
                 f"litellm knows no provider for '{self.name}'. Write provider/model, as in openai/gpt-4o, or use local."
             ) from None
         return name, provider
-
-    def _credentials(self, provider: str) -> dict[str, str]:
-        if not self._api_base:
-            return {"api_key": self._api_key} if self._api_key else {}
-        if not self._trust_address and provider not in _TYPED_ADDRESS_PROVIDERS:
-            raise ModelError(
-                f"{provider} models cannot be given an address here. Clear the address, or write openai/MODEL "
-                "for a compatible server."
-            )
-        # litellm sends the environment's key to any address unless it is given another, and "" does not count.
-        from_environment = os.environ.get(f"{provider.upper()}_API_KEY", "") if self._trust_address else ""
-        if self._trust_address and provider not in _TYPED_ADDRESS_PROVIDERS and not self._api_key:
-            return {"api_base": self._api_base}
-        return {"api_base": self._api_base, "api_key": self._api_key or from_environment or "no-key"}
 
     def _arguments(self, request: Request) -> dict[str, Any]:
         name, provider = self._provider()
@@ -109,107 +109,41 @@ class HostedModel:
             wanted |= {"logprobs": True, "top_logprobs": 5}
         else:
             wanted |= {"stream_options": {"include_usage": True}}
-        supported = _litellm().get_supported_openai_params(model=name, custom_llm_provider=provider) or ()
+        supported = library().get_supported_openai_params(model=name, custom_llm_provider=provider) or ()
+        supported = (*supported, "stream_options")  # where a provider lacks it, litellm itself acts on it
+        special = {
+            "num_ctx": provider == "ollama_chat" and _OLLAMA_CONTEXT,
+            "aws_region_name": self.choice.region,
+            "api_version": self.choice.api_version,
+        }
         return {
             "model": f"{provider}/{name}",
             "messages": [{"role": message.role, "content": message.content} for message in request.messages],
             "stream": not request.letters,
-            "timeout": _SILENCE_SECONDS,
-            "max_retries": 0,  # retries happen in `complete` alone
-            **self._credentials(provider),
-            **({"num_ctx": _OLLAMA_CONTEXT} if provider == "ollama_chat" else {}),
+            "timeout": self._patience,
+            "max_retries": 0,
+            **credentials(self.choice, provider),
+            **{key: value for key, value in special.items() if value},
             **{key: value for key, value in wanted.items() if key in supported and key not in self._rejected},
         }
 
-    def _receive(self, arguments: dict[str, Any], request: Request, watcher: Watcher, on_text: OnText) -> Reply:
+    def _receive(
+        self, arguments: dict[str, Any], request: Request, watcher: Watcher, on_text: OnText
+    ) -> Reply | Exception:
         """Make the call in a thread of its own, so that Cancel need not wait for the network."""
         events: queue.Queue[str | Reply | Exception] = queue.Queue()
         abandoned = threading.Event()
 
-        def call() -> None:
+        def work() -> None:
             try:
-                events.put(_call(arguments, request.letters, events.put, abandoned))
+                events.put(read_reply(library().completion(**arguments), arguments, request, events.put, abandoned))
             except Exception as error:
                 events.put(error)
 
-        threading.Thread(target=call, daemon=True).start()
+        threading.Thread(target=work, daemon=True).start()
         try:
-            while isinstance(event := next_event(events, watcher, _SILENCE_SECONDS + 5), str):
+            while isinstance(event := next_event(events, watcher, self._patience + 30), str):
                 on_text(event)
         finally:
             abandoned.set()
-        if not isinstance(event, Reply):
-            raise _CallFailed(event or TimeoutError("no answer in time"))
-        return event
-
-    def _explain(self, error: Exception, status: int | None) -> str:
-        if "ContextWindow" in type(error).__name__:
-            cause, remedy = "found the prompt too long", "Use fewer variables or less knowledge."
-        elif status in (401, 403) or re.search(r"api[_ ]key", str(error), re.IGNORECASE):
-            cause, remedy = (
-                "needs a valid key",
-                "Enter it beside the model's name, or set the provider's environment variable.",
-            )
-        elif status == 404:
-            cause, remedy = "was not found", "Check the model's name and address."
-        elif status == 429:
-            cause, remedy = "is over its rate limit or quota", "Wait, then run again."
-        elif status is not None and 400 <= status < 500 and status != 408:
-            cause, remedy = "refused the request", "Check the model's name, or try another model."
-        else:
-            cause, remedy = "could not be reached", "Check the address and that the service is running."
-        detail = re.sub(
-            r"^(litellm\.\w+: |\w+Error: |\w+Exception - )+", "", " ".join(self._redact(str(error)).split())
-        )
-        return f"{self.name} {cause} ({detail[:200]}). {remedy}"
-
-    def _redact(self, text: str) -> str:
-        secrets = [value for name, value in os.environ.items() if re.search("KEY|TOKEN|SECRET", name) and value[7:]]
-        for secret in filter(None, [self._api_key, *secrets]):
-            text = text.replace(secret, "[key]")
-        return text
-
-
-class _CallFailed(Exception):
-    def __init__(self, error: Exception) -> None:
-        self.error = error
-
-
-def _retry_after(error: Exception) -> float:
-    try:
-        return max(0.0, float((getattr(error, "litellm_response_headers", None) or {}).get("retry-after", 0)))
-    except ValueError:
-        return 0.0
-
-
-def _call(arguments: dict[str, Any], letters: str, on_text: OnText, abandoned: threading.Event) -> Reply:
-    response = _litellm().completion(**arguments)
-    text, finish, usage, probabilities = "", None, None, None
-    if arguments["stream"]:
-        deadline = time.monotonic() + 10 * _SILENCE_SECONDS
-        for chunk in response:
-            usage = getattr(chunk, "usage", None) or usage
-            for choice in chunk.choices[:1]:  # the usage chunk has none
-                text += choice.delta.content or ""
-                finish = choice.finish_reason or finish
-            on_text(text)
-            if abandoned.is_set() or len(text) > _LONGEST_REPLY or time.monotonic() > deadline:
-                finish = "length"
-                break
-    else:
-        choice, usage = response.choices[0], getattr(response, "usage", None)
-        text, finish = choice.message.content or "", choice.finish_reason
-        tokens = getattr(getattr(choice, "logprobs", None), "content", None)
-        # In "A causes B" or a longer answer, the first token is not the choice.
-        if tokens and text.strip(" \n.)") in set(letters):
-            first = [(option.token, option.logprob) for option in tokens[0].top_logprobs or tokens[:1]]
-            shares, willing = letter_shares(first, letters)
-            probabilities = shares if willing else None
-    return Reply(
-        text,
-        truncated=finish == "length",
-        probabilities=probabilities,
-        prompt_tokens=getattr(usage, "prompt_tokens", 0) or 0,
-        reply_tokens=getattr(usage, "completion_tokens", 0) or 0,
-        sampling=", ".join(f"{name} {arguments[name]}" for name in ("temperature", "seed") if name in arguments),
-    )
+        return TimeoutError() if event is None else event

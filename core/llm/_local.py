@@ -2,14 +2,17 @@
 
 import importlib.util
 import itertools
+import re
 import threading
+import time
 from dataclasses import asdict, replace
 from functools import cache
 
 from ..errors import Cancelled, ModelError
 from ..progress import Watcher
+from . import _ledger
 from ._model import OnText, Reply, Request, letter_shares
-from ._process import Worker, WorkerFailed
+from ._process import Worker, WorkerDied, WorkerFailed
 from ._weights import fingerprint, prepare
 
 _IDLE_SECONDS = 900.0
@@ -40,11 +43,15 @@ class LocalModel:
         try:
             if self._idle:
                 self._idle.cancel()
-            return self._answer(self._running(watcher), request, watcher, on_text)
+            try:
+                return self._answer(self._running(watcher), request, watcher, on_text)
+            except WorkerDied:
+                watcher.status(f"The process of {self.name} ended. Starting it once more")
+                return self._answer(self._running(watcher), request, watcher, on_text)
         except WorkerFailed as cause:
-            raise ModelError(
-                f"{self.name} failed: {cause}. Close other programs and run again, or choose another model."
-            ) from None
+            too_long = re.search(r"too long|context|maximum length", str(cause))
+            remedy = "Use fewer variables" if too_long else "Close other programs and run again"
+            raise ModelError(f"{self.name} failed: {cause}. {remedy}, or choose another model.") from None
         finally:
             self._idle = threading.Timer(_IDLE_SECONDS, self.close)
             self._idle.daemon = True
@@ -66,20 +73,26 @@ class LocalModel:
             )
         self._worker = None
         weights = prepare(self._source, self.name, watcher)
+        weights.refuse_short_memory(self.name)
         slow = " and compressing it, which takes a few minutes" if weights.quantise_on_load else ""
         watcher.status(f"Loading {self.name}{slow}")
         worker = Worker(do="serve", folder=str(weights.folder), quantise=weights.quantise_on_load)
         try:
             worker.result(watcher)
-        except BaseException:
+        except BaseException as cause:
             worker.stop()
+            if isinstance(cause, WorkerFailed) and not isinstance(cause, WorkerDied):
+                raise ModelError(
+                    f"{self.name} could not be loaded ({cause}). Its files in {weights.folder} may be damaged or of "
+                    "a kind that cannot be run: replace them, or choose another model."
+                ) from None
             raise
         self._worker = worker
         watcher.status(f"{self.name} is reading the prompt and writing its answer")
         return worker
 
     def _answer(self, worker: Worker, request: Request, watcher: Watcher, on_text: OnText) -> Reply:
-        number = next(self._ids)
+        number, started = next(self._ids), time.monotonic()
         worker.send(id=number, **asdict(request))
         try:
             result = worker.result(watcher, lambda event: on_text(event["text"]), number)
@@ -88,7 +101,8 @@ class LocalModel:
             raise
         first = result.pop("first")
         # The runtime refuses a seed on a processor, so only temperature 0 repeats.
-        reply = Reply(**result, sampling=f"temperature {request.temperature}")
+        reply = Reply(**result, sampling=f"temperature {request.temperature}", cost=0.0)
+        _ledger.record(self, request, reply, time.monotonic() - started)
         if not request.letters:
             return reply
         shares, willing = letter_shares(first, request.letters)

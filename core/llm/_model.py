@@ -14,6 +14,11 @@ _Layer = TypeVar("_Layer")
 OnText = Callable[[str], None]
 
 
+def tokens_in(text: str) -> int:
+    """Roughly, for any model's tokenizer."""
+    return math.ceil(len(text.encode(errors="replace")) / 4)
+
+
 @dataclass(frozen=True)
 class Message:
     role: str
@@ -32,6 +37,10 @@ class Request:
     pattern: str = ""
     """A regular expression for the answer. Only the built-in model is held to it."""
 
+    @property
+    def tokens(self) -> int:
+        return sum(tokens_in(message.content) for message in self.messages)
+
 
 @dataclass(frozen=True)
 class Reply:
@@ -45,6 +54,10 @@ class Reply:
     """The sampling parameters that were really sent."""
     leaning: dict[str, float] | None = None
     """In place of `probabilities`, the letters' shares when the model would rather have written something else."""
+    refused: bool = False
+    """The provider marked the reply as declined or filtered."""
+    cost: float | None = None
+    """In US dollars; None if the price is not known."""
 
 
 class Model(Protocol):

@@ -19,6 +19,7 @@ from ..errors import ModelError
 from ..paths import home
 from ..progress import Watcher
 from ._model import next_event
+from ._secrets import without_secrets
 
 _Event = dict[str, Any]
 _STALL_SECONDS = 90.0
@@ -29,11 +30,15 @@ class WorkerFailed(ModelError):
     """The process reported an error, died or stalled. The message is the cause alone."""
 
 
+class WorkerDied(WorkerFailed):
+    """The process ended without a word."""
+
+
 def _relay(lines: IO[str], events: "queue.Queue[_Event]") -> None:
     with lines, suppress(ValueError):
         for line in lines:
             events.put(json.loads(line))
-    events.put({"error": "its process ended without an answer, most often for lack of memory"})
+    events.put({"error": "its process ended without an answer, most often for lack of memory", "died": True})
 
 
 def _end(process: "subprocess.Popen[str]") -> None:
@@ -80,7 +85,8 @@ class Worker:
                 continue
             if "error" in event:
                 self.stop()
-                raise WorkerFailed(" ".join(event["error"].split())[:240])
+                cause = " ".join(without_secrets(event["error"]).split())[:240].rstrip(".")
+                raise WorkerDied(cause) if "died" in event else WorkerFailed(cause)
             if event.get("id", 0) != id:
                 continue  # left over from a cancelled request
             if "result" in event:

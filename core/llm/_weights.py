@@ -23,12 +23,25 @@ _QUANTISE_FROM = 1.5 * _GB
 """Smaller models run as they are: they gain little speed, and lose accuracy."""
 _CACHING_MEMORY = 1.6
 """Writing the quantised copy holds all the weights at once; this is the free memory it needs, per byte of them."""
+_RUNNING_MEMORY = 1.2
+"""Per byte of the weights that are loaded: the least with which a model can run at all."""
+_QUANTISED_SHARE = 0.3
 
 
 @dataclass(frozen=True)
 class Weights:
     folder: Path
     quantise_on_load: bool = False
+
+    def refuse_short_memory(self, label: str) -> None:
+        """Loading with too little would end in a long freeze, or in the system killing some program."""
+        size = sum(file.stat().st_size for file in self.folder.iterdir() if file.suffix in (".safetensors", ".uqff"))
+        needed = _RUNNING_MEMORY * size * (_QUANTISED_SHARE if self.quantise_on_load else 1)
+        if (free := psutil.virtual_memory().available) < needed:
+            raise ModelError(
+                f"{label} needs at least {needed / _GB:.1f} GB of free memory, and {free / _GB:.1f} GB is free. "
+                "Close other programs and run again, or choose another model."
+            )
 
 
 def _is_hub_name(source: str) -> bool:

@@ -75,6 +75,8 @@ def test_a_pair_is_judged_swapped_and_put_to_a_model(server, page):
         expect(balance.locator(".cf-backward b")).to_have_text(share)
 
         page.get_by_role("button", name="Ask the model").click()
+        expect(page.get_by_role("dialog").locator("pre").last).to_contain_text(CAUSE)
+        page.get_by_role("button", name="Agree and send").click()
         expect(page.get_by_text("Uncalibrated: openai/gpt-4o")).to_be_visible()
         expect(page.get_by_text("Prices are <i>set</i> first.")).to_be_visible()
         expect(page.get_by_role("row", name="Language model")).to_be_visible()

@@ -30,6 +30,11 @@ def open_case(page, server, name, model=None):
     return project
 
 
+def run_and_agree(page):
+    button(page, "Run").click()
+    button(page, "Agree and send").click()
+
+
 def choose_method(page, name):
     page.get_by_role("combobox", name="Method").click()
     page.get_by_role("option", name=name).click()
@@ -46,14 +51,24 @@ def test_from_an_upload_to_a_graph_that_obeys_the_expert(page, server):
 
         page.get_by_role("link", name="Discover").first.click()
         button(page, "No model").click()
-        page.get_by_text("Hosted model or server").click()
-        page.get_by_role("textbox", name="Model name").fill("openai/scripted")
+        page.get_by_role("link", name="More models").click()
+        page.get_by_text("Compatible server").click()
         page.get_by_role("textbox", name="Address").fill(model.url)
+        page.get_by_role("textbox", name="Model name").fill("scripted")
         page.get_by_role("textbox", name="API key").fill("sk-typed-in-the-page")
         button(page, "Use this model").click()
-        expect(button(page, "openai/scripted")).to_be_visible()
-        page.keyboard.press("Escape")
+        expect(page.get_by_text("In use: openai/scripted")).to_be_visible()
+        page.get_by_role("link", name="Discover").first.click()
+        expect(page.get_by_text("Estimate: about")).to_contain_text("tokens · price not known")
+
         button(page, "Run").click()
+        shown = page.get_by_role("dialog").locator("pre").filter(visible=True)
+        expect(shown.first).to_contain_text("Adverts are booked a month ahead.")
+        instructions = shown.first.inner_text()
+        button(page, "Not now").click()
+        expect(page.get_by_role("dialog")).to_be_hidden()
+        assert model.heard == []
+        run_and_agree(page)
 
         # The draft is on the canvas while the analysis is half written, and both outlast a page switch and a reload.
         canvas, half_written = Canvas(page), page.locator(".cf-writing", has_text="Adverts bring visitors")
@@ -73,6 +88,10 @@ def test_from_an_upload_to_a_graph_that_obeys_the_expert(page, server):
         expect(page.get_by_text("Consistent with the data")).to_be_visible()
         expect(page.locator(".js-plotly-plot")).to_contain_text("Confidence (from the evidence)")
         canvas.wait_until(lambda links: set(links) == set(TRUE))
+        expect(page.get_by_text("openai/scripted in this run")).to_contain_text(
+            f"{11 * len(model.requests)} tokens read"
+        )
+        assert instructions.strip() in {request["messages"][0]["content"] for request in model.requests}
         assert set(model.keys) == {"Bearer sk-typed-in-the-page"}
 
         page.get_by_text("Prompts and replies").click()
@@ -99,7 +118,7 @@ def test_the_papers_method_shows_repairs_violations_unneeded_edges_and_changes(p
     with ScriptedServer(in_turn(whole_graph([("ads", "luck")]), whole_graph(flawed), whole_graph(TRUE))) as model:
         open_case(page, server, "chain", model)
         choose_method(page, "Paper")
-        button(page, "Run").click()
+        run_and_agree(page)
         expect(page.get_by_text("The best graph is that of iteration 2")).to_be_visible()
     canvas = Canvas(page)
     links = canvas.wait_until(lambda links: links.get(("ads", "carts"), {}).get("style") == "removed")
@@ -116,7 +135,7 @@ def test_a_run_that_fails_is_cancelled_or_is_cut_off_keeps_its_draft_and_can_go_
     hold = threading.Event()
     with ScriptedServer(in_turn(Served("no", 401))) as model, Server(home) as server:
         open_case(page, server, "chain", model)
-        button(page, "Run").click()
+        run_and_agree(page)
         expect(page.get_by_text("needs a valid key")).to_be_visible()
         Canvas(page).wait_until(lambda links: len(links) == 4)
 
@@ -156,7 +175,7 @@ def test_names_and_replies_with_markup_stay_text(page, server, method):
     with ScriptedServer(believer(names, reply)) as model:
         open_case(page, server, "awkward_names", model)
         choose_method(page, method)
-        button(page, "Run").click()
+        run_and_agree(page)
         expect(page.get_by_text("Stopped.")).to_be_visible()
     expect(page.get_by_text(markup, exact=True)).to_be_visible()
     Canvas(page).decide(*names[:2], "Accept")

@@ -62,7 +62,7 @@ def test_a_rate_limit_is_waited_out_for_as_long_as_the_server_asks():
 
 
 @pytest.mark.parametrize(
-    ("status", "calls", "words"), [(503, 3, "reached"), (404, 1, "not found"), (400, 1, "refused")]
+    ("status", "calls", "words"), [(503, 3, "error on its server"), (404, 1, "not found"), (400, 1, "refused")]
 )
 def test_failures_are_retried_a_bounded_number_of_times_and_explained(status, calls, words):
     with ScriptedServer(in_turn(Served("no", status))) as server, pytest.raises(ModelError, match=words):

@@ -1,0 +1,25 @@
+"""What a run is likely to take, shown before it starts."""
+
+from core.discovery import outlook
+from core.errors import InputError
+from core.llm import estimate, open_model
+from core.projects import Project
+
+from . import model_picker, text
+
+
+def show(project: Project) -> None:
+    chosen, task = model_picker.choice(), project.task
+    consulted = task.settings.method.uses_model and chosen.name != "none"
+    try:
+        model = open_model(chosen, may_download=True) if consulted else None  # it is asked nothing, so fetches nothing
+    except InputError as error:
+        text.paragraph(str(error), muted=True)
+        return
+    expected = estimate(outlook(task, model), model)
+    words = f"Estimate: {expected}"
+    if model and chosen.needs_download:
+        words += " · after a one-time download"
+    if expected.past_budget:
+        words += f" · more than the budget of {expected.past_budget}"
+    text.paragraph(words, muted=True)

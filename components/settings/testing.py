@@ -1,0 +1,38 @@
+"""The connection test, which runs in the background."""
+
+import secrets
+
+import streamlit as st
+
+from core.llm import TEST_QUESTION, Model, ModelChoice, check_connection
+from core.projects import start_job
+
+from .. import consent, text
+from ..direction import working
+
+HELP = text.literal(f"Sends this, and nothing of yours: {TEST_QUESTION}")
+_TEST = "connection-test"
+
+
+def start(chosen: ModelChoice) -> None:
+    def begin(model: Model | None) -> None:
+        if model:
+            if earlier := st.session_state.get(_TEST):
+                earlier[1].cancel()
+            job = start_job(f"{_TEST} {secrets.token_hex()}", lambda job: check_connection(model, job))
+            st.session_state[_TEST] = chosen.provider, job
+
+    consent.then(chosen, begin, preview=None)
+
+
+def outcome(provider: str) -> None:
+    """Of the last test, if that was of this provider."""
+    tested, job = st.session_state.get(_TEST, ("", None))
+    if not job or tested != provider:
+        return
+    if not job.wait(0):
+        working.progress(job, "cancel-connection-test")
+    elif job.error:
+        text.callout("The test failed", job.error, "bad")
+    elif job.result:
+        text.callout("The connection works", str(job.result), "good")

@@ -1,0 +1,20 @@
+"""Which language model to use, how to reach it, and what it may cost."""
+
+import streamlit as st
+
+from components import model_picker, session, text
+from components.settings import connecting, privacy, spending
+from core.hosting import is_hosted
+
+session.open_page("Settings", "Choose the language model that advises on your graphs, test it, and limit its cost.")
+chosen = model_picker.choice()
+text.callout("", f"In use: {model_picker.title(chosen)}. {model_picker.about(chosen)}", "model")
+
+if is_hosted():
+    connecting.offered()
+else:
+    connecting.own_machine()
+
+for column, part in zip(st.columns(3, border=True), (spending.budget, spending.used, privacy.show), strict=True):
+    with column:
+        part()
