@@ -28,7 +28,7 @@ def _parser() -> argparse.ArgumentParser:
         module.add_arguments(command)
         command.add_argument("--seed", type=seed, default=0, help="seed of everything random (default 0)")
         command.add_argument("--json", action="store_true", help="print one JSON object")
-        command.set_defaults(run=module.run)
+        command.set_defaults(module=module)
     return parser
 
 
@@ -44,7 +44,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     from core.errors import InputError, ModelError
 
     try:
-        output = arguments.run(arguments)
+        output = arguments.module.run(arguments)
     except (InputError, ModelError) as error:
         print("causalfusion:", " ".join(str(error).splitlines()), file=sys.stderr)
         return _MODEL_FAILED if isinstance(error, ModelError) else _BAD_INPUT

@@ -9,7 +9,19 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-COMMANDS = ("app", "inspect", "check", "discover", "direction", "calibrate", "convert")
+COMMANDS = (
+    "app",
+    "inspect",
+    "check",
+    "discover",
+    "direction",
+    "calibrate",
+    "effect",
+    "explain",
+    "experiment",
+    "convert",
+    "users",
+)
 
 
 @dataclass(frozen=True)

@@ -23,6 +23,7 @@ def show(project: Project, edge: Edge) -> None:
         job = start_job(
             f"direction-card {subject}",
             lambda _: weigh(at_hand(table, *edge, knowledge, model, brief=True), calibration_for(model)),
+            Job(brief=True),
         )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="direction-line"):
         if not job.wait(_PATIENCE_SECONDS):

@@ -5,7 +5,7 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.direction import Calibration, Fit, Judgement, Pair, Variable, fits, stability
-from core.projects import Project, start_job
+from core.projects import Job, Project, start_job
 from core.wording import arrow, counted
 
 from .. import charts, session, text
@@ -93,7 +93,9 @@ def halves(project: Project, pair: Pair, calibration: Calibration) -> None:
     if begun != subject:
         if job:
             job.cancel()
-        job = start_job(f"halves {subject}", lambda watcher: stability(pair, calibration.scores, watcher=watcher))
+        job = start_job(
+            f"halves {subject}", lambda watcher: stability(pair, calibration.scores, watcher=watcher), Job(brief=True)
+        )
         st.session_state[key] = subject, job
     if not job.wait(0):
         working.progress(job, "cancel-halves")

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError
 from ..llm import Model
-from ..paths import ASSETS, home, write_file
+from ..paths import ASSETS, own, write_file
 from ._calibrate import model_key
 from ._scoreset import ScoreSet
 
@@ -34,7 +34,7 @@ def shipped_scores() -> ScoreSet:
 
 
 def saved_scores() -> list[ScoreSet]:
-    return [scores for path in sorted(home("calibrations").glob("*.json")) if (scores := _saved(path))]
+    return [scores for path in sorted(own("calibrations").glob("*.json")) if (scores := _saved(path))]
 
 
 def calibration_for(model: Model | None) -> Calibration:
@@ -66,7 +66,7 @@ def _slot(scores: ScoreSet) -> Path:
 
 
 def _path(key: str) -> Path:
-    return home("calibrations") / f"{key if key.isalnum() else 'data'}.json"
+    return own("calibrations") / f"{key if key.isalnum() else 'data'}.json"
 
 
 def _saved(path: Path) -> ScoreSet | None:

@@ -1,5 +1,25 @@
-"""Serving a team: whether the app is hosted, and for whom the current work is done."""
+"""Serving a team: who may come in, and for whom the current work is done."""
 
-from ._user import acting_as, is_hosted, user
+from ._accounts import Account, Accounts
+from ._logins import SESSION_SECONDS, Logins
+from ._oidc import oidc_account, provider_redirect
+from ._policy import IDENTITY_HEADERS, Policy, SignIn, is_hosted, is_loopback, policy
+from ._user import acting_as, find_user_with, user
 
-__all__ = ["acting_as", "is_hosted", "user"]
+__all__ = [
+    "IDENTITY_HEADERS",
+    "SESSION_SECONDS",
+    "Account",
+    "Accounts",
+    "Logins",
+    "Policy",
+    "SignIn",
+    "acting_as",
+    "find_user_with",
+    "is_hosted",
+    "is_loopback",
+    "oidc_account",
+    "policy",
+    "provider_redirect",
+    "user",
+]

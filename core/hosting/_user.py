@@ -1,27 +1,38 @@
-"""Whether the app is hosted, and for whom the current work is done."""
+"""For whom the current work is done."""
 
-import os
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 
+from ..errors import InputError
+from ._policy import policy
+
 _user: ContextVar[str] = ContextVar("user", default="")
-
-
-def is_hosted() -> bool:
-    """Whether the people who use the app may be others than the operator who started it."""
-    return bool(os.environ.get("CAUSALFUSION_HOSTED"))
+_find: Callable[[], str] = str
 
 
 def user() -> str:
-    """The signed-in user's id, which is safe as a folder's name. Empty where nobody signs in."""
-    return _user.get()
+    """The signed-in user's id, which is safe as a folder's name. Empty where nobody signs in.
+
+    Where people sign in, work that belongs to nobody is refused, so that it cannot land in a shared folder.
+    """
+    found = _user.get() or _find()
+    if not found and policy().sign_in:
+        raise InputError("You are not signed in. Reload the page and sign in.")
+    return found
 
 
 @contextmanager
 def acting_as(user_id: str) -> Iterator[None]:
+    """A new thread does not inherit this: run its work in a copy of the context, or start it as a job."""
     token = _user.set(user_id)
     try:
         yield
     finally:
         _user.reset(token)
+
+
+def find_user_with(find: Callable[[], str]) -> None:
+    """Name the user in threads that a framework starts, where no code of ours runs first to call `acting_as`."""
+    global _find
+    _find = find

@@ -11,7 +11,7 @@ from pathlib import Path
 from ..data import Knowledge, Table
 from ..errors import InputError
 from ..graph import Graph
-from ..paths import home, write_file
+from ..paths import own, write_file
 from ._database import initialise, verify
 from ._jobs import running_job
 from ._project import Project
@@ -31,16 +31,16 @@ class Entry:
 
 
 def _path(project_id: str) -> Path:
-    path = home("projects") / f"{project_id}{SUFFIX}"
+    path = own("projects") / f"{project_id}{SUFFIX}"
     if not re.fullmatch(r"\w[\w .()-]{0,150}", project_id) or not path.is_file():
-        raise InputError("There is no such project on this machine. It may have been deleted; open another one.")
+        raise InputError("There is no such project among yours. It may have been deleted; open another one.")
     return path
 
 
 @contextmanager
 def _new_file() -> Iterator[Path]:
     """A file to fill in. It joins the library only if that succeeds."""
-    draft = home("projects") / f"{secrets.token_hex(6)}.partial"
+    draft = own("projects") / f"{secrets.token_hex(6)}.partial"
     try:
         yield draft
         draft.rename(draft.with_suffix(SUFFIX))
@@ -95,7 +95,7 @@ def delete_project(project_id: str) -> None:
 def list_projects() -> list[Entry]:
     """Most recently changed first."""
     entries = []
-    for path in home("projects").glob(f"*{SUFFIX}"):
+    for path in own("projects").glob(f"*{SUFFIX}"):
         try:
             modified = datetime.fromtimestamp(path.stat().st_mtime).astimezone()
         except OSError:

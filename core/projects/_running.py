@@ -7,14 +7,15 @@ from datetime import UTC, datetime
 from ..discovery import Discovery, Iteration
 from ..errors import Cancelled, InputError
 from ..llm import Model
-from ._jobs import Job, explained, registry_lock, running_job, start_job
+from ._jobs import Job, explained, refuse_if_line_is_full, registry_lock, running_job, start_job
 from ._project import Project
 from ._runs import Run, RunStatus
 
 
 def start_run(project: Project, model: Model | None, resume: Run | None = None) -> Job:
     """Start a run, or let a stopped one go on. What can be refused is refused here, before there is a job."""
-    project, job = Project(project.path), Job()  # the job's own handle
+    project = Project(project.path)  # the job's own handle
+    job = Job(if_never_begun=lambda: project.runs.update(replace(run, status=RunStatus.CANCELLED)))
     task = replace(project.task, settings=resume.settings) if resume else project.task
     name = model.name if model and (resume.method if resume else task.settings.method).uses_model else ""
     given = (project.table.digest, task.table.names, task.knowledge, task.rules, task.expert_notes, name)
@@ -27,6 +28,7 @@ def start_run(project: Project, model: Model | None, resume: Run | None = None) 
     with registry_lock:
         if running_job(project.id):
             raise InputError("A run is already going on in this project. Wait for it, or cancel it.")
+        refuse_if_line_is_full()
         if resume:
             project.runs.update(run := replace(resume, status=RunStatus.RUNNING, error=""))
         else:
@@ -54,7 +56,8 @@ def _work(job: Job, project: Project, run: Run, discovery: Discovery) -> None:
             project.runs.save_iteration(run.number, iteration)
             job.text, job.saved = "", job.saved + 1
         result = discovery.result
-        take_iteration(project, run.number, discovery.history[result.best[0] - 1], checked=False)
+        project.runs.save_iteration(run.number, best := discovery.history[result.best[0] - 1])
+        take_iteration(project, run.number, best, checked=False)
         run = replace(run, status=RunStatus.FINISHED, result=result)
     except Cancelled:
         run = replace(run, status=RunStatus.CANCELLED)

@@ -1,4 +1,4 @@
-"""A table as a project stores it, and the tables and tests that all tabs and jobs share in memory."""
+"""A table as a project stores it, and the tables and tests that a user's tabs and jobs share in memory."""
 
 import io
 import threading
@@ -10,9 +10,11 @@ from cachetools import LRUCache, cached
 
 from ..data import Column, Reading, Table
 from ..falsification import CheckSettings, Falsifier
+from ..hosting import user
 from ._database import damaged
 
-_KEPT_IN_MEMORY = 6
+_KEPT_IN_MEMORY = 12
+"""For all users together. Fewer than there are projects in use would have each edit test its graph from scratch."""
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,7 @@ def encode_cells(table: Table) -> bytes:
     return numbered.to_parquet(index=False)
 
 
-@cached(LRUCache(_KEPT_IN_MEMORY), key=lambda record, _: record.cells_digest + repr(record), lock=threading.Lock())
+@cached(LRUCache(_KEPT_IN_MEMORY), key=lambda record, _: (user(), repr(record)), lock=threading.Lock())
 def decode_table(record: TableRecord, fetch_cells: Callable[[], bytes]) -> Table:
     try:
         frame = pd.read_parquet(io.BytesIO(fetch_cells())).set_axis([c.name for c in record.columns], axis="columns")
@@ -44,7 +46,9 @@ def decode_table(record: TableRecord, fetch_cells: Callable[[], bytes]) -> Table
 
 
 @cached(
-    LRUCache(_KEPT_IN_MEMORY), key=lambda table, settings: (table.digest, table.name, settings), lock=threading.Lock()
+    LRUCache(_KEPT_IN_MEMORY),
+    key=lambda table, settings: (user(), table.digest, table.name, settings),
+    lock=threading.Lock(),
 )
 def shared_falsifier(table: Table, settings: CheckSettings) -> Falsifier:
     return Falsifier(table, settings)

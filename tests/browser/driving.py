@@ -10,18 +10,22 @@ import time
 from tests.support import ROOT
 
 
+def free_port():
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        return probe.getsockname()[1]
+
+
 class Server:
-    def __init__(self, home, launcher=(sys.executable, "-m", "causalfusion"), cwd=ROOT, **environment):
+    def __init__(self, home, launcher=(sys.executable, "-m", "causalfusion"), cwd=ROOT, flags=(), **environment):
         self.home, self._launcher, self._cwd, self._environment = home, launcher, cwd, environment
-        with socket.create_server(("127.0.0.1", 0)) as probe:
-            self.port = probe.getsockname()[1]
+        self.flags, self.port = flags, free_port()
         self.url = f"http://127.0.0.1:{self.port}"
 
     def start(self):
         self.home.mkdir(parents=True, exist_ok=True)
         with (self.home / "server.log").open("ab") as log:
             self.process = subprocess.Popen(
-                [*self._launcher, "app", "--no-browser", "--port", str(self.port)],
+                [*self._launcher, "app", "--no-browser", "--port", str(self.port), *map(str, self.flags)],
                 cwd=self._cwd,
                 env={**os.environ, **self._environment, "CAUSALFUSION_HOME": str(self.home)},
                 stdout=log,
@@ -100,6 +104,13 @@ class Canvas:
             const at = canvas.network.canvasToDOM({point}), box = canvas.stage.getBoundingClientRect();
             return [box.x + at.x, box.y + at.y];
         }}""")
+
+
+def sign_in(page, name, password):
+    """Fill in the password form that the page is showing."""
+    page.get_by_label("Name").fill(name)
+    page.get_by_label("Password").fill(password)
+    page.get_by_role("button", name="Sign in").click()
 
 
 def settle(page):
