@@ -1,0 +1,70 @@
+"""The models that an experiment compares: the one in the picker, and any kept in this tab."""
+
+from collections.abc import Callable
+from functools import partial
+
+import streamlit as st
+
+from core.discovery import Task
+from core.errors import InputError
+from core.experiments import Plan, first_prompts
+from core.llm import Model, ModelChoice
+
+from .. import consent, model_picker, session, text
+
+_KEPT, _NEXT = "experiment-models", "experiment-next-consent"
+
+
+def _kept() -> dict[str, ModelChoice]:
+    return st.session_state.setdefault(_KEPT, {})
+
+
+def chosen() -> dict[str, ModelChoice]:
+    """By the name that results show."""
+    current = model_picker.choice()
+    return _kept() | ({} if current.name == "none" else {current.label: current})
+
+
+def line_up() -> None:
+    for place, name in enumerate(_kept()):
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.paragraph(name, strong=True)
+            st.button("Remove", f"experiment-remove-{place}", on_click=_kept().pop, args=(name, None), type="tertiary")
+    with st.container(horizontal=True, vertical_alignment="center"):
+        model_picker.picker(disabled=False)
+        keep = "Keeps this model in the experiment, so that you can choose a further one beside it."
+        st.button("Keep and add another", help=keep, type="tertiary", on_click=session.act, args=(_keep,))
+
+
+def _keep() -> None:
+    if model_picker.choice().name == "none":
+        raise InputError("No model is chosen. Choose one first.")
+    _kept().update(chosen())
+
+
+def with_models(action: Callable[[list[Model]], object], task: Task, plan: Plan) -> None:
+    """Call ``action`` with those chosen models that the plan names, after consent for each. Not for a callback."""
+    preview = consent.Preview(
+        f"experiments on {task.table.digest}",
+        partial(first_prompts, task, plan),
+        consent.DISCOVERY.sent,
+        f"{consent.DISCOVERY.later} Every run of the experiment asks again.",
+    )
+
+    def ask(choices: list[ModelChoice], opened: list[Model]) -> None:
+        def agreed(model: Model | None) -> None:
+            so_far = [*opened, model] if model else opened
+            if choices[1:]:  # one run of the page can open only one dialog
+                st.session_state[_NEXT] = partial(ask, choices[1:], so_far)
+            else:
+                action(so_far)
+
+        consent.then(choices[0], agreed, preview)
+
+    ask([choice for name, choice in chosen().items() if name in plan.models] or [ModelChoice()], [])
+
+
+def ask_for_the_next() -> None:
+    """Go on with `with_models`, if another model is waiting for consent."""
+    if ask := st.session_state.pop(_NEXT, None):
+        ask()

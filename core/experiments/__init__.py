@@ -1,0 +1,41 @@
+"""Experiments on the methods themselves: accuracy, reproducibility and reasoning depth."""
+
+from ._depth import FEWEST_MODELS, MEASURES, Correlation
+from ._outlook import estimate_experiment, first_prompts
+from ._plan import METHODS, MOST_RUNS, Plan, Study
+from ._results import Results, results_of, what_varies
+from ._running import missing_models, run_experiment
+from ._store import Experiment, create_experiment, list_experiments, open_experiment
+from ._subject import Subject, example_subject, read_truth
+from ._tables import TABLES, edge_title, for_reading, standing, tables
+from ._workers import workers
+
+__all__ = [
+    "FEWEST_MODELS",
+    "MEASURES",
+    "METHODS",
+    "MOST_RUNS",
+    "TABLES",
+    "Correlation",
+    "Experiment",
+    "Plan",
+    "Results",
+    "Study",
+    "Subject",
+    "create_experiment",
+    "edge_title",
+    "estimate_experiment",
+    "example_subject",
+    "first_prompts",
+    "for_reading",
+    "list_experiments",
+    "missing_models",
+    "open_experiment",
+    "read_truth",
+    "results_of",
+    "run_experiment",
+    "standing",
+    "tables",
+    "what_varies",
+    "workers",
+]
