@@ -171,7 +171,10 @@ class Bedrock(OpenAI):
         return self._frame("messageStop", stopReason="end_turn") + self._frame("metadata", **self._usage())
 
     def _usage(self):
-        return {"usage": {"inputTokens": READ, "outputTokens": WRITTEN, "totalTokens": READ + WRITTEN}}
+        return {
+            "usage": {"inputTokens": READ, "outputTokens": WRITTEN, "totalTokens": READ + WRITTEN},
+            "metrics": {"latencyMs": 1},
+        }
 
     def _frame(self, kind, **data):
         named = {":event-type": kind, ":content-type": "application/json", ":message-type": "event"}

@@ -6,6 +6,7 @@ from ..progress import Watcher
 from ._cache import uncached
 from ._consultation import Consultation
 from ._hosted import HostedModel
+from ._litellm import library
 from ._model import Message, Model, Request, layer
 from ._usage import Usage
 
@@ -17,6 +18,7 @@ def check_connection(model: Model, watcher: Watcher) -> str:
     """What the test showed, as sentences. A failure is not retried: it raises the `ModelError` that explains it."""
     if remote := layer(model, HostedModel):
         model = HostedModel(remote.choice, attempts=1, patience=_PATIENCE_SECONDS)
+        library()  # loading it is no part of the model's time
     consultation, started = Consultation(uncached(model), watcher), time.monotonic()
     request = Request((Message("user", TEST_QUESTION),), letters="AB")
     (shares,) = consultation.choose(f"Asking {model.name} the test question", [("Test the connection", request)])

@@ -41,7 +41,7 @@ TOO_LONG = Failure("found the prompt too long", "Use fewer variables, less knowl
 
 
 def diagnose(error: Exception, choice: ModelChoice, patience: float) -> Failure:
-    status, text = getattr(error, "status_code", None), f"{type(error).__name__}: {error}"
+    status, text = getattr(error, "status_code", None), _with_causes(error)
     detail, where = _detail(error, choice), choice.destination
 
     def says(pattern: str) -> bool:
@@ -65,7 +65,7 @@ def diagnose(error: Exception, choice: ModelChoice, patience: float) -> Failure:
         return Failure("declined the prompt under its content policy", "Reword the knowledge, or try another model.")
     if status == 408 or says(r"^Timeout|timed out"):
         return Failure(f"was silent for {patience:.0f} s", "Try again later, or choose a quicker model.", True)
-    if says(r"certificate|SSL"):
+    if says(r"\[SSL: "):
         remedy = "Check whether the address begins with http or https, or name your certificates in SSL_CERT_FILE."
         return Failure(f"has no trusted connection at {where}", remedy)
     if says(_CUT):
@@ -81,6 +81,15 @@ def diagnose(error: Exception, choice: ModelChoice, patience: float) -> Failure:
         return Failure(f"gave no readable reply at {where}", "Check that this is the address of the model's API.", True)
     remedy = "The service is down or overloaded: try again later."
     return Failure("met an error on its server", remedy, True, detail, _retry_after(error))
+
+
+def _with_causes(error: BaseException | None) -> str:
+    """litellm's "Connection error" says which only further down the chain."""
+    lines: list[str] = []
+    while error and len(lines) < 12:
+        lines.append(f"{type(error).__name__}: {error}")
+        error = error.__cause__ or error.__context__
+    return "\n".join(lines)
 
 
 def _key_remedy(choice: ModelChoice) -> str:

@@ -2,6 +2,7 @@
 
 import os
 import threading
+import warnings
 from functools import cache
 from typing import Any
 
@@ -19,6 +20,7 @@ def _imported() -> Any:
     # Unless these are set first, the import fetches a price list and reads any .env file.
     os.environ.update(LITELLM_OFFLINE_MODE="true", LITELLM_LOCAL_MODEL_COST_MAP="True", LITELLM_MODE="PRODUCTION")
     os.environ.setdefault("LITELLM_LOG", "CRITICAL")
+    warnings.filterwarnings("ignore", message=".*`ReadOnly` qualifier")  # on litellm's own types, mid-call
     import litellm
     from litellm.llms.ollama.chat.transformation import OllamaChatCompletionResponseIterator
 

@@ -55,7 +55,7 @@ def test_reasoning_is_neither_parsed_nor_shown_and_an_unclosed_block_is_no_answe
     consultation = Consultation(model, Watcher())
     assert consultation.ask("Ask", OPEN, only_yes, shown.append)
     assert shown == ["", "yes"]
-    assert consultation.take_calls()[0].problem == "The answer was cut off."
+    assert consultation.take_calls()[0].problem == "The reasoning never came to an answer."
 
 
 @pytest.mark.parametrize(

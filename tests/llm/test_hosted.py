@@ -5,12 +5,10 @@ import threading
 import pytest
 
 from core.errors import Cancelled, ModelError
-from core.llm import Message, ModelChoice, Request, _hosted, open_model
+from core.llm import ModelChoice, _hosted, open_model
 from core.progress import Watcher
+from tests.llm.providers import CLOSED, OPEN
 from tests.scripted import ScriptedServer, Served, in_turn
-
-OPEN = Request((Message("system", "Be brief."), Message("user", "Hello")), seed=7)
-CLOSED = Request((Message("user", "A or B?"),), letters="AB")
 
 
 @pytest.fixture(autouse=True)
@@ -39,11 +37,6 @@ def test_a_closed_question_is_read_from_log_probabilities():
         assert ask(server, CLOSED).probabilities == pytest.approx({"A": 0.75, "B": 0.25})
 
 
-def test_a_reply_that_hit_its_length_limit_is_marked():
-    with ScriptedServer(in_turn(Served("half a", finish="length"))) as server:
-        assert ask(server).truncated
-
-
 def test_a_rejected_parameter_is_dropped_and_not_recorded():
     with ScriptedServer(in_turn(Served("Unsupported value: 'temperature'", status=400), "fine")) as server:
         reply = ask(server)
@@ -68,14 +61,6 @@ def test_failures_are_retried_a_bounded_number_of_times_and_explained(status, ca
     with ScriptedServer(in_turn(Served("no", status))) as server, pytest.raises(ModelError, match=words):
         ask(server)
     assert len(server.requests) == calls
-
-
-def test_a_wrong_key_is_named_but_never_quoted():
-    with ScriptedServer(in_turn(Served("Bad key sk-very-secret", 401))) as server, pytest.raises(ModelError) as raised:
-        ask(server, api_key="sk-very-secret")
-    assert server.keys == ["Bearer sk-very-secret"]
-    assert "needs a valid key" in str(raised.value)
-    assert "sk-very-secret" not in str(raised.value)
 
 
 @pytest.mark.parametrize("trusted", [False, True])

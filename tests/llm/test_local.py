@@ -1,5 +1,7 @@
 """A real small model, in its own process. The first run downloads it (270 MB)."""
 
+from dataclasses import replace
+
 import psutil
 import pytest
 
@@ -83,6 +85,13 @@ def test_the_model_answers_again_after_a_cancel_and_after_its_process_dies(model
     with pytest.raises(ModelError, match="process ended"):
         model.complete(STORY, Watcher(), lambda _: [worker.kill() for worker in workers()])
     assert sum(shares(model.complete(CLOSED, Watcher(), print)).values()) == pytest.approx(1)
+
+
+def test_a_process_that_dies_once_is_started_again(model):
+    model.complete(CLOSED, Watcher(), print)
+    doomed, watcher = workers(), Recorder()
+    reply = model.complete(replace(STORY, max_tokens=40), watcher, lambda _: doomed and doomed.pop().kill())
+    assert reply.text and any("once more" in message for message in watcher.messages)
 
 
 def test_a_process_that_stalls_is_ended(model, monkeypatch):
