@@ -8,11 +8,11 @@ import shlex
 import sys
 from pathlib import Path
 
-from causalfusion._commands._model_flags import console, open_chosen_model
+from causalfusion._commands._model_flags import console
 from core.errors import InputError, ModelError
 from core.examples import EXAMPLES, RECORDINGS, Recording, record, save_recording
 from core.graph import structural_hamming_distance
-from core.llm import uncached
+from core.llm import ModelChoice, open_model, uncached
 from core.wording import did_you_mean
 
 
@@ -35,7 +35,8 @@ def _record_all(arguments: argparse.Namespace) -> None:
     examples = {example.key: example for example in EXAMPLES}
     for key in set(arguments.keys).difference(examples):
         raise InputError(f"There is no example '{key}'. {did_you_mean(key, examples)}")
-    if (model := open_chosen_model(arguments)) is None:
+    choice = ModelChoice(arguments.model, arguments.api_base, trust_address=True)
+    if (model := open_model(choice, may_download=True)) is None:
         raise InputError("A recording needs a language model. Name one with --model.")
     arguments.out.mkdir(parents=True, exist_ok=True)
     flags = [] if arguments.model == "local" else ["--model", arguments.model]

@@ -78,8 +78,8 @@ def record(example: Example, model: Model, command: str, watcher: Watcher | None
     chosen = table.select(sorted(table.usable))
     task = Task(chosen, given.knowledge.with_labels(chosen), settings=settings)
     discovery = Discovery(task, Falsifier(table, checks), model, watcher)
-    iterations = tuple(iteration for iteration in discovery.iterations() if iteration.finished)
-    result, unused = discovery.result, discovery.take_calls()
+    list(discovery.iterations())
+    result, iterations, unused = discovery.result, tuple(discovery.history), discovery.take_calls()
     return Recording(example.key, model.name, started, command, given, settings, checks, iterations, result, unused)
 
 

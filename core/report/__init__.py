@@ -1,5 +1,21 @@
 """What leaves the app: the story of a run, the HTML report, the DoWhy script and the tables."""
 
+from ._contents import Contents, gather
+from ._html import ROWS_SHOWN, report_html
+from ._script import dowhy_script, scripted_effects
 from ._story import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
+from ._tables import report_tables
 
-__all__ = ["VERDICT_TITLES", "closing_sentence", "opening_sentence", "sentence_of"]
+__all__ = [
+    "ROWS_SHOWN",
+    "VERDICT_TITLES",
+    "Contents",
+    "closing_sentence",
+    "dowhy_script",
+    "gather",
+    "opening_sentence",
+    "report_html",
+    "report_tables",
+    "scripted_effects",
+    "sentence_of",
+]

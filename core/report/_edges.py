@@ -1,0 +1,67 @@
+"""Each edge's evidence and decision, worded for a reader who took no part in the review."""
+
+from dataclasses import dataclass
+
+from ..data import Table
+from ..discovery import EdgeEvidence, Source
+from ..falsification import Report
+from ..projects import Decision, EdgeFacts, Review, all_edge_facts
+
+_DECISIONS = {
+    Decision.UNDECIDED: "Not reviewed",
+    Decision.ACCEPTED: "Accepted",
+    Decision.WRONG_DIRECTION: "Rejected: not this direction",
+    Decision.NO_LINK: "Rejected: no direct link",
+}
+
+
+@dataclass(frozen=True)
+class EdgeAccount:
+    facts: EdgeFacts
+    evidence: EdgeEvidence | None
+
+    @property
+    def title(self) -> str:
+        return (" → " if self.facts.directed else " — ").join(self.facts.edge)
+
+    @property
+    def decision(self) -> str:
+        return _DECISIONS[self.facts.decision]
+
+    @property
+    def accepted(self) -> bool:
+        return self.facts.decision is Decision.ACCEPTED
+
+    @property
+    def proposer(self) -> str:
+        return "The reviewer" if self._by_reviewer else self.facts.proposer
+
+    @property
+    def reason(self) -> str:
+        return "It was put in during the review." if self._by_reviewer else self.facts.reason
+
+    @property
+    def strength(self) -> float | None:
+        test = self.facts.test
+        return test.effect if test and test.needed is not None else None
+
+    @property
+    def unneeded(self) -> bool:
+        return self.facts.test is not None and self.facts.test.needed is False
+
+    @property
+    def unsure(self) -> bool:
+        """Nobody has decided its direction, and the evidence leaves it open."""
+        weighed = self.evidence is not None and self.evidence.direction is not None
+        is_open = self.evidence.unsure if self.evidence and weighed else self.facts.unoriented
+        return self.facts.present and not self.accepted and is_open
+
+    @property
+    def _by_reviewer(self) -> bool:
+        return self.evidence is not None and self.evidence.source is Source.EXPERT
+
+
+def edge_accounts(review: Review, tested: Report, table: Table) -> tuple[EdgeAccount, ...]:
+    """The graph's edges, strongest first, and then those that were rejected."""
+    accounts = (EdgeAccount(facts, review.evidence_for(facts.edge)) for facts in all_edge_facts(review, tested, table))
+    return tuple(sorted(accounts, key=lambda account: (not account.facts.present, -(account.strength or 0))))
