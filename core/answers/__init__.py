@@ -1,5 +1,6 @@
 """Questions put to a graph and a table: drivers, changes, unusual rows, effects and what-ifs."""
 
+from ._asking import ask
 from ._questions import (
     ChangeQuestion,
     DoubtQuestion,
@@ -12,6 +13,8 @@ from ._questions import (
     WhatIfQuestion,
 )
 from ._results import Answer, Chart, Dose, Effect, Fit, Flow, Sensitivity, Value
+from ._unusual import most_unusual
+from ._variables import read_second
 from ._words import number
 
 __all__ = [
@@ -32,5 +35,8 @@ __all__ = [
     "UnusualQuestion",
     "Value",
     "WhatIfQuestion",
+    "ask",
+    "most_unusual",
     "number",
+    "read_second",
 ]

@@ -1,4 +1,7 @@
-"""What can be asked. A question is saved with its answer, so that it can be asked again of another graph."""
+"""What can be asked. A question is saved with its answer, so that it can be asked again of another graph.
+
+A question's ``level`` is for an outcome with levels: the one whose chance is asked about.
+"""
 
 from dataclasses import dataclass
 from typing import Annotated, Literal
@@ -14,6 +17,7 @@ class DriversQuestion:
     """Where does the outcome's variation come from?"""
 
     outcome: str
+    level: str = ""
     kind: Literal["drivers"] = "drivers"
 
 
@@ -35,6 +39,7 @@ class ChangeQuestion:
     outcome: str
     before: Rows | None = None
     after: Rows | None = None
+    level: str = ""
     kind: Literal["change"] = "change"
 
 
@@ -47,6 +52,7 @@ class UnusualQuestion:
     """From 1."""
     in_second: bool = False
     """Whether it is a row of the second table."""
+    level: str = ""
     kind: Literal["unusual"] = "unusual"
 
 
@@ -58,6 +64,7 @@ class EffectQuestion:
     outcome: str
     start: Setting | None = None
     end: Setting | None = None
+    level: str = ""
     kind: Literal["effect"] = "effect"
 
 
@@ -75,6 +82,7 @@ class WhatIfQuestion:
     changes: tuple[Intervention, ...]
     row: int | None = None
     """From 1; None for everyone."""
+    level: str = ""
     kind: Literal["what_if"] = "what_if"
 
 

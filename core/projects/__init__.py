@@ -1,6 +1,7 @@
 """Saved projects, the expert's review of a graph, and the registry of running jobs."""
 
 from ._answers import SavedAnswer
+from ._answers_asked import answering, start_answer, take_second_table
 from ._database import Conflict
 from ._edge_facts import EdgeFacts, all_edge_facts, edge_facts
 from ._importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
@@ -44,6 +45,7 @@ __all__ = [
     "Version",
     "add_knowledge",
     "all_edge_facts",
+    "answering",
     "choose",
     "contrast",
     "create_project",
@@ -70,9 +72,11 @@ __all__ = [
     "restore_step",
     "running_job",
     "split_forbidden",
+    "start_answer",
     "start_job",
     "start_run",
     "take_iteration",
+    "take_second_table",
     "take_version",
     "unknown_names",
     "versions",

@@ -16,12 +16,16 @@ class SavedAnswer:
     answer: Answer
     table_digest: str
     stale: str = ""
-    """Why it may no longer hold, as a sentence; empty while the graph and the table are those that it was given."""
+    """Why it may no longer hold, as a sentence; empty while the graph and the tables are those that it was given."""
+    second_digest: str = ""
+    """Of the second table, if the question is about one."""
 
 
-def why_stale(saved: SavedAnswer, graph: Graph, table: Table) -> str:
+def why_stale(saved: SavedAnswer, graph: Graph, table: Table, second: Table | None) -> str:
     if saved.table_digest != table.digest:
         return "The table has changed since this was answered."
+    if saved.second_digest and saved.second_digest != (second and second.digest):
+        return "Another file has taken the place of the one that this is about."
     if saved.answer.graph == graph:
         return ""
     changed = difference(saved.answer.graph, graph)

@@ -49,8 +49,14 @@ _PARTS: dict[str, tuple[Any, Any]] = {
     "positions": (Positions, {}),
     "truth": (Graph | None, None),
     "review": (_Cursor, _Cursor()),
+    "second": (TableRecord | None, None),
     "answers": (tuple[SavedAnswer, ...], ()),
 }
+
+
+def _stored(table: Table) -> tuple[TableRecord, bytes]:
+    cells = encode_cells(table)
+    return TableRecord(table.name, table.columns, table.notes, table.reading, hashlib.sha256(cells).hexdigest()), cells
 
 
 class Project:
@@ -133,14 +139,27 @@ class Project:
 
     def verify_cells(self) -> None:
         """Tables in memory are shared by their digest, so a file from elsewhere must hold the cells that it claims."""
-        record = self._get("table")
-        if record is None or hashlib.sha256(self._file("cells")).hexdigest() != record.cells_digest:
+        if self._get("table") is None:
             raise damaged()
+        for part, file in (("table", "cells"), ("second", "second")):
+            if (record := self._get(part)) and hashlib.sha256(self._file(file)).hexdigest() != record.cells_digest:
+                raise damaged()
+
+    @property
+    def second_table(self) -> Table | None:
+        """Other rows with the same columns, to compare the table with."""
+        record = self._get("second")
+        return record and decode_table(record, lambda: self._file("second"))
+
+    def set_second_table(self, table: Table) -> None:
+        record, cells = _stored(table)
+        with self._changing("second", checked=False) as database:
+            self._put(database, "second", record)
+            database.execute("REPLACE INTO files VALUES ('second', ?)", (cells,))
 
     def set_table(self, table: Table, source: bytes) -> None:
         """Take a table, or replace it. The graph and the decisions stay."""
-        cells = encode_cells(table)
-        record = TableRecord(table.name, table.columns, table.notes, table.reading, hashlib.sha256(cells).hexdigest())
+        record, cells = _stored(table)
         with self._changing("table") as database:
             before = self._current(database, "table")
             self._put(database, "table", record)
@@ -215,18 +234,19 @@ class Project:
     @property
     def answers(self) -> list[SavedAnswer]:
         """Oldest first, each with the reason if it has gone stale."""
-        saved, graph, table = self._get("answers"), self.review.graph, self.table
-        return [replace(item, stale=why_stale(item, graph, table)) for item in saved]
+        saved, graph, table, second = self._get("answers"), self.review.graph, self.table, self.second_table
+        return [replace(item, stale=why_stale(item, graph, table, second)) for item in saved]
 
-    def save_answer(self, answer: Answer, table: Table | None = None) -> int:
+    def save_answer(self, answer: Answer, table: Table | None = None, second: Table | None = None) -> int:
         """Keep an answer about ``table``, in place of an earlier one to the same question. Returns its number."""
-        digest = (table or self.table).digest
+        digest, other = (table or self.table).digest, second.digest if second else ""
         with self._changing("answers", checked=False) as database:
             saved = self._current(database, "answers")
             number = max((item.number for item in saved), default=0) + 1
             same = (answer.asked, answer.question)
             others = [item for item in saved if (item.answer.asked, item.answer.question) != same]
-            self._put(database, "answers", (*others, SavedAnswer(number, datetime.now(UTC), answer, digest)))
+            new = SavedAnswer(number, datetime.now(UTC), answer, digest, second_digest=other)
+            self._put(database, "answers", (*others, new))
         return number
 
     def delete_answer(self, number: int) -> None:

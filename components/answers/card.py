@@ -1,0 +1,157 @@
+"""One answer: its sentence, its chart, what to keep in mind, and what it rests on."""
+
+from collections.abc import Callable, Collection
+from dataclasses import replace
+from html import escape
+
+import streamlit as st
+
+from core.answers import Answer, Chart, DoubtQuestion, EffectQuestion, Flow, Question, Value, number
+from core.falsification import Verdict
+from core.graph import Edge, Graph
+from core.projects import Project, SavedAnswer, placed
+from core.sheets import to_csv, to_excel
+from core.wording import counted, listed
+
+from .. import canvas, session, text
+from ..scene import scene_of
+from . import plots
+
+_VERDICTS = {
+    Verdict.CONSISTENT: ("✓ Graph consistent with the data", "good"),
+    Verdict.CONTRADICTED: ("✕ Graph contradicted by the data", "bad"),
+    Verdict.UNTESTABLE: ("? Graph untestable with these data", "warn"),
+}
+_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
+
+
+def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) -> None:
+    answer = saved.answer
+    if saved.stale:
+        with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+            text.callout("Out of date", saved.stale, "warn")
+            st.button("Answer again", type="primary", icon=":material/refresh:", on_click=ask, args=(answer.asked,))
+    with st.container(key="answer-stale" if saved.stale else "answer-fresh"):
+        _headline(answer)
+        _figures(project, answer)
+        text.bullets(answer.caveats, "Keep in mind")
+        _graph(project, answer)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        if isinstance(answer.asked, EffectQuestion):
+            hint = "Estimates it again on the other graphs that are still in play."
+            doubt = (DoubtQuestion(answer.asked),)
+            st.button("Does the doubt matter?", icon=":material/alt_route:", help=hint, on_click=ask, args=doubt)
+        if answer.edge_to_review:
+            st.page_link("pages/review.py", label="Go to Review", icon=":material/arrow_forward:")
+        _downloads(answer)
+        st.space("stretch")
+        delete = (project.delete_answer, saved.number)
+        hint = "Saved answers go into the report. This takes it out."
+        st.button("Remove", type="tertiary", icon=":material/delete:", help=hint, on_click=session.act, args=delete)
+    _details(answer)
+
+
+def _headline(answer: Answer) -> None:
+    chips = [(*_VERDICTS[answer.verdict], answer.verdict_sentence)]
+    for fit in answer.fits:
+        if fit.variable == answer.asked.outcome:
+            hint = "The share of the outcome's variation that the fit predicts, on rows that it did not see."
+            chips.append((f"Fit explains {fit.explained:.0%} of the outcome", "neutral", hint))
+    chips += [(counted(answer.rows, "row"), "neutral", "")] * bool(answer.rows)
+    marks = "".join(f'<span class="cf-{tone}" title="{escape(hint)}">{escape(c)}</span>' for c, tone, hint in chips)
+    st.html(
+        f'<div class="cf-answer" role="status"><p class="cf-muted">{escape(answer.question)}</p>'
+        f'<h2>{escape(answer.headline)}</h2><div class="cf-chips">{marks}</div></div>'
+    )
+
+
+def _figures(project: Project, answer: Answer) -> None:
+    effect = answer.effect
+    if effect and effect.curve:
+        left, right = st.columns(2, gap="medium")
+        with left:
+            plots.show(answer, "answer-chart")
+        with right:
+            levelled = any(column.name == effect.cause and column.levels for column in project.table.columns)
+            plots.dose_response(effect, levelled, "answer-curve")
+    elif answer.flow:
+        _flow(answer)
+    elif answer.chart is not Chart.NONE:
+        plots.show(answer, "answer-chart")
+    elif effect and effect.naive:
+        text.figures([(number(effect.naive.value, signed=True), "the plain association, which is not an effect")])
+
+
+def _flow(answer: Answer) -> None:
+    graph = answer.graph.among(step.variable for step in answer.flow)
+    steps = {step.variable: step for step in answer.flow}
+    # The boxes are laid out for names alone, and each gains a line.
+    positions = {name: (1.1 * x, 1.35 * y) for name, (x, y) in placed(graph).items()}
+    scene = scene_of(graph, positions, highlighted=[name for name in steps if steps[name].intervened])
+    nodes = tuple(replace(node, label=f"{node.label}\n{_movement(steps[node.name])}") for node in scene.nodes)
+    canvas.show(
+        replace(scene, nodes=nodes, caption="What you changed is ringed"), session.key("answer-flow"), height=250
+    )
+    rows = "".join(
+        f"<tr><th>{escape(v.label)}</th><td>{escape(v.note)}</td><td><b>{number(v.value, True)}</b></td>"
+        f'<td class="cf-muted">{"You changed this" if step.intervened else _interval(v)}</td></tr>'
+        for v, step in zip(answer.values, answer.flow, strict=True)
+    )
+    heads = "".join(f"<th>{head}</th>" for head in ("Variable", "Before and after", "Change", "95% interval"))
+    st.html(f'<table class="cf-flow"><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>')
+
+
+def _interval(value: Value) -> str:
+    return f"{number(value.low, True)} to {number(value.high, True)}"
+
+
+def _movement(step: Flow) -> str:
+    change = step.after - step.before
+    arrow = "▲" if change > 0 else "▼"
+    if step.label != step.variable:  # the share of a level
+        return f"{step.before:.0%} → {step.after:.0%}"
+    if not change:
+        return "no change"
+    return f"{arrow} {number(100 * abs(change) / step.before, digits=2)}%" if step.before > 0 else number(change, True)
+
+
+def _graph(project: Project, answer: Answer) -> None:
+    if effect := answer.effect:
+        held = f"Held fixed, in grey: {listed(effect.adjusted_for)}" if effect.adjusted_for else ""
+        plain = "Nothing needs adjusting for" * (effect.method == "backdoor")
+        picture(project, answer.graph, (effect.cause, effect.outcome), effect.adjusted_for, caption=held or plain)
+    elif edge := answer.edge_to_review:
+        picture(project, answer.graph, edge, selected=edge, caption="The link to review is ringed")
+
+
+def picture(
+    project: Project,
+    graph: Graph,
+    highlighted: Collection[str] = (),
+    accounted: Collection[str] = (),
+    selected: Edge | None = None,
+    caption: str = "",
+) -> None:
+    positions = placed(graph, project.positions)
+    scene = scene_of(graph, positions, selected=selected, highlighted=highlighted, accounted=accounted)
+    canvas.show(replace(scene, caption=caption), session.key("answer-graph"), height="max(330px, 100vh - 620px)")
+
+
+def _downloads(answer: Answer) -> None:
+    files = (
+        ("CSV", lambda: to_csv(answer.table()), "csv", "text/csv"),
+        ("Excel", lambda: to_excel(answer.tables()), "xlsx", _EXCEL),
+    )
+    for label, content, suffix, mime in files if answer.values else ():
+        name = f"{answer.asked.kind.replace('_', '-')}.{suffix}"
+        st.download_button(label, content, name, mime, on_click="ignore", icon=":material/download:")
+
+
+def _details(answer: Answer) -> None:
+    with st.expander("The figures, and how well the graph and the fits hold"):
+        text.paragraph(answer.verdict_sentence)
+        share = st.column_config.ProgressColumn(format="percent", min_value=0, max_value=1)
+        for title, frame in answer.tables().items():
+            if title != "About":
+                text.label(title)
+                st.dataframe(frame, hide_index=True, column_config={"Share explained": share})

@@ -1,0 +1,120 @@
+"""The controls that make up a question. Each form returns its question, or None while something is lacking."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any, Literal
+
+import networkx as nx
+import numpy as np
+import streamlit as st
+
+from core.answers import DriversQuestion, EffectQuestion, Intervention, WhatIfQuestion
+from core.data import Column, Kind, Table
+from core.errors import InputError
+from core.graph import Graph
+from core.projects import Project
+
+from .. import session, text
+
+_HOWS: dict[str, Literal["percent", "shift", "set"]] = {"By %": "percent", "Add": "shift", "Set to": "set"}
+
+
+@dataclass(frozen=True)
+class Subject:
+    project: Project
+    table: Table
+    graph: Graph
+    outcome: str
+    level: str
+
+    @property
+    def causes(self) -> list[str]:
+        """The other variables: first those that lead to the outcome, and of those first the farthest-reaching."""
+        reach = {name: self.graph.descendants(name) for name in self.graph.nodes if name in self.table.names}
+        del reach[self.outcome]
+        return sorted(reach, key=lambda n: (self.outcome not in reach[n], not self.graph.parents(n), -len(reach[n])))
+
+
+def kept(name: str) -> dict[str, Any]:
+    """The options of a widget that keeps its value while another question or page is shown."""
+    return {"key": session.key(f"answers-{name}"), "persist_state": "session"}
+
+
+def switch(label: str, options: Sequence[str], name: str) -> str:
+    chosen = st.segmented_control(
+        label, options, default=options[0], required=True, width="stretch", label_visibility="collapsed", **kept(name)
+    )
+    return str(chosen)
+
+
+def subject(project: Project) -> Subject:
+    table, review = project.table, project.review
+    digraph = review.graph.to_networkx()
+    names = [name for name in review.variables if table.column(name).kind not in (Kind.DATE, Kind.TEXT)]
+    if not names:
+        raise InputError("No variable of the graph can be an outcome. Choose a number or a category on the Data page.")
+    names.sort(key=lambda name: -len(nx.ancestors(digraph, name)))
+    outcome = st.selectbox("Outcome", names, **kept("outcome"))
+    column, level = table.column(outcome), ""
+    if column.kind is Kind.CATEGORICAL and column.levels:
+        level = st.selectbox("The chance that it is", column.levels[::-1], **kept(f"level-{outcome}"))
+    return Subject(project, table, review.graph, outcome, level)
+
+
+def drivers(about: Subject) -> DriversQuestion:
+    return DriversQuestion(about.outcome, about.level)
+
+
+def effect(about: Subject) -> EffectQuestion:
+    cause = st.selectbox("Cause", about.causes, **kept(f"cause-{about.outcome}"))
+    column = about.table.column(cause)
+    if not column.levels and switch("Size of the change", ("Per unit", "From … to …"), "span") == "Per unit":
+        return EffectQuestion(cause, about.outcome, level=about.level)
+    with st.container(horizontal=True, wrap=False):
+        start = _setting("From", about.table, column, 0.25, f"from-{cause}")
+        end = _setting("To", about.table, column, 0.75, f"to-{cause}")
+    return EffectQuestion(cause, about.outcome, start, end, about.level)
+
+
+def what_if(about: Subject) -> WhatIfQuestion | None:
+    names = st.multiselect("Change", about.causes, about.causes[:1], **kept(f"moved-{about.outcome}"))
+    changes = tuple(_intervention(about.table, about.table.column(name)) for name in names)
+    row = None
+    if switch("For whom", ("Everyone", "One row"), "whom") == "One row":
+        row = st.number_input("Row", 1, about.table.rows, **kept(f"what-if-row-{about.table.rows}"))
+    return WhatIfQuestion(about.outcome, changes, row, about.level) if changes else None
+
+
+def _intervention(table: Table, column: Column) -> Intervention:
+    name, label = column.name, text.literal(column.name)
+    if column.levels or column.kind in (Kind.DATE, Kind.TEXT):
+        return Intervention(name, _setting(f"Set {label} to", table, column, 0.75, f"set-{name}"))
+    with st.container(horizontal=True, wrap=False, vertical_alignment="bottom"):
+        how = _HOWS[st.selectbox(label, list(_HOWS), **kept(f"how-{name}"))]
+        if how == "set":
+            return Intervention(name, _setting("Value", table, column, 0.75, f"set-{name}"))
+        usual = 10.0 if how == "percent" else _rounded(table.frame[name].std() / 2, 1)
+        return Intervention(name, number("Percent" if how == "percent" else "Amount", usual, f"{how}-{name}"), how)
+
+
+def number(label: str, value: float, name: str) -> float:
+    step = 10.0 ** (np.floor(np.log10(abs(value))) - 1) if value else 1.0
+    return st.number_input(label, value=value, step=float(step), format="%.10g", **kept(name))
+
+
+def _setting(label: str, table: Table, column: Column, quantile: float, name: str) -> float | str:
+    """A value of the column, starting at a low or a high one."""
+    cells = table.frame[column.name].dropna()
+    if column.levels:
+        return st.selectbox(label, column.levels, round(quantile) * (len(column.levels) - 1), **kept(name))
+    if column.kind is Kind.TEXT or cells.empty:
+        return st.text_input(label, **kept(name))
+    if column.kind is Kind.DATE:
+        return st.date_input(label, cells.quantile(quantile).date(), **kept(name)).isoformat()
+    tied = cells.quantile(0.25) == cells.quantile(0.75)
+    value = cells.quantile(round(quantile) if tied else quantile, interpolation="nearest")
+    return number(label, float(value) if tied else _rounded(value, 3), name)
+
+
+def _rounded(value: float, digits: int) -> float:
+    return float(f"{value:.{digits}g}") if np.isfinite(value) else 0.0

@@ -1,0 +1,75 @@
+"""Graphs with open directions, unmeasured variables and hidden common causes, made fit to compute with."""
+
+import itertools
+from collections.abc import Collection
+from dataclasses import replace
+
+import networkx as nx
+
+from ..graph import Edge, Graph, unordered
+
+
+def oriented(graph: Graph, outcome: str) -> Graph:
+    """Give every open link a direction, making no new collider if that can be (Dor and Tarsi, 1992)."""
+    left, edges = graph, list(graph.edges)
+    while left.undirected:
+        neighbours = {
+            node: [b if a == node else a for a, b in left.undirected if node in (a, b)] for node in left.nodes
+        }
+
+        def harm(node: str, left: Graph = left, neighbours: dict[str, list[str]] = neighbours) -> tuple[bool, bool]:
+            pairs = itertools.product(neighbours[node], (*neighbours[node], *left.parents(node)))
+            return any(a != b and not left.adjacent(a, b) for a, b in pairs), node != outcome
+
+        last = min((node for node in left.nodes if not left.children(node)), key=harm)
+        edges += [(other, last) for other in neighbours[last]]
+        left = left.among(set(left.nodes) - {last})
+    return replace(graph, edges=tuple(edges), undirected=())
+
+
+def with_hidden_nodes(graph: Graph) -> nx.DiGraph:
+    """Each hidden common cause as a node, named by its pair so that no column can share the name."""
+    digraph = graph.to_networkx()
+    digraph.add_edges_from((pair, name) for pair in graph.bidirected for name in pair)
+    return digraph
+
+
+def measured(graph: Graph) -> Graph:
+    """The latent projection: paths through unmeasured variables become edges, and their forks hidden causes."""
+    digraph, hidden = with_hidden_nodes(graph), {*graph.latent, *graph.bidirected}
+
+    def reached(start: object) -> set[str]:
+        inside = nx.descendants(digraph.subgraph({start, *hidden}), start) | {start}
+        return {child for node in inside for child in digraph.successors(node) if child not in hidden}
+
+    nodes = [node for node in graph.nodes if node not in hidden]
+    edges = [(node, child) for node in nodes for child in reached(node)]
+    forks = [unordered(*pair) for source in hidden for pair in itertools.combinations(reached(source), 2)]
+    return Graph(tuple(nodes), tuple(edges), bidirected=tuple(forks))
+
+
+def upstream(graph: Graph, names: Collection[str]) -> Graph:
+    """The variables and all that lead to them."""
+    digraph = graph.to_networkx()
+    return graph.among({*names, *(node for name in names for node in nx.ancestors(digraph, name))})
+
+
+def district(pairs: Collection[Edge], node: str) -> set[str]:
+    """The variable, and those that a chain of hidden common causes ties to it."""
+    links = nx.Graph(list(pairs))
+    return nx.node_connected_component(links, node) if node in links else {node}
+
+
+def inputs(graph: Graph, last: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
+    """What each variable must be predicted from, in causal order, with ``last`` as late as they can come.
+
+    These are its parents and, where causes are hidden, the earlier members of its district with their parents
+    (Tian and Pearl, 2002).
+    """
+    order = list(nx.lexicographical_topological_sort(graph.to_networkx(), key=lambda node: (node in last, node)))
+    found = {}
+    for place, node in enumerate(order):
+        earlier = set(order[: place + 1])
+        tied = district([pair for pair in graph.bidirected if earlier.issuperset(pair)], node)
+        found[node] = tuple(sorted({*tied, *(parent for mate in tied for parent in graph.parents(mate))} - {node}))
+    return found

@@ -1,0 +1,84 @@
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from core.answers import Chart, Intervention, WhatIfQuestion
+from core.errors import InputError
+from tests.answers.asking import SHOP, answer, normal, parts, said, shop
+from tests.support import CASES, graph_of
+
+PLANS = "income -> plan -> spend"
+
+
+def test_a_change_flows_through_counts_and_exact_formulas():
+    frame = shop()
+    found = answer(WhatIfQuestion("revenue", (Intervention("price", 3, "percent"),)), frame, SHOP)
+    ratios = {step.variable: step.after / step.before for step in found.flow}
+    assert list(ratios) == ["price", "units", "revenue", "profit"]
+    assert (ratios["units"], ratios["revenue"]) == pytest.approx((1.03**-2, 1 / 1.03), abs=0.006)
+    assert not said(found, "outside")
+
+
+def test_one_row_keeps_its_own_noise_and_the_formula_holds_far_away():
+    frame = shop()
+    found = answer(WhatIfQuestion("revenue", (Intervention("units", 5000),), row=7), frame, SHOP)
+    step = next(step for step in found.flow if step.variable == "revenue")
+    assert (step.before, step.after) == pytest.approx((frame["revenue"][6], 5000 * frame["price"][6]))
+    assert said(found, "units goes outside the observed range")
+
+
+def test_one_row_agrees_with_dowhys_counterfactual():
+    from dowhy import gcm
+
+    a, b, y = normal(500, 3)
+    frame, graph = pd.DataFrame({"a": a, "b": a + b, "y": 2 * (a + b) - a + y}), graph_of("a -> b -> y; a -> y")
+    model = gcm.InvertibleStructuralCausalModel(graph.to_networkx())
+    model.set_causal_mechanism("a", gcm.EmpiricalDistribution())
+    for name in "by":
+        model.set_causal_mechanism(name, gcm.AdditiveNoiseModel(gcm.ml.create_linear_regressor()))
+    gcm.fit(model, frame)
+    theirs = gcm.counterfactual_samples(model, {"a": lambda a: a + 1}, observed_data=frame[2:3]).iloc[0]
+    found = answer(WhatIfQuestion("y", (Intervention("a", 1, "shift"),), row=3), frame, graph)
+    assert {step.variable: step.after for step in found.flow} == pytest.approx(theirs.to_dict())
+
+
+def test_raising_income_raises_spend_through_the_plan_for_every_seed():
+    frame, question = (
+        pd.read_csv(CASES / "categorical_mediator.csv"),
+        WhatIfQuestion("spend", (Intervention("income", 10, "shift"),)),
+    )
+    first, second = (answer(question, frame, PLANS, seed=seed) for seed in (0, 1))
+    assert first.values[-1].low > 0
+    assert parts(first)["plan: share “premium”"] > 0.2
+    assert parts(second) == pytest.approx(parts(first), rel=0.02)
+
+
+def test_setting_a_level_cuts_it_off_from_its_causes():
+    frame = pd.read_csv(CASES / "categorical_mediator.csv")
+    found = answer(WhatIfQuestion("spend", (Intervention("plan", "Basic"), Intervention("income", 90))), frame, PLANS)
+    assert found.flow[-1].after == pytest.approx(frame["spend"][frame["plan"] == "basic"].mean())
+    with pytest.raises(InputError, match="Set it to a value"):
+        answer(WhatIfQuestion("spend", (Intervention("plan", 1, "shift"),)), frame, PLANS)
+
+
+def test_values_never_seen_together_are_warned_of():
+    z, x, y = normal(800, 3)
+    frame = {"z": z, "x": z + x / 40, "y": z + y}
+    assert said(answer(WhatIfQuestion("y", (Intervention("x", 0),)), frame, "z -> x -> y; z -> y"), "seldom show")
+
+
+def test_a_hidden_cause_is_allowed_for_or_else_stops_the_answer():
+    u, x, m, y = normal(3000, 4)
+    frame = {"x": x, "m": x + u + m, "y": (x + u + m) + 3 * u + y}
+    graph = replace(graph_of("x -> m -> y"), bidirected=(("m", "y"),))
+    found = answer(WhatIfQuestion("y", (Intervention("x", 1, "shift"),)), frame, graph)
+    assert found.values[-1].low < 1 < found.values[-1].high < 1.4
+    assert answer(WhatIfQuestion("y", (Intervention("m", 1, "shift"),)), frame, graph).chart is Chart.NONE
+
+
+def test_a_change_downstream_does_nothing_upstream():
+    found = answer(WhatIfQuestion("units", (Intervention("revenue", 1, "shift"),)), shop(), SHOP)
+    assert "no path" in found.headline
+    assert np.isclose(parts(found)["units"], 0)
