@@ -4,12 +4,12 @@ from collections.abc import Sequence
 
 import streamlit as st
 
-from core.llm import Call, Message, Usage, dollars
+from core.llm import Call, Usage, dollars
 from core.wording import counted
 
 from . import session, text
 
-_SPEAKERS = {"system": "Standing instructions", "user": "Prompt", "assistant": "The model's earlier answer"}
+SPEAKERS = {"system": "Standing instructions", "user": "Prompt", "assistant": "The model's earlier answer"}
 
 
 def show(calls: Sequence[Call], key: str) -> None:
@@ -30,11 +30,6 @@ def show(calls: Sequence[Call], key: str) -> None:
         _call(calls[place])
 
 
-def message(part: Message, height: int | None) -> None:
-    text.label(_SPEAKERS[part.role])
-    st.code(part.content, language=None, wrap_lines=True, height=height or "content")
-
-
 def _call(call: Call) -> None:
     reply = call.reply
     facts = ["the model's stored answer to this same question" if call.cached else f"{call.seconds:.1f} s"]
@@ -51,8 +46,9 @@ def _call(call: Call) -> None:
         text.callout("This reply could not be used", call.problem, "warn")
     sent, received = st.columns(2)
     with sent:
-        for part in call.messages:
-            message(part, 260 if part.content[700:] else None)
+        for message in call.messages:
+            text.label(SPEAKERS[message.role])
+            st.code(message.content, language=None, wrap_lines=True, height=260 if message.content[700:] else "content")
     with received:
         text.label("Reply")
         st.code(reply.text, language=None, wrap_lines=True)

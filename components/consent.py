@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from html import escape
 
 import streamlit as st
 
@@ -32,18 +33,11 @@ def _project_requests(model: Model) -> Sequence[Request]:
     return outlook(project.task, model).requests if project else ()
 
 
-_RUN_SENDS = "the names, kinds and descriptions of the variables, your knowledge, notes and rules, and test summaries"
 DISCOVERY = Preview(
     "discovery",
     _project_requests,
-    _RUN_SENDS,
+    "the names, kinds and descriptions of the variables, your knowledge, notes and rules, and test summaries",
     "Later prompts have the same form, with other pairs of variables, the graph so far and its test results.",
-)
-ANY_RUN = Preview(
-    "any run",
-    _project_requests,
-    _RUN_SENDS,
-    "These are the prompts for the open project. Work on another table sends the same about that table.",
 )
 
 
@@ -96,9 +90,12 @@ def _ask_to_download(chosen: ModelChoice, action: Action) -> None:
 
 @st.dialog("Send this to the model?", width="large")
 def _ask_to_send(chosen: ModelChoice, action: Action, preview: Preview, subject: str) -> None:
-    requests: list[Request] = []
-    if not session.attempt(lambda: (model := open_model(chosen)) and requests.extend(preview.requests(model))):
-        st.rerun()
+    try:
+        model = open_model(chosen)
+        requests = preview.requests(model) if model else ()
+    except InputError as error:
+        text.callout("Nothing can be sent", str(error), "bad")
+        return
     text.callout(
         f"{chosen.label}, at {chosen.destination}",
         f"It will be sent {preview.sent}. It is never sent a row of a table. Nothing has been sent yet.",
@@ -118,4 +115,6 @@ def _ask_to_send(chosen: ModelChoice, action: Action, preview: Preview, subject:
 def _prompt(request: Request) -> None:
     for column, message in zip(st.columns(len(request.messages)), request.messages, strict=True):
         with column:
-            call_log.message(message, height=250)
+            text.label(call_log.SPEAKERS[message.role])
+            # Not st.code, which the browser loads late: the button to agree would come before the words.
+            st.container(height=250).html(f'<pre class="cf-text">{escape(message.content)}</pre>')

@@ -1,8 +1,10 @@
 """What a run is likely to take, shown before it starts."""
 
-from core.discovery import outlook
+import streamlit as st
+
+from core.discovery import Outlook, Task, outlook
 from core.errors import InputError
-from core.llm import estimate, open_model
+from core.llm import Model, estimate, open_model
 from core.projects import Project
 
 from . import model_picker, text
@@ -16,10 +18,19 @@ def show(project: Project) -> None:
     except InputError as error:
         text.paragraph(str(error), muted=True)
         return
-    expected = estimate(outlook(task, model), model)
+    expected = estimate(_outlook(task, model), model)
     words = f"Estimate: {expected}"
     if model and chosen.needs_download:
         words += " · after a one-time download"
     if expected.past_budget:
         words += f" · more than the budget of {expected.past_budget}"
     text.paragraph(words, muted=True)
+
+
+def _outlook(task: Task, model: Model | None) -> Outlook:
+    """Worked out again only after a change, since it searches the knowledge and the page reruns on every click."""
+    given = task.table.names, task.table.rows, task.knowledge, task.rules, task.settings, task.expert_notes
+    basis = given, model and model.identity()
+    if st.session_state.get("outlook-basis") != basis:
+        st.session_state.update({"outlook": outlook(task, model), "outlook-basis": basis})
+    return st.session_state["outlook"]

@@ -2,13 +2,12 @@
 
 import streamlit as st
 
-from components import model_picker, session, text
+from components import session
 from components.settings import connecting, privacy, spending
 from core.hosting import is_hosted
 
 session.open_page("Settings", "Choose the language model that advises on your graphs, test it, and limit its cost.")
-chosen = model_picker.choice()
-text.callout("", f"In use: {model_picker.title(chosen)}. {model_picker.about(chosen)}", "model")
+connecting.in_use()
 
 if is_hosted():
     connecting.offered()

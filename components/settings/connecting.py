@@ -1,23 +1,31 @@
-"""Setting up a model: which provider, and what it needs."""
+"""Setting up a model: which provider, or which of those that the operator offers."""
 
-import os
 from collections.abc import Callable
 from dataclasses import replace
 
 import streamlit as st
 
 from core.errors import InputError
-from core.llm import BUILT_IN, PROVIDERS, ModelChoice, Price, Provider, choices, forget, offers, with_key
+from core.llm import PROVIDERS, ModelChoice, Price, choices, dollars, forget, offers, with_key
 
 from .. import model_picker, session, text
-from . import testing
+from . import fields, testing
 
 _OURS = {
     "local": ("Built-in model", "Runs on this machine: no account, no cost, and nothing leaves it."),
     "none": ("No model", "The data alone decide, in seconds. Your knowledge text is not used."),
 }
 _KINDS = {"local": _OURS["local"], **{kind: (p.title, p.about) for kind, p in PROVIDERS.items()}, "none": _OURS["none"]}
-_KEY_HELP = "Held in memory until the app stops. It is never written to a file, a project or a log."
+
+
+def in_use() -> None:
+    chosen = model_picker.choice()
+    words = f"In use: {model_picker.title(chosen)}. {model_picker.about(chosen)}"
+    if (price := chosen.price) is None:
+        words += " Its price is not known."
+    elif price != Price():
+        words += f" A million tokens cost {dollars(price.read)} to read and {dollars(price.written)} to write."
+    text.callout("", words, "model")
 
 
 def own_machine() -> None:
@@ -41,8 +49,9 @@ def own_machine() -> None:
             if kind == "none":
                 _buttons(ModelChoice, testable=False)
             else:
-                _buttons(_local(earlier) if kind == "local" else _remote(kind, earlier), earlier)
-        testing.outcome(kind)
+                _buttons(fields.local(earlier) if kind == "local" else fields.remote(kind, earlier), earlier)
+        if kind != "none":
+            testing.outcome(kind)
 
 
 def offered() -> None:
@@ -57,7 +66,8 @@ def offered() -> None:
         text.paragraph(f"{model_picker.about(current)} Only the operator can add a model or an address.", muted=True)
         if offer:
             with st.form("connect-offered", border=False, enter_to_submit=False):
-                key = _key_field(current.name, "Held for you alone" if current.api_key else "") if offer.own_key else ""
+                hint = "Held for you alone" if current.api_key else "This model takes a key of your own"
+                key = fields.key_field(current.name, hint) if offer.own_key else ""
                 _buttons(lambda: replace(current, api_key=key or current.api_key), savable=offer.own_key)
             testing.outcome(current.provider)
 
@@ -67,9 +77,7 @@ def _buttons(
 ) -> None:
     with st.container(horizontal=True, vertical_alignment="center"):
         use = savable and st.form_submit_button("Use this model" if testable else "Use no model", type="primary")
-        test = testable and st.form_submit_button(
-            "Test the connection", icon=":material/network_check:", help=testing.HELP
-        )
+        test = testable and st.form_submit_button("Test the connection", icon=":material/network_check:")
         if earlier and earlier.name != "local" and testable:
             st.form_submit_button(
                 text.literal(f"Forget {earlier.label}"), type="tertiary", on_click=session.act, args=(_forget, earlier)
@@ -88,90 +96,3 @@ def _forget(earlier: ModelChoice) -> None:
     if model_picker.choice().is_same_model(earlier):
         model_picker.choose(ModelChoice())
     forget(earlier)
-
-
-def _local(earlier: ModelChoice | None) -> Callable[[], ModelChoice]:
-    absent = ModelChoice("local").needs_download
-    state = "You will be asked before it is downloaded (6.2 GB)." if absent else "It is on this machine already."
-    text.paragraph(f"{ModelChoice('local').label}, a small open model. It takes about 6 GB of memory. {state}")
-    other = st.text_input(
-        "Or another model, by its name on Hugging Face or its folder",
-        earlier.weights if earlier and earlier.name != "local" else "",
-        placeholder=BUILT_IN,
-    ).strip()
-
-    def typed() -> ModelChoice:
-        chosen = ModelChoice(f"local:{other}" if other else "local")
-        _ = chosen.needs_download  # refuses a folder that holds no model
-        return chosen
-
-    return typed
-
-
-def _remote(kind: str, earlier: ModelChoice | None) -> Callable[[], ModelChoice]:
-    provider, known = PROVIDERS[kind], earlier or ModelChoice()
-    address = region = version = ""
-    with st.container(horizontal=True):
-        name = st.text_input(
-            "Deployment name" if kind == "azure" else "Model name",
-            known.name.removeprefix(provider.prefix) if earlier else "",
-            placeholder=f"such as {provider.example}",
-        ).strip()
-        if provider.address != "none":
-            address = st.text_input("Address", known.api_base, placeholder=_address_hint(kind, provider)).strip()
-        if kind == "bedrock":
-            region = st.text_input("Region", known.region, placeholder="such as us-east-1").strip()
-        if kind == "azure":
-            version = st.text_input("API version", known.api_version, placeholder="optional", width=150).strip()
-    with st.container(horizontal=True):
-        key = _key_field(kind, _key_hint(kind, provider, known))
-        price = _price_fields(kind, known)
-
-    def typed() -> ModelChoice:
-        if not name:
-            raise InputError(f"The model has no name. Type one, such as {provider.example}.")
-        if provider.address == "required" and not address and not provider.preset_address:
-            raise InputError(f"The address is missing. Type one, {_address_hint(kind, provider)}.")
-        if (price[0] is None) != (price[1] is None):
-            raise InputError("Only one price is given. Give both, or neither.")
-        own_price = Price(price[0], price[1]) if price[0] is not None and price[1] is not None else None
-        full_name = provider.prefix + name.removeprefix(provider.prefix)
-        return ModelChoice(full_name, address, key, region=region, api_version=version, own_price=own_price)
-
-    return typed
-
-
-def _key_field(name: str, hint: str) -> str:
-    return st.text_input(
-        "API key", type="password", placeholder=hint, key=f"model-key-{name}", autocomplete="off", help=_KEY_HELP
-    ).strip()
-
-
-def _price_fields(kind: str, known: ModelChoice) -> list[float | None]:
-    if kind == "ollama":
-        return [None, None]
-    tip = "US dollars for a million tokens. Needed only if the list price is unknown or is not what you pay."
-    own = known.own_price
-    given = {"Price of reading": own.read if own else None, "Price of writing": own.written if own else None}
-    return [
-        st.number_input(label, min_value=0.0, value=value, placeholder="list price", help=tip, width=170)
-        for label, value in given.items()
-    ]
-
-
-def _address_hint(kind: str, provider: Provider) -> str:
-    if provider.preset_address:
-        return "optional: one is set in the environment"
-    if provider.own_address:
-        return f"optional: {provider.own_address}"
-    return f"such as {'https://NAME.openai.azure.com' if kind == 'azure' else 'http://localhost:8000/v1'}"
-
-
-def _key_hint(kind: str, provider: Provider, known: ModelChoice) -> str:
-    if with_key(known).api_key:
-        return "The key that you typed is still held"
-    if os.environ.get(provider.key_variable):
-        return f"Leave empty to use {provider.key_variable}" + ", with no typed address" * (provider.address != "none")
-    if kind == "bedrock":
-        return "Leave empty to use this machine's AWS credentials"
-    return "" if provider.key_variable else "If it needs one"

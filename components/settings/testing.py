@@ -10,7 +10,6 @@ from core.projects import start_job
 from .. import consent, text
 from ..direction import working
 
-HELP = text.literal(f"Sends this, and nothing of yours: {TEST_QUESTION}")
 _TEST = "connection-test"
 
 
@@ -26,11 +25,12 @@ def start(chosen: ModelChoice) -> None:
 
 
 def outcome(provider: str) -> None:
-    """Of the last test, if that was of this provider."""
+    """Of the last test, if that was of this provider; else what a test would send."""
     tested, job = st.session_state.get(_TEST, ("", None))
     if not job or tested != provider:
-        return
-    if not job.wait(0):
+        question = " / ".join(TEST_QUESTION.splitlines())
+        text.paragraph(f"The test sends nothing of yours, only this: “{question}”", muted=True)
+    elif not job.wait(0):
         working.progress(job, "cancel-connection-test")
     elif job.error:
         text.callout("The test failed", job.error, "bad")

@@ -6,6 +6,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from email.utils import parsedate_to_datetime
 
+from ..hosting import is_hosted
 from ._choice import ModelChoice
 from ._providers import PROVIDERS
 from ._secrets import without_secrets
@@ -94,6 +95,8 @@ def _with_causes(error: BaseException | None) -> str:
 
 def _key_remedy(choice: ModelChoice) -> str:
     variable = PROVIDERS["openai" if choice.provider == "compatible" else choice.provider].key_variable
+    if is_hosted() and choice.trust_address:
+        return "Ask the operator to check it."
     if choice.api_key:
         return "The one given was not accepted: enter another in Settings."
     if choice.api_base and not choice.trust_address:
