@@ -7,7 +7,7 @@ from core.discovery import Iteration
 from core.projects import Job, Project, Run, take_iteration
 from core.wording import counted
 
-from . import call_log, charts, decisions, iteration_view, run_status, session, text, verdict
+from . import call_log, candidates, charts, decisions, iteration_view, run_status, session, text, verdict
 from .run_controls import METHODS
 
 
@@ -48,6 +48,7 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
     with right:
         iteration_view.account(project, run, shown, working, latest=shown is iterations[-1])
         decisions.show(project, run.rules)
+    candidates.show(project, run)
     if (tests := st.expander("Tests", icon=":material/rule:", key="tests", on_change="rerun")).open:
         with tests:
             verdict.details(shown.report, shown.report.benchmark)

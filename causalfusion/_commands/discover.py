@@ -41,12 +41,16 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--repairs", type=bounded(int, 0, 10), default=2, metavar="N", help="of each unusable answer (default 2)")
     add("--temperature", type=bounded(float, 0, 2), default=0.0, metavar="T", help="of the model (default 0)")
     add("--preview", action="store_true", help="print the prompts and the estimate, and send nothing")
+    add("--no-analysis", action="store_true", help="skip the model's prose in fusion; the graph stays the same")
+    add(
+        "--resamples", type=bounded(int, 0, 200), default=20, metavar="N", help="for each edge's stability (default 20)"
+    )
     add("--truth", metavar="GRAPH", help="a known graph to measure the distance from")
     add("--out", metavar="GRAPH", help="write the best graph here; the suffix chooses the format")
 
 
 def run(arguments: argparse.Namespace) -> Output:
-    from core.discovery import Discovery, outlook
+    from core.discovery import Discovery, disagreements, outlook
     from core.errors import ModelError
     from core.falsification import CheckSettings, Falsifier
     from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
@@ -89,6 +93,8 @@ def run(arguments: argparse.Namespace) -> Output:
         "stop_reason": result.stop_reason.value,
         "stop_explanation": result.explanation,
         "candidates": [_iteration_data(candidate) for candidate in candidates],
+        "rivals": [{"edges": graph.edges} for graph in result.candidates[len(candidates) :]],
+        "disagreements": [asdict(each) for each in disagreements(result.candidates)],
         "iterations": [{**_iteration_data(it), **_account(it)} for it in discovery.history],
         "edge_evidence": [asdict(evidence) for evidence in best.evidence],
         "notes": notes,
@@ -97,8 +103,18 @@ def run(arguments: argparse.Namespace) -> Output:
     lines = [f"Method: {discovery.method}, " + (f"with {model.name}." if model else "with no language model.")]
     for candidate in candidates:
         lines += ["", f"Graph of iteration {candidate.number}: {_summary(candidate)}"]
-        lines += [f"  {cause} → {effect}" for cause, effect in candidate.graph.edges]
+        stable = {
+            each.edge: f"  (in {each.stability:.0%} of halves)"
+            for each in candidate.evidence
+            if each.stability is not None
+        }
+        lines += [f"  {edge[0]} → {edge[1]}{stable.get(edge, '')}" for edge in candidate.graph.edges]
         lines += [f"  {a} — {b}" for a, b in candidate.graph.undirected]
+    if differing := disagreements(result.candidates):
+        lines += ["", f"The {len(result.candidates)} best graphs, in order, disagree on:"]
+        lines += [
+            "  " + " | ".join(" → ".join(edge) if edge else "no link" for edge in each.edges) for each in differing
+        ]
     lines += ["", best.report.headline, f"Stopped: {result.explanation}"]
     lines += [f"Used: {usage}"] if model else []
     if truth:
@@ -152,6 +168,8 @@ def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, 
         repairs=arguments.repairs,
         temperature=arguments.temperature,
         seed=arguments.seed,
+        resamples=arguments.resamples,
+        analysis=not arguments.no_analysis,
     )
     return Task(chosen, knowledge.with_labels(chosen), rules.among(chosen.names), settings), notes, table.names
 

@@ -53,6 +53,8 @@ def show(desk: Desk) -> None:
         if doubt and doubt.reason:
             text.callout("", doubt.reason, "warn")
         text.bullets(_evidence(desk, facts))
+        if (evidence := desk.review.evidence_for(facts.edge)) and evidence.quote:
+            text.callout("From your knowledge", f"“{' '.join(evidence.quote.split())}”")
         if facts.present:
             direction_card.show(desk.project, facts.edge)
     with st.container(gap="xsmall"):
@@ -124,6 +126,8 @@ def _evidence(desk: Desk, facts: EdgeFacts) -> Iterator[str]:
     evidence = desk.review.evidence_for(facts.edge)
     if evidence and evidence.model_direction is not None:
         yield f"The language model gave this direction {evidence.model_direction:.0%}, uncalibrated."
+    if evidence and evidence.stability is not None:
+        yield f"It came back, pointing this way, in {evidence.stability:.0%} of random halves of the rows."
 
 
 def _note(desk: Desk, facts: EdgeFacts) -> None:

@@ -5,9 +5,21 @@ from ._diagnostics import Fit, fits, stability
 from ._evaluation import Evaluation, Row, evaluate, table, variants_for
 from ._export import pairs_frame, table_frame, to_csv
 from ._folds import TEMPERATURES
-from ._judgement import CAVEAT, DECIDED, Findings, Judgement, SourceVote, consult, judge, percent, weigh
+from ._judgement import (
+    CAVEAT,
+    DECIDED,
+    Findings,
+    Judgement,
+    SourceVote,
+    consult,
+    data_probability,
+    judge,
+    percent,
+    weigh,
+)
 from ._labelled import LabelledPair, read_index, read_uploads, simulated_pairs
 from ._metrics import METRICS, Bin, Predictions, mcnemar
+from ._opinion import mean_nothing
 from ._pair import Pair, Variable, pair_of
 from ._pool import ReliabilityWeights
 from ._recall import at_hand
@@ -47,12 +59,14 @@ __all__ = [
     "at_hand",
     "calibration_for",
     "consult",
+    "data_probability",
     "data_scores",
     "evaluate",
     "fits",
     "forget_scores",
     "judge",
     "mcnemar",
+    "mean_nothing",
     "pair_of",
     "pairs_frame",
     "percent",

@@ -1,6 +1,7 @@
 """The probability that one column causes another, given that one of them does."""
 
 from dataclasses import dataclass, replace
+from functools import cache
 
 import numpy as np
 from scipy.special import expit
@@ -13,9 +14,10 @@ from ._fusion import Fusion
 from ._opinion import Adviser, Opinion
 from ._pair import Pair
 from ._pool import VOTERS, Pool, ReliabilityWeights, resampled_votes, tally
-from ._scores import MODEL, Scores, data_scores
+from ._sample import chosen_rows
+from ._scores import MODEL, Scores, data_scores, scores_on
 from ._scoreset import COLUMN, score_row
-from ._store import Calibration, calibration_for
+from ._store import Calibration, calibration_for, shipped_scores
 from ._variants import FUSED, FUSED_DATA, variant
 
 DECIDED = 0.6
@@ -152,6 +154,18 @@ def weigh(findings: Findings, calibration: Calibration, name: str = FUSED) -> Ju
     )
     calibrated = chosen.scaled and (trusted or not voted)
     return Judgement(findings, name, float(log_odds), temperature, sources, known.title, calibrated)
+
+
+def data_probability(pair: Pair, seed: int = 0) -> float:
+    """That X causes Y, by `fused_data` with the shipped calibration: the same for every user."""
+    scores = scores_on(pair, chosen_rows(pair, seed), seed, regressors=False).values
+    return float(expit(_shipped_fusion().log_odds(score_row(scores)[None])[0]))
+
+
+@cache
+def _shipped_fusion() -> Fusion:
+    known = shipped_scores()
+    return Fusion(known.evidence, evaluate(known, FUSED_DATA).temperature, with_model=False)
 
 
 def consult(findings: Findings, model: Model, watcher: Watcher, seed: int = 0, reason: bool = True) -> Findings:

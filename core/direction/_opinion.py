@@ -113,8 +113,15 @@ def _messages(text: str) -> tuple[Message, ...]:
     return Message("system", prompt("prompts/pair_role")), Message("user", text)
 
 
+def _as_asked(first: str, second: str) -> list[str]:
+    """Identifiers are put as words: a small model is far surer about ad spend than about "ad_spend"."""
+    words = [name.replace("_", " ") for name in (first, second)]
+    plain = all(re.fullmatch(r"[^\W_]+( [^\W_]+)*", name) for name in words) and words[0] != words[1]
+    return words if plain and "_" in first + second else [quoted(first), quoted(second)]
+
+
 def _question(first: str, second: str, context: str, answer: str) -> tuple[Message, ...]:
-    names = {"first": quoted(first), "second": quoted(second)}
+    names = dict(zip(("first", "second"), _as_asked(first, second), strict=True))
     return _messages(prompt("prompts/pair_question", context=_fenced(context), answer=answer, **names))
 
 

@@ -1,5 +1,6 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
+from ._candidates import disagreements
 from ._disputes import disputed_rules
 from ._loop import Discovery
 from ._outlook import Outlook, outlook
@@ -16,6 +17,7 @@ __all__ = [
     "Source",
     "StopReason",
     "Task",
+    "disagreements",
     "disputed_rules",
     "outlook",
 ]

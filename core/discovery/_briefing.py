@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import cached_property
 
 from ..data import Excerpt
+from ..direction import mean_nothing
 from ..falsification import EdgeTest, MarkovTest, Report
 from ..graph import Edge
 from ..llm import Message, Model, fenced, prompt, quoted
@@ -28,6 +29,7 @@ class Briefing:
         self._task = task
         self._model = model
         self.names = sorted(task.table.names)
+        self.terse = model.terse
         self.sentences = 3 if model.terse else 6
         self._most_listed = 4 if model.terse else 40
 
@@ -74,6 +76,11 @@ class Briefing:
         words = name.replace("_", " ")
         plain = re.fullmatch(r"[^\W_]+( [^\W_]+)*", words) and (words == name or words not in self.names)
         return words if plain else quoted(name)
+
+    def means_nothing(self, pair: Edge) -> bool:
+        """Whether both names are placeholders such as X1 that the user has not explained."""
+        told = (self._task.knowledge.text, *self._task.knowledge.describe(pair), *self._task.expert_notes)
+        return mean_nothing(*pair, "\n".join(told))
 
     def passages(self, pair: Edge) -> str:
         """What the knowledge says about this pair, beyond what `domain` holds."""

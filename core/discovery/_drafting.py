@@ -1,24 +1,31 @@
 """From the data, the rules and what a run has learnt so far, to a graph with evidence for each edge."""
 
+from collections import defaultdict
+from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
-from scipy.special import expit, logit
+from cachetools import LRUCache
+from scipy.special import expit
 
+from .. import direction as pairs
+from ..data import Kind
 from ..graph import Edge, Graph, unordered
 from ..progress import Watcher
 from ._proposer import attributed
-from ._records import CLEAR, EdgeEvidence, Memory, Source, Task, Vote
+from ._reasons import as_stated, as_weighed, reason
+from ._records import EdgeEvidence, Memory, Source, Statement, Task, Vote
 from ._sample import draw_sample
 from ._score import Scorer
 from ._search import Constraints, Draft, OrderSearch, Pair
+from ._stability import edge_frequencies
+from ._trust import strength
 
-_MODEL_BOUND = 0.04
-"""The most that going against the model can cost, in nats a row. Clearer evidence from the data wins."""
-_VOTE_SCALE = 1.0
-"""The log-odds at which a vote has three quarters of that weight."""
+_STATEMENT_BOUND, _MODEL_BOUND, _PAIRWISE_BOUND = 0.12, 0.04, 0.02
+"""The most that going against each can cost, in nats a row. Clearer evidence from the whole table wins."""
 _RESTARTS = 60
 """Random starts, divided by the number of variables."""
+_PAIRWISE_ROWS = 2_000
 
 
 def probability_of(votes: tuple[Vote, ...], pair: Edge) -> float | None:
@@ -30,6 +37,12 @@ def model_direction(memory: Memory, edge: Edge) -> float | None:
     return probability if probability is None or edge == unordered(*edge) else 1 - probability
 
 
+def statement_on(memory: Memory, edge: Edge) -> Statement | None:
+    """What the knowledge says of this pair, either way round."""
+    about = [statement for statement in memory.statements if set(statement.edge) == set(edge)]
+    return max(about, key=lambda statement: (statement.edge == edge, statement.drives), default=None)
+
+
 class Drafter:
     def __init__(self, task: Task, watcher: Watcher) -> None:
         self._rules = task.rules
@@ -38,6 +51,7 @@ class Drafter:
         self._watcher = watcher
         self._names = tuple(sorted(task.table.names))
         self._index = {name: index for index, name in enumerate(self._names)}
+        self._searches: LRUCache[Memory, OrderSearch] = LRUCache(8)
 
     @cached_property
     def _scorer(self) -> Scorer:
@@ -54,88 +68,122 @@ class Drafter:
         return tuple(self._names[node] for node in draft.order)
 
     def graph(self, memory: Memory) -> Graph:
-        parents = self._draft(self._search(memory), memory).parents
-        return Graph(self._names, tuple((self._names[a], self._names[b]) for b in parents for a in parents[b]))
+        return self._graph(self._draft(memory))
 
     def cost(self, graph: Graph, order: tuple[str, ...], memory: Memory) -> float:
-        """Of any graph, with the model's votes in ``memory``. A link that the tests called for pays no penalty."""
+        """Of any graph, with the votes in ``memory``. Links from the tests or the knowledge pay no penalty."""
         fit = sum(
             self._scorer.cost(self._index[name], frozenset(self._index[parent] for parent in graph.parents(name)))
             for name in self._names
         )
-        waived = sum(graph.adjacent(*pair) for pair in memory.joined) * self._scorer.edge_penalty
+        waived = sum(graph.adjacent(*pair) for pair in (*memory.joined, *memory.stated)) * self._scorer.edge_penalty
         return fit - waived + self._search(memory).order_cost([self._index[name] for name in order])
 
-    def evidence(self, graph: Graph, memory: Memory) -> tuple[EdgeEvidence, ...]:
-        search, unaided = self._search(memory), self._search(Memory(joined=memory.joined, dropped=memory.dropped))
-        draft, unaided_draft = self._draft(search, memory), self._draft(unaided, memory)
-        evidence = []
-        for edge in graph.edges:
-            if edge in self._rules.required:
-                evidence.append(attributed(edge, self._rules, Source.RULE, ""))
-                continue
-            cause, effect = self._numbered(edge)
-            parents = draft.parents[effect]
-            gain = self._scorer.cost(effect, parents - {cause}) - self._scorer.cost(effect, parents)
-            link = float(expit(2 * gain / self._scorer.edge_penalty))
-            settled = not self._rules.allows(*edge[::-1])
-            direction = 1.0 if settled else self._sureness(search.reversal_cost(draft, cause, effect))
-            by_data = (
-                direction
-                if not memory.directions
-                else self._sureness(unaided.reversal_cost(unaided_draft, cause, effect))
-            )
-            vote, joined = model_direction(memory, edge), unordered(*edge) in memory.joined
-            found = "It was added to mend a violation." if joined else "The data show a direct link."
-            way = "The rules allow no other direction." if settled else _why_this_way(direction, by_data, vote)
-            reason = f"{found} {way}"
-            source = Source.TESTS if joined else Source.DATA
-            evidence.append(EdgeEvidence(edge, source, reason, max(link, 0.6) if joined else link, direction, vote))
-        return tuple(evidence)
-
-    def _sureness(self, margin: float) -> float:
-        """The scale is the difference between two directions that chance and an imperfect fit produce."""
+    def sureness(self, memory: Memory, edge: Edge) -> float:
+        """Of a direction. The scale is the difference between two directions that chance and a poor fit produce."""
+        margin = self._search(memory).reversal_cost(self._draft(memory), *self._numbered(edge))
         return float(min(0.99, expit(margin / (0.015 + 0.4 / np.sqrt(self._scorer.sample.rows)))))
+
+    def sureness_by_data(self, memory: Memory, edge: Edge) -> float:
+        return self.sureness(replace(memory, directions=(), statements=()), edge)
+
+    def pairwise(self, pair: Edge) -> Vote:
+        """What the pairwise scores make of these two columns alone."""
+        sample = self._scorer.sample
+        rows = np.random.default_rng(self._seed).permutation(sample.rows)[:_PAIRWISE_ROWS]
+        x, y = (
+            pairs.Variable(
+                name,
+                sample.variables[self._index[name]].values[rows].astype(float),
+                nominal=self._table.column(name).kind in (Kind.CATEGORICAL, Kind.BINARY, Kind.TEXT),
+            )
+            for name in pair
+        )
+        # Rounded, so that a change of units cannot break a tie.
+        return Vote(pair, float(np.clip(round(pairs.data_probability(pairs.Pair(x, y), self._seed), 1), 0.05, 0.95)))
+
+    def evidence(self, graph: Graph, memory: Memory) -> tuple[EdgeEvidence, ...]:
+        draft = self._draft(memory)
+        return tuple(self._evidence(edge, draft, memory) for edge in graph.edges)
+
+    def stability(self, memory: Memory, halves: int) -> dict[Edge, float] | None:
+        constraints, draft = self._search(memory).constraints, self._draft(memory)
+        found = edge_frequencies(self._scorer, constraints, draft, halves, self._seed, self._watcher)
+        return None if found is None else {(self._names[a], self._names[b]): share for (a, b), share in found.items()}
+
+    def rivals(self, memory: Memory) -> list[Graph]:
+        """The graphs that result from turning or dropping one edge, cheapest first."""
+        search, draft = self._search(memory), self._draft(memory)
+        graph, costs = self._graph(draft), dict[Graph, float]()
+        for edge in set(graph.edges).difference(self._rules.required):
+            costs[graph.without_link(*edge)] = self._gain(draft, *self._numbered(edge))
+            order, cost = search.reversal(draft, *self._numbered(edge))
+            rival = self._graph(search.draft(order))
+            costs[rival] = min(cost, costs.get(rival, cost))
+        return sorted(set(costs) - {graph}, key=lambda rival: (round(costs[rival], 6), rival.edges))
+
+    def _evidence(self, edge: Edge, draft: Draft, memory: Memory) -> EdgeEvidence:
+        statement = statement_on(memory, edge)
+        quote = statement.quote if statement else ""
+        if edge in self._rules.required:
+            return replace(attributed(edge, self._rules, Source.RULE, ""), quote=quote)
+        vote, settled = model_direction(memory, edge), not self._rules.allows(*edge[::-1])
+        direction = 1.0 if settled else self.sureness(memory, edge)
+        if settled:
+            way = "The rules allow no other direction."
+        elif statement:
+            way = as_stated(statement, statement.edge == edge)
+        else:
+            way = as_weighed(direction, self.sureness_by_data(memory, edge), vote, memory.trust > 0)
+        joined = unordered(*edge) in memory.joined
+        source = Source.KNOWLEDGE if edge in memory.stated else Source.TESTS if joined else Source.DATA
+        link = float(expit(2 * self._gain(draft, *self._numbered(edge)) / self._scorer.edge_penalty))
+        link = link if source is Source.DATA else max(link, 0.6)
+        return EdgeEvidence(edge, source, reason(source, way), link, direction, vote, quote=quote)
+
+    def _gain(self, draft: Draft, cause: int, effect: int) -> float:
+        parents = draft.parents[effect]
+        return self._scorer.cost(effect, parents - {cause}) - self._scorer.cost(effect, parents)
 
     def _numbered(self, edge: Edge) -> Pair:
         return self._index[edge[0]], self._index[edge[1]]
 
-    def _draft(self, search: OrderSearch, memory: Memory) -> Draft:
-        return search.draft([self._index[name] for name in memory.order])
+    def _graph(self, draft: Draft) -> Graph:
+        parents = draft.parents
+        return Graph(self._names, tuple((self._names[a], self._names[b]) for b in parents for a in parents[b]))
+
+    def _draft(self, memory: Memory) -> Draft:
+        return self._search(memory).draft([self._index[name] for name in memory.order])
 
     def _search(self, memory: Memory) -> OrderSearch:
-        def either_way(pairs: tuple[Edge, ...]) -> set[Pair]:
-            return {self._numbered(edge) for pair in pairs for edge in (pair, pair[::-1])}
+        def either_way(links: tuple[Edge, ...]) -> set[Pair]:
+            return {self._numbered(edge) for pair in links for edge in (pair, pair[::-1])}
 
-        required = set(map(self._numbered, self._rules.required))
-        costs = {}
-        for vote in memory.directions:
-            if vote.probability is not None:
-                weight = _MODEL_BOUND * float(np.tanh(logit(vote.probability) / _VOTE_SCALE))
-                costs[self._numbered(vote.pair[::-1] if weight > 0 else vote.pair)] = abs(weight)
-        constraints = Constraints(
-            precedence=frozenset(map(self._numbered, self._rules.precedence())),
-            joined=frozenset(required | either_way(memory.joined)),
-            barred=frozenset((self._forbidden | either_way(memory.dropped)) - required),
-            costs=costs,
-        )
-        return OrderSearch(self._scorer, constraints, self._watcher.checkpoint)
+        if (key := replace(memory, order=(), links=())) not in self._searches:
+            required = set(map(self._numbered, self._rules.required))
+            constraints = Constraints(
+                precedence=frozenset(map(self._numbered, self._rules.precedence())),
+                joined=frozenset(required | either_way(memory.joined) | set(map(self._numbered, memory.stated))),
+                barred=frozenset((self._forbidden | either_way(memory.dropped)) - required),
+                costs={self._numbered(edge): cost for edge, cost in _order_costs(memory).items()},
+            )
+            self._searches[key] = OrderSearch(self._scorer, constraints, self._watcher.checkpoint)
+        return self._searches[key]
 
     @cached_property
     def _forbidden(self) -> set[Pair]:
         return {self._numbered((a, b)) for a in self._names for b in self._names if not self._rules.allows(a, b)}
 
 
-def _why_this_way(overall: float, by_data: float, vote: float | None) -> str:
-    for_it, against_it = vote is not None and vote >= 0.6, vote is not None and vote <= 0.4
-    if by_data >= CLEAR:
-        if against_it:
-            return "They favour this direction clearly enough to outweigh the model, which prefers the opposite."
-        return "They favour this direction" + (", and the model agrees." if for_it else ".")
-    data = "They lean the other way" if by_data <= 1 - CLEAR else "They cannot tell its direction"
-    if for_it:
-        return f"{data}; the model chose this one."
-    if against_it or overall >= CLEAR:
-        model = ", and the model prefers the opposite" if against_it else ""
-        return f"{data}{model}; it points this way to fit the neighbouring edges."
-    return f"{data}, so the direction shown is a guess."
+def _order_costs(memory: Memory) -> dict[Edge, float]:
+    """What it costs to place the first of a pair before the second."""
+    costs: dict[Edge, float] = defaultdict(float)
+    for votes, bound in ((memory.directions, _MODEL_BOUND * memory.trust), (memory.pairwise, _PAIRWISE_BOUND)):
+        for vote in votes:
+            if vote.probability is not None:
+                weight = bound * strength(vote.probability)
+                costs[vote.pair[::-1] if weight > 0 else vote.pair] += abs(weight)
+    for edge in {statement.edge for statement in memory.statements}:
+        plain = any(statement.edge == edge and not statement.read_by_model for statement in memory.statements)
+        costs[edge[::-1]] += _STATEMENT_BOUND * (1 if plain else memory.trust / 2)
+    return costs

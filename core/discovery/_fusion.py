@@ -12,35 +12,44 @@ from ..falsification import Falsifier, Report
 from ..graph import Edge, Graph, difference, unordered
 from ..progress import Watcher
 from ..wording import arrow, counted, listed
-from ._drafting import Drafter, model_direction, probability_of
+from ._drafting import Drafter, model_direction, probability_of, statement_on
+from ._knowledge import Reading, objections, with_stated_links
 from ._proposer import Proposer, share_upheld
 from ._questions import Questions
+from ._reasons import AGAINST_IT, FOR_IT
 from ._records import Iteration, Memory, Proposal, Task
+from ._trust import trust_from
 
+_SURE = 0.85
+"""Below this sureness of a direction, the pairwise scores are consulted."""
+_FAIR_TRUST = 0.8
 _BEYOND_DOUBT = 0.15
 """From this effect, about what the draft itself asks of an edge, a violation is mended whatever the model thinks."""
 _DOUBTED, _DEFENDED = 0.35, 0.95
 
 
 class Fusion(Proposer):
-    def __init__(self, task: Task, falsifier: Falsifier, questions: Questions | None, watcher: Watcher) -> None:
+    def __init__(
+        self, task: Task, falsifier: Falsifier, reading: Reading, questions: Questions | None, watcher: Watcher
+    ) -> None:
         self._rules = task.rules
         self._falsifier = falsifier
         self._questions = questions
         self._watcher = watcher
         self._drafter = Drafter(task, watcher)
+        self._reading = reading
+        self._resamples = task.settings.resamples
         self._most_mends = max(3, len(task.table.names) // 3)
 
     def propose(self, history: Sequence[Iteration]) -> Proposal | None:
         if not history:
-            self._watcher.status("Drafting a graph from the data")
-            memory = Memory(order=self._drafter.order(Memory()))
-            edges = counted(len(self._drafter.graph(memory).edges), "edge")
-            return self._proposal(memory, [f"The data alone drafted {edges}."], provisional=self._questions is not None)
-
+            return self._first_draft()
         last, steps = history[-1], list[str]()
+        memory = self._read_by_model(last.memory, steps) if last.provisional else last.memory
         # Directions first: a reversed edge causes violations that no added edge should paper over.
-        memory = self._oriented(last.memory, last.graph, steps)
+        memory = self._oriented(memory, last.graph, steps)
+        if memory.statements != last.memory.statements:
+            memory = with_stated_links(self._reordered(memory), self._drafter, self._falsifier)
         if self._drafter.graph(memory) == last.graph:
             memory = self._mended(memory, last.report, steps)
             memory = self._trimmed(memory, last.report, steps)
@@ -63,6 +72,35 @@ class Fusion(Proposer):
         cost = self._drafter.cost(iteration.graph, iteration.memory.order, history[-1].memory)
         return -round(cost + _burden(iteration.report), 6)
 
+    def stability(self, iteration: Iteration) -> dict[Edge, float] | None:
+        return self._drafter.stability(iteration.memory, self._resamples) if self._resamples else None
+
+    def rivals(self, iteration: Iteration) -> list[Graph]:
+        return self._drafter.rivals(iteration.memory)
+
+    def _first_draft(self) -> Proposal:
+        self._watcher.status("Drafting a graph from the data")
+        memory = Memory(statements=self._reading.statements)
+        memory = replace(memory, order=self._drafter.order(memory))
+        unsure = [edge for edge in self._drafter.graph(memory).edges if self._drafter.sureness(memory, edge) < _SURE]
+        votes = (self._drafter.pairwise(unordered(*edge)) for edge in unsure if self._rules.allows(*edge[::-1]))
+        if pairwise := tuple(vote for vote in votes if vote.probability != 0.5):
+            memory = self._reordered(replace(memory, pairwise=pairwise))
+        memory = with_stated_links(memory, self._drafter, self._falsifier)
+        edges = counted(len(self._drafter.graph(memory).edges), "edge")
+        sentences = len({statement.quote for statement in memory.statements})
+        who = f"and {counted(sentences, 'plain statement')} in the knowledge" if sentences else "alone"
+        steps = [f"The data {who} drafted {edges}."]
+        if pairwise:
+            steps.append(f"The pairwise scores weighed in on {counted(len(pairwise), 'unsure direction')}.")
+        return self._proposal(memory, steps, provisional=self._questions is not None)
+
+    def _read_by_model(self, memory: Memory, steps: list[str]) -> Memory:
+        found = self._questions.statements(self._reading.left_open) if self._questions else ()
+        if fresh := [statement for statement in found if not statement_on(memory, statement.edge)]:
+            steps.append(f"The model read the knowledge as saying {listed([arrow(*each.edge) for each in fresh], 4)}.")
+        return replace(memory, statements=(*memory.statements, *fresh))
+
     def _proposal(self, memory: Memory, steps: list[str], provisional: bool = False) -> Proposal:
         self._watcher.status("Weighing the evidence for each edge")
         graph = self._drafter.graph(memory)
@@ -70,8 +108,11 @@ class Fusion(Proposer):
         sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence]
         confidence = float(np.mean(sureness or [1.0])) * share_upheld(self._falsifier.check(graph))
         notes = [*self._drafter.notes, *(self._questions.briefing.notes if self._questions and not provisional else ())]
+        notes += objections(memory, graph)
         if open_edges := [arrow(*item.edge) for item in evidence if item.unsure]:
-            who = "The data cannot" if not memory.directions else "Neither the data nor the model can"
+            who = (
+                "The data cannot" if not (memory.directions and memory.trust) else "Neither the data nor the model can"
+            )
             notes.append(f"{who} orient {listed(open_edges)}. The direction shown is a guess for an expert to check.")
         return Proposal(graph, confidence, tuple(steps), evidence, "", memory, provisional, tuple(notes))
 
@@ -85,26 +126,47 @@ class Fusion(Proposer):
         fresh = [edge for edge in graph.edges if unordered(*edge) not in asked and self._rules.allows(*edge[::-1])]
         if not self._questions or not fresh:
             return memory
-        votes = self._questions.directions([unordered(*edge) for edge in fresh])
+        before, votes = memory, self._questions.directions([unordered(*edge) for edge in fresh])
         memory = replace(memory, directions=(*memory.directions, *votes))
-        leanings = {edge: model_direction(memory, edge) for edge in fresh}
-        agreed = sum(leaning is not None and leaning >= 0.6 for leaning in leanings.values())
-        opposed = [edge for edge, leaning in leanings.items() if leaning is not None and leaning <= 0.4]
+        leanings = {edge: leaning for edge in fresh if (leaning := model_direction(memory, edge)) is not None}
+        if not leanings:
+            steps.append(f"The model gave no opinion on {counted(len(fresh), 'link')}. Telling names would help it.")
+            return memory
+        agreed = sum(leaning >= FOR_IT for leaning in leanings.values())
+        opposed = [edge for edge, leaning in leanings.items() if leaning <= AGAINST_IT]
         steps.append(
-            f"The model was asked the direction of {counted(len(fresh), 'link')}, in both orders. It agreed with the "
-            f"draft on {agreed}, disagreed on {len(opposed)} and was unsure of {len(fresh) - agreed - len(opposed)}."
+            f"The model was asked the direction of {counted(len(leanings), 'link')}, in both orders. It agreed with "
+            f"the draft on {agreed}, disagreed on {len(opposed)} and was unsure of "
+            f"{len(leanings) - agreed - len(opposed)}."
         )
+        if not asked:
+            trust = trust_from((self._drafter.sureness(before, edge), leaning) for edge, leaning in leanings.items())
+            memory = replace(memory, trust=trust)
+            if trust < _FAIR_TRUST:
+                weight = f"count for {trust:.0%} of their usual weight" if trust else "are set aside"
+                steps.append(f"It often went against directions that are clear without it, so its votes {weight}.")
         memory = self._reordered(memory)
-        if kept := [arrow(*edge) for edge in opposed if edge in self._drafter.graph(memory).edges]:
+        if memory.trust and (kept := [arrow(*edge) for edge in opposed if edge in self._drafter.graph(memory).edges]):
             steps.append(f"The other evidence outweighed its objection to {listed(kept, 4)}.")
         return memory
 
     def _with_link_votes(self, memory: Memory, pairs: list[Edge]) -> Memory:
         asked = {vote.pair for vote in memory.links}
         fresh = [pair for pair in pairs if pair not in asked]
-        if not self._questions or not fresh:
+        if not self._questions or not fresh or not memory.trust:
             return memory
         return replace(memory, links=(*memory.links, *self._questions.links(fresh)))
+
+    def _doubted(self, memory: Memory, pair: Edge, report: Report) -> tuple[Memory, bool]:
+        """Some models deny every link. Doubt counts only from one that accepts the graph's strongest link."""
+        memory = self._with_link_votes(memory, [pair])
+        if (belief := probability_of(memory.links, pair)) is None or belief >= _DOUBTED:
+            return memory, False
+        if not report.edge_tests:
+            return memory, True
+        control = unordered(*max(report.edge_tests, key=lambda test: round(test.effect, 3)).edge)
+        memory = self._with_link_votes(memory, [control])
+        return memory, (probability_of(memory.links, control) or 0.0) > 0.5
 
     def _mended(self, memory: Memory, report: Report, steps: list[str]) -> Memory:
         """Link the pairs of the largest violations, one at a time, keeping each link that helps when retested."""
@@ -121,9 +183,7 @@ class Fusion(Proposer):
             retested = self._falsifier.check(self._drafter.graph(joined))
             if _burden(retested) >= _burden(report):
                 continue
-            memory = self._with_link_votes(memory, [pair])
-            belief = probability_of(memory.links, pair)
-            doubted = belief is not None and belief < _DOUBTED
+            memory, doubted = self._doubted(memory, pair, report)
             found = f"The tests found an unexplained relation between {listed(pair)} (effect {violation.effect:.2f})."
             if doubted and violation.effect < _BEYOND_DOUBT:
                 memory = replace(memory, dropped=(*memory.dropped, pair))
@@ -135,9 +195,8 @@ class Fusion(Proposer):
 
     def _trimmed(self, memory: Memory, report: Report, steps: list[str]) -> Memory:
         """Unlink what the tests do not need: one edge for each effect, since each test assumed that the others stay."""
-        unneeded = [
-            test for test in report.edge_tests if test.needed is False and test.edge not in self._rules.required
-        ]
+        held = {*self._rules.required, *memory.stated}
+        unneeded = [test for test in report.edge_tests if test.needed is False and test.edge not in held]
         weakest = {test.edge[1]: test.edge for test in sorted(unneeded, key=lambda test: test.p_value or 0.0)}
         for edge in weakest.values():
             pair, graph = unordered(*edge), self._drafter.graph(memory)

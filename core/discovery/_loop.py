@@ -15,6 +15,7 @@ from ._baselines import Baseline
 from ._briefing import Briefing
 from ._disputes import disputed_rules
 from ._fusion import Fusion
+from ._knowledge import Reading
 from ._proposer import Proposer
 from ._questions import Questions
 from ._records import Iteration, Method, Proposal, Result, StopReason, Task
@@ -52,8 +53,9 @@ class Discovery:
             self._consultation = Consultation(
                 model, self._watcher, settings.repairs, settings.temperature, settings.seed
             )
+        self._reading = Reading(task)
         self._proposer = self._make_proposer()
-        self._stop: tuple[StopReason, str] | None = None
+        self._result: Result | None = None
 
     def iterations(self) -> Iterator[Iteration]:
         """Each iteration as it ends. One that awaits the model's analysis comes twice, first as unfinished."""
@@ -75,34 +77,54 @@ class Discovery:
             if not any(iteration.finished and not iteration.provisional for iteration in self.history):
                 raise
             stop = StopReason.NO_USABLE_ANSWER, str(error)
-        self._stop = stop
+        self._result = self._concluded(*stop)
 
     @property
     def result(self) -> Result:
-        assert self._stop is not None, "The iterations have not all been taken."
-        reason, explanation = self._stop
-        ranked = sorted(self.history, key=lambda iteration: (self._rank(iteration), iteration.number), reverse=True)
-        first_of_each = {iteration.graph: iteration.number for iteration in reversed(ranked)}
-        best = [iteration.number for iteration in ranked if first_of_each[iteration.graph] == iteration.number]
-        if ranked[0].report.verdict is Verdict.CONTRADICTED:
-            explanation += " The data still contradict the best graph found."
-        kept = tuple(best[: self._task.settings.keep])
-        return Result(kept, reason, explanation, tuple(self.history[number - 1].graph for number in kept))
+        """By now the best iteration in `history` also holds the stability of its edges."""
+        assert self._result is not None, "The iterations have not all been taken."
+        return self._result
 
     def take_calls(self) -> tuple[Call, ...]:
         """The model calls that no iteration holds yet."""
         return self._consultation.take_calls() if self._consultation else ()
 
+    def _concluded(self, reason: StopReason, explanation: str) -> Result:
+        ranked = sorted(self.history, key=lambda iteration: (self._rank(iteration), iteration.number), reverse=True)
+        first_of_each = {iteration.graph: iteration.number for iteration in reversed(ranked)}
+        distinct = [iteration for iteration in ranked if first_of_each[iteration.graph] == iteration.number]
+        best, keep = distinct[0], self._task.settings.keep
+        if best.report.verdict is Verdict.CONTRADICTED:
+            explanation += " The data still contradict the best graph found."
+        if (shares := self._proposer.stability(best)) is not None:
+            evidence = tuple(replace(item, stability=shares.get(item.edge, 0.0)) for item in best.evidence)
+            self.history[best.number - 1] = replace(best, evidence=evidence)
+        kept = distinct[:keep]
+        return Result(tuple(iteration.number for iteration in kept), reason, explanation, self._candidates(kept))
+
+    def _candidates(self, kept: Sequence[Iteration]) -> tuple[Graph, ...]:
+        """A run often settles on one graph. Its closest rivals fill the other places, uncontradicted ones first."""
+        graphs, keep = [iteration.graph for iteration in kept], self._task.settings.keep
+        if len(graphs) < keep:
+            self._watcher.status("Testing the closest rivals of the best graph")
+            rivals = [graph for graph in self._proposer.rivals(kept[0]) if graph not in graphs][: 2 * keep]
+            graphs += sorted(rivals, key=lambda graph: self._falsifier.check(graph).verdict is Verdict.CONTRADICTED)
+        return tuple(graphs[:keep])
+
     def _make_proposer(self) -> Proposer:
         if self.method in (Method.PC, Method.LINGAM):
             return Baseline(self._task, self._watcher)
         if self._consultation is None:
-            return Fusion(self._task, self._falsifier, None, self._watcher)
+            return Fusion(self._task, self._falsifier, self._reading, None, self._watcher)
         briefing = Briefing(self._task, self._consultation.model)
         if self.method is Method.PAPER:
             return WholeGraph(self._task, briefing, self._consultation, self._watcher)
         return Fusion(
-            self._task, self._falsifier, Questions(briefing, self._consultation, self._watcher), self._watcher
+            self._task,
+            self._falsifier,
+            self._reading,
+            Questions(briefing, self._consultation, self._watcher),
+            self._watcher,
         )
 
     def _falsified(self, proposal: Proposal, started: float) -> Iteration:
@@ -121,7 +143,11 @@ class Discovery:
             model_confidence=self.method is Method.PAPER,
             steps=(*proposal.steps, *overruled),
             analysis=proposal.analysis,
-            evidence=tuple(evidence for evidence in proposal.evidence if evidence.edge in graph.edges),
+            evidence=tuple(
+                replace(item, quote=item.quote or self._reading.passage_on(item.edge))
+                for item in proposal.evidence
+                if item.edge in graph.edges
+            ),
             calls=self.take_calls(),
             notes=(*proposal.notes, *disputed_rules(rules, report)),
             memory=proposal.memory,

@@ -2,10 +2,10 @@
 
 from dataclasses import dataclass
 
-from ..graph import Graph
 from ..llm import Model, Request
 from ._briefing import Briefing
-from ._questions import analysis_request, direction_request
+from ._knowledge import Reading
+from ._questions import analysis_request, direction_request, statements_request
 from ._records import Method, Task
 from ._whole_graph import whole_graph_request
 
@@ -39,7 +39,13 @@ def outlook(task: Task, model: Model | None) -> Outlook:
         tokens = prose + _TOKENS_AN_EDGE * len(names)
         return Outlook((whole_graph_request(briefing, ()),), 0, settings.max_iterations, tokens, seconds)
     requests = [direction_request(briefing, names[0], names[1])]
+    if reading := statements_request(briefing, Reading(task).left_open):
+        requests.append(reading)
     if settings.analysis:
-        requests.append(analysis_request(briefing, 1, Graph(), (), "(the test results)", ""))
-    analyses = min(_USUAL_ITERATIONS, settings.max_iterations) * settings.analysis
+        requests.append(
+            analysis_request(
+                briefing, 1, "(the edges, and whether each raises or lowers)", (), "(the test results)", ""
+            )
+        )
+    analyses = min(_USUAL_ITERATIONS, settings.max_iterations) * settings.analysis + bool(reading)
     return Outlook(tuple(requests), 2 * round(_PAIRS_A_VARIABLE * len(names)), analyses, prose, seconds)

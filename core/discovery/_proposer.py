@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from ..falsification import Report
-from ..graph import Edge, Rules
+from ..graph import Edge, Graph, Rules
 from ._records import EdgeEvidence, Iteration, Proposal, Source
 
 
@@ -20,6 +20,14 @@ class Proposer(ABC):
     @property
     def analyses(self) -> bool:
         return False
+
+    def stability(self, iteration: Iteration) -> dict[Edge, float] | None:
+        """How often each edge comes back under resampled rows, for a method that can tell."""
+        return None
+
+    def rivals(self, iteration: Iteration) -> list[Graph]:
+        """Other graphs that the evidence supports nearly as well, best first."""
+        return []
 
     def merit(self, iteration: Iteration, history: Sequence[Iteration]) -> float:
         """Ranks the candidates: confidence, discounted by the tests that fail and the edges that are not needed."""

@@ -1,19 +1,24 @@
 """What `fusion` asks a model: closed questions on single pairs, and an analysis of each iteration."""
 
-from collections.abc import Callable, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 
 import numpy as np
 from scipy.special import expit, logit
 
-from ..graph import Edge, Graph, unordered
-from ..llm import Consultation, Message, Reply, Request, UnusableAnswer, prompt, quoted
+from ..falsification import Report
+from ..graph import Edge, unordered
+from ..llm import Consultation, Message, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
 from ..progress import Watcher
 from ._answer import prose_pattern
 from ._briefing import Briefing
-from ._records import Iteration, Vote
+from ._records import Iteration, Statement, Vote
 
 _LINKED, _UNLINKED = "yes", "no"
 _SUREST = 0.999
+_PLAIN_SLOPE = 0.1
+_MOST_SENTENCES = 150
+_FINDING = re.compile(r'^\W*(\d{1,4})\W+?("(?:[^"\\]|\\.)*") (DRIVES|BEFORE) ("(?:[^"\\]|\\.)*")', re.MULTILINE)
 
 
 class Questions:
@@ -30,6 +35,23 @@ class Questions:
 
         return self._in_both_orders(f"Asking {self.model_name} which way each link points", pairs, question)
 
+    def statements(self, sentences: Sequence[str]) -> tuple[Statement, ...]:
+        """The model names a sentence by its number, so a quotation cannot be its own invention."""
+        if (request := statements_request(self.briefing, sentences)) is None:
+            return ()
+        self._watcher.status(f"{self.model_name} is reading what the knowledge says about each pair")
+        try:
+            text = self._consultation.ask("Read the knowledge", request, lambda reply: reply.text)
+        except UnusableModel:
+            return ()
+        names = {quoted(name): name for name in self.briefing.names}
+        found = (
+            Statement((names[first], names[second]), verb == "DRIVES", sentences[int(number) - 1], read_by_model=True)
+            for number, first, verb, second in _FINDING.findall(text)
+            if 0 < int(number) <= len(sentences) and first != second and {first, second} <= names.keys()
+        )
+        return tuple({statement.edge: statement for statement in found}.values())
+
     def links(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
         def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
             a, b = (_UNLINKED, _LINKED) if swapped else (_LINKED, _UNLINKED)
@@ -42,9 +64,8 @@ class Questions:
 
     def analysis(self, iteration: Iteration) -> str:
         results = self.briefing.results(iteration.report)
-        request = analysis_request(
-            self.briefing, iteration.number, iteration.graph, iteration.steps, results, _focus(iteration)
-        )
+        edges = "\n".join(_edge_lines(iteration.report)) or "none"
+        request = analysis_request(self.briefing, iteration.number, edges, iteration.steps, results, _focus(iteration))
         self._watcher.status(f"{self.model_name} is writing its analysis of iteration {iteration.number}")
         return self._consultation.ask("Analyse the iteration", request, _whole_text, self._watcher.writing)
 
@@ -52,9 +73,10 @@ class Questions:
         self, activity: str, pairs: Sequence[Edge], question: Callable[[Edge, bool], tuple[str, Request]]
     ) -> tuple[Vote, ...]:
         """Models favour a position in the list. The mean of the two log-odds cancels that."""
+        votes = [Vote(pair, None) for pair in pairs if self.briefing.means_nothing(pair)]
+        pairs = [pair for pair in pairs if not self.briefing.means_nothing(pair)]
         requests = [question(pair, swapped) for pair in pairs for swapped in (False, True)]
         answers = self._consultation.choose(activity, requests)
-        votes = []
         for pair, straight, swapped in zip(pairs, answers[::2], answers[1::2], strict=True):
             probability = None
             if straight and swapped:
@@ -69,14 +91,23 @@ def direction_request(briefing: Briefing, first: str, second: str) -> Request:
     return _closed(briefing, text)
 
 
+def statements_request(briefing: Briefing, sentences: Sequence[str]) -> Request | None:
+    """None for a local model: it would take minutes, and it sees the knowledge with every closed question anyway."""
+    if briefing.terse or not sentences:
+        return None
+    lines = [f"{number}: {' '.join(text.split())}" for number, text in enumerate(sentences[:_MOST_SENTENCES], 1)]
+    text = prompt("prompts/statements", sentences=fenced("sentences", "\n".join(lines)))
+    return Request((briefing.domain, Message("user", text)))
+
+
 def analysis_request(
-    briefing: Briefing, number: int, graph: Graph, steps: Sequence[str], results: str, focus: str
+    briefing: Briefing, number: int, edges: str, steps: Sequence[str], results: str, focus: str
 ) -> Request:
     text = prompt(
         "prompts/analysis",
         rules=briefing.rules(),
         number=number,
-        edges="\n".join(f"{quoted(cause)} causes {quoted(effect)}" for cause, effect in graph.edges) or "none",
+        edges=edges,
         steps="\n".join(steps),
         results=results,
         sentences=briefing.sentences,
@@ -88,6 +119,15 @@ def analysis_request(
 
 def _closed(briefing: Briefing, text: str) -> Request:
     return Request((briefing.domain, Message("user", text)), letters="AB")
+
+
+def _edge_lines(report: Report) -> Iterator[str]:
+    """With the measured sign where it is plain, since a model that is not told makes one up."""
+    slopes = {test.edge: test.slope or 0.0 for test in report.edge_tests}
+    for cause, effect in report.graph.edges:
+        slope = slopes.get((cause, effect), 0.0)
+        verb = "affects" if abs(slope) < _PLAIN_SLOPE else "raises" if slope > 0 else "lowers"
+        yield f"{quoted(cause)} {verb} {quoted(effect)}"
 
 
 def _focus(iteration: Iteration) -> str:

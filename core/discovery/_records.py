@@ -42,6 +42,7 @@ class Source(StrEnum):
     RULE = "rule"
     EXPERT = "expert"
     FILE = "file"
+    KNOWLEDGE = "knowledge"
 
 
 @dataclass(frozen=True)
@@ -111,6 +112,18 @@ class Vote:
 
 
 @dataclass(frozen=True)
+class Statement:
+    """Something that the user's knowledge says about two variables."""
+
+    edge: Edge
+    drives: bool
+    """The first affects the second. Otherwise it only comes before it."""
+    quote: str
+    """The sentence, word for word."""
+    read_by_model: bool = False
+
+
+@dataclass(frozen=True)
 class Memory:
     """What `fusion` and `data` carry from one iteration to the next, so that a stopped run can go on."""
 
@@ -123,6 +136,13 @@ class Memory:
     """Pairs linked to mend a violation."""
     dropped: tuple[Edge, ...] = ()
     """Pairs unlinked because the tests did not need them."""
+    statements: tuple[Statement, ...] = ()
+    stated: tuple[Edge, ...] = ()
+    """Edges that the draft lacked, linked because the knowledge states them."""
+    pairwise: tuple[Vote, ...] = ()
+    """That the first of the pair causes the second, by the pairwise scores of their two columns."""
+    trust: float = 1.0
+    """The share of their full weight that the model's votes get."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """The rows that the search scores, in a form that does not depend on units, column order or row order."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.stats import rankdata
 
-from ..data import Identity, Kind, Table, find_identities
+from ..data import Kind, Table
 from ..errors import InputError
 from ..wording import counted
+from ._formulas import Formula, find_formulas
 
 _MOST_ROWS = 4_000
 _FEWEST_ROWS = 20
@@ -43,7 +44,7 @@ class Sample:
     """Sorted. The search numbers variables by their place here."""
     variables: tuple[Variable, ...]
     rows: int
-    identities: tuple[Identity, ...]
+    formulas: tuple[Formula, ...]
     notes: tuple[str, ...]
 
 
@@ -51,7 +52,8 @@ def standardised(values: np.ndarray) -> np.ndarray:
     centred = values - values.mean(axis=0)
     spread = np.abs(centred).max(axis=0)  # first, so that huge or tiny units cannot overflow
     centred = centred / np.where(spread > 0, spread, 1)
-    return centred / np.where(spread > 0, centred.std(axis=0), 1)
+    deviation = centred.std(axis=0)
+    return np.where(deviation > 0, centred, 0) / np.where(deviation > 0, deviation, 1)
 
 
 def complete_matrix(table: Table, seed: int, most_rows: int = _MOST_ROWS) -> tuple[np.ndarray, tuple[str, ...]]:
@@ -99,8 +101,25 @@ def draw_sample(table: Table, seed: int) -> Sample:
     cells, notes = complete_matrix(table, seed)
     variables = tuple(_variable(cells[:, index], table.column(name).kind) for index, name in enumerate(names))
     numeric = [index for index, variable in enumerate(variables) if not variable.discrete]
-    identities = find_identities([names[index] for index in numeric], cells[:, numeric])
-    return Sample(names, variables, len(cells), identities, notes)
+    return Sample(names, variables, len(cells), find_formulas(cells, numeric), notes)
+
+
+def some_rows(sample: Sample, rows: np.ndarray) -> Sample:
+    """The same variables and formulas, on these rows."""
+
+    def taken(features: Features) -> Features:
+        return Features(standardised(features.linear[rows]), standardised(features.curved[rows]))
+
+    variables = tuple(
+        Variable(
+            np.unique(variable.values[rows], return_inverse=True)[1] if variable.discrete else variable.values[rows],
+            variable.discrete,
+            taken(variable.features),
+            variable.log_features and taken(variable.log_features),
+        )
+        for variable in sample.variables
+    )
+    return replace(sample, variables=variables, rows=len(rows))
 
 
 def _variable(values: np.ndarray, kind: Kind) -> Variable:

@@ -15,17 +15,15 @@ Parents = frozenset[int]
 _EFFECT_FLOOR = 0.008
 """An edge must gain this many nats a row however many rows there are: a partial correlation of about 0.13."""
 _POINT_MASS = 0.1
-_COMPUTED = -15.0
-"""The entropy credited to a variable that a formula gives. No fit comes near it, so every formula gets an effect."""
 _COARSE = 100
 """With this many distinct values or fewer, a variable is a count or a rating."""
 _MOST_INTERACTING = 5
 
 
 class Scorer:
-    def __init__(self, sample: Sample, seed: int) -> None:
+    def __init__(self, sample: Sample, seed: int, edge_penalty: float = 0.0) -> None:
         self.sample = sample
-        self.edge_penalty = _EFFECT_FLOOR + 4 * parameter_cost(sample.rows)
+        self.edge_penalty = edge_penalty or _EFFECT_FLOOR + 4 * parameter_cost(sample.rows)
         self._costs: dict[tuple[int, Parents], float] = {}
         self._rankings: dict[tuple[int, Parents], list[int]] = {}
         generator = np.random.default_rng(seed)
@@ -93,29 +91,22 @@ class Scorer:
 def _off_the_point_mass(values: np.ndarray) -> np.ndarray:
     """The rows that do not hold a value which stands out by its frequency: all of them, if none does."""
     distinct, counts = np.unique(values, return_counts=True)
-    stands_out = counts.max() >= _POINT_MASS * len(values) and counts.max() > 2 * np.sort(counts)[-2]
+    stands_out = (
+        len(counts) > 1 and counts.max() >= _POINT_MASS * len(values) and counts.max() > 2 * np.sort(counts)[-2]
+    )
     return values != distinct[counts.argmax()] if stands_out else np.ones(len(values), bool)
 
 
 def _formulas(sample: Sample) -> list[dict[Parents, float]]:
-    """For each variable, the sets of others that give it exactly, with its entropy then.
-
-    An identity has no noise to tell its direction. Charging each member the Jacobian of solving for it makes every
-    direction equally likely, so that the neighbouring edges and the model decide.
-    """
+    """For each variable, the sets of others that give it, with its entropy then."""
     formulas: list[dict[Parents, float]] = [{} for _ in sample.names]
-    for identity in sample.identities:
-        members = [sample.names.index(name) for name in identity.columns]
-        slopes = []
-        for member, weight in zip(members, identity.weights, strict=True):
-            values = sample.variables[member].values
-            size = np.log(np.abs(values[values != 0])).mean() if identity.is_product else 0.0
-            slopes.append(np.log(abs(weight)) - size + _log_spread(values))
+    for formula in sample.formulas:
+        members = formula.members
         # Solving for a member with a point mass would need the others to cancel exactly in all those rows.
         smooth = [member for member in members if _off_the_point_mass(sample.variables[member].values).all()]
-        for member, slope in zip(members, slopes, strict=True):
+        for member, cost in zip(members, formula.costs, strict=True):
             if member in (smooth or members):
-                formulas[member][frozenset(members) - {member}] = float(_COMPUTED - slope + np.mean(slopes))
+                formulas[member][frozenset(members) - {member}] = cost
     return formulas
 
 

@@ -38,7 +38,7 @@ class Draft:
 class OrderSearch:
     def __init__(self, scorer: Scorer, constraints: Constraints, checkpoint: Callable[[], None]) -> None:
         self._scorer = scorer
-        self._constraints = constraints
+        self.constraints = constraints
         self._checkpoint = checkpoint
         self._nodes = range(len(scorer.sample.names))
         self._joined = [frozenset(a for a, b in constraints.joined if b == node) for node in self._nodes]
@@ -66,14 +66,20 @@ class OrderSearch:
 
     def order_cost(self, order: Sequence[int]) -> float:
         place = {node: index for index, node in enumerate(order)}
-        return sum(cost for (a, b), cost in self._constraints.costs.items() if place[a] < place[b])
+        return sum(cost for (a, b), cost in self.constraints.costs.items() if place[a] < place[b])
+
+    def swept(self, order: Sequence[int]) -> Draft:
+        """The draft after each variable has been moved once."""
+        return self._improved(tuple(order), sweeps=1)
 
     def reversal_cost(self, draft: Draft, cause: int, effect: int) -> float:
         """How much worse the best nearby order is that puts the effect first; infinite if the rules allow none."""
-        moved = [
-            *(cost for order, cost in self._moves(draft.order, cause) if order.index(effect) < order.index(cause)),
-            *(cost for order, cost in self._moves(draft.order, effect) if order.index(effect) < order.index(cause)),
-        ]
+        return self.reversal(draft, cause, effect)[1]
+
+    def reversal(self, draft: Draft, cause: int, effect: int) -> tuple[tuple[int, ...], float]:
+        """That order, and its cost."""
+        moves = (*self._moves(draft.order, cause), *self._moves(draft.order, effect))
+        moved = [(order, cost) for order, cost in moves if order.index(effect) < order.index(cause)]
         # Turning one edge of a chain makes a collider, so also try turning everything upstream along with it.
         end = draft.order.index(effect) + 1
         edges = nx.DiGraph((parent, node) for node, parents in draft.parents.items() for parent in parents)
@@ -81,17 +87,17 @@ class OrderSearch:
         turned = [node for node in reversed(draft.order[:end]) if node in upstream]
         order = self._lawful([*turned, *(node for node in draft.order if node not in upstream)])
         if order.index(effect) < order.index(cause):
-            moved.append(self.draft(order).cost - draft.cost)
-        return min(moved, default=float("inf"))
+            moved.append((order, self.draft(order).cost - draft.cost))
+        return min(moved, key=lambda move: move[1], default=(draft.order, float("inf")))
 
     def _choose(self, node: int, earlier: Parents) -> tuple[float, Parents]:
-        if (node, earlier) not in self._chosen:
-            allowed = earlier - self._barred[node]
+        allowed = earlier - self._barred[node]
+        if (node, allowed) not in self._chosen:
             fixed = self._joined[node] & allowed
             computed = [fixed | terms for terms in self._scorer.formulas[node] if terms <= allowed]
             parents = self._cheapest(node, computed or [self._pruned(node, self._grown(node, fixed, allowed))])
-            self._chosen[node, earlier] = self._scorer.cost(node, parents), parents
-        return self._chosen[node, earlier]
+            self._chosen[node, allowed] = self._scorer.cost(node, parents), parents
+        return self._chosen[node, allowed]
 
     def _grown(self, node: int, parents: Parents, allowed: Parents) -> Parents:
         while len(parents) < _MOST_PARENTS:
@@ -122,12 +128,12 @@ class OrderSearch:
         return sorted(self._nodes, key=gains.__getitem__)
 
     def _lawful(self, order: Sequence[int]) -> tuple[int, ...]:
-        graph = nx.DiGraph(sorted(self._constraints.precedence))
+        graph = nx.DiGraph(sorted(self.constraints.precedence))
         graph.add_nodes_from(order)
         return tuple(nx.lexicographical_topological_sort(graph, key=list(order).index))
 
-    def _improved(self, order: tuple[int, ...]) -> Draft:
-        for _ in range(_MOST_SWEEPS):
+    def _improved(self, order: tuple[int, ...], sweeps: int = _MOST_SWEEPS) -> Draft:
+        for _ in range(sweeps):
             before = order
             for node in before:
                 moved, change = min(self._moves(order, node), key=lambda move: move[1], default=(order, 0.0))
@@ -145,7 +151,7 @@ class OrderSearch:
                 self._checkpoint()
                 left = min(place, place + step)
                 first, second = moved[left : left + 2]
-                if (first, second) in self._constraints.precedence:
+                if (first, second) in self.constraints.precedence:
                     break
                 earlier = frozenset(moved[:left])
                 change += self._pair_cost(earlier, second, first) - self._pair_cost(earlier, first, second)
@@ -155,4 +161,4 @@ class OrderSearch:
 
     def _pair_cost(self, earlier: Parents, first: int, second: int) -> float:
         fit = self._choose(first, earlier)[0] + self._choose(second, earlier | {first})[0]
-        return fit + self._constraints.costs.get((first, second), 0.0)
+        return fit + self.constraints.costs.get((first, second), 0.0)

@@ -11,7 +11,7 @@ from ..errors import InputError
 from ..graph import Graph
 from ..paths import ASSETS
 from ..wording import did_you_mean
-from . import _delivery, _ecommerce
+from . import _delivery, _ecommerce, _teams
 from ._health import health_insurance
 
 _SIMULATED_ROWS = 2000
@@ -56,6 +56,15 @@ EXAMPLES = (
         credit="Simulated by CausalFusion; no real station is described.",
         _draw=partial(_delivery.SYSTEM.sample, _SIMULATED_ROWS),
         _truth=_delivery.SYSTEM.graph,
+    ),
+    Example(
+        key="teams",
+        title="Staff survey",
+        summary="Why do people leave? Here the data alone get several directions wrong.",
+        simulated=True,
+        credit="Simulated by CausalFusion; no real company is described.",
+        _draw=partial(_teams.SYSTEM.sample, _SIMULATED_ROWS),
+        _truth=_teams.SYSTEM.graph,
     ),
     Example(
         key="health",

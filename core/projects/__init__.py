@@ -21,7 +21,7 @@ from ._project import Project, Step
 from ._queue import Doubt, doubts, neighbour
 from ._review import Decision, Review
 from ._rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
-from ._running import start_run, take_iteration
+from ._running import start_run, take_candidate, take_iteration
 from ._runs import Run, RunStatus
 from ._shuffling import Shuffling
 from ._versions import Version, contrast, lineage, move_between, restore_step, take_version, versions
@@ -75,6 +75,7 @@ __all__ = [
     "start_answer",
     "start_job",
     "start_run",
+    "take_candidate",
     "take_iteration",
     "take_second_table",
     "take_version",

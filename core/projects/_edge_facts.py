@@ -16,6 +16,7 @@ _PROPOSERS = {
     Source.RULE: "A rule",
     Source.EXPERT: "You",
     Source.FILE: "A file",
+    Source.KNOWLEDGE: "Your knowledge",
 }
 _STRENGTHS = ((0.5, "strong"), (0.25, "moderate"), (0.0, "weak"))
 _STEADY = 0.5

@@ -4,7 +4,7 @@ import hashlib
 from dataclasses import replace
 from datetime import UTC, datetime
 
-from ..discovery import Discovery, Iteration
+from ..discovery import Discovery, EdgeEvidence, Iteration, Source
 from ..errors import Cancelled, InputError
 from ..llm import Model
 from ._jobs import Job, explained, refuse_if_line_is_full, registry_lock, running_job, start_job
@@ -47,6 +47,21 @@ def take_iteration(project: Project, run: int, iteration: Iteration, checked: bo
             iteration.graph.among(review.graph.nodes), iteration.evidence, (run, iteration.number)
         ),
         checked,
+    )
+
+
+def take_candidate(project: Project, run: Run, place: int) -> None:
+    """Review one of a finished run's candidates. A rival keeps the evidence of the edges it shares with the best."""
+    assert run.result, "The run has not finished."
+    graph, numbers = run.result.candidates[place], run.result.best
+    iteration = project.runs.iterations(run.number)[numbers[place if place < len(numbers) else 0] - 1]
+    known = {evidence.edge: evidence for evidence in iteration.evidence}
+    reason = "It is in a close rival of the run's best graph."
+    evidence = [known.get(edge) or EdgeEvidence(edge, Source.DATA, reason, direction=0.5) for edge in graph.edges]
+    origin = run.number, iteration.number
+    project.edit(
+        f"Took graph {place + 1} of run {run.number}",
+        lambda review: review.with_graph(graph.among(review.graph.nodes), tuple(evidence), origin),
     )
 
 

@@ -54,7 +54,8 @@ class Run:
 class Runs:
     def __init__(self, path: Path) -> None:
         self._path = path
-        self._finished: dict[tuple[int, int], Iteration] = {}
+        self._finished: dict[tuple[int, int, int], Iteration] = {}
+        """By run, number and stored length, since the best iteration is saved again with its edges' stability."""
 
     def all(self) -> list[Run]:
         """Oldest first."""
@@ -64,8 +65,9 @@ class Runs:
 
     def iterations(self, run: int) -> list[Iteration]:
         with transaction(self._path) as database:
-            rows = database.execute("SELECT number FROM iterations WHERE run = ? ORDER BY number", (run,)).fetchall()
-            return [self._finished.get((run, number)) or self._load(database, run, number) for (number,) in rows]
+            query = "SELECT run, number, length(iteration) FROM iterations WHERE run = ? ORDER BY number"
+            keys = database.execute(query, (run,)).fetchall()
+            return [self._finished.get(key) or self._load(database, *key) for key in keys]
 
     def add(self, run: Run) -> Run:
         """Store a new run under the next number."""
@@ -84,12 +86,12 @@ class Runs:
             text = to_json(Iteration, replace(iteration, calls=_packed(database, iteration.calls)))
             database.execute("REPLACE INTO iterations VALUES (?, ?, ?)", (run, iteration.number, text))
 
-    def _load(self, database: sqlite3.Connection, run: int, number: int) -> Iteration:
+    def _load(self, database: sqlite3.Connection, run: int, number: int, length: int) -> Iteration:
         query = "SELECT iteration FROM iterations WHERE run = ? AND number = ?"
         iteration = from_json(Iteration, database.execute(query, (run, number)).fetchone()[0])
         iteration = replace(iteration, calls=_unpacked(database, iteration.calls))
         if iteration.finished:
-            self._finished[run, number] = iteration
+            self._finished[run, number, length] = iteration
         return iteration
 
 

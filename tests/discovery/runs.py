@@ -21,7 +21,7 @@ def table_of(**columns):
 
 
 def discovery_of(table, method=Method.DATA, model=None, rules=None, knowledge="", notes=(), earlier=(), **settings):
-    settings = Settings(method, **{"permutations": 0, **settings})
+    settings = Settings(method, **{"permutations": 0, "resamples": 0, **settings})
     task = Task(table, Knowledge(knowledge), rules or Rules(), settings, notes)
     return Discovery(task, Falsifier(table), model, earlier=earlier)
 

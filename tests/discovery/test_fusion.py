@@ -150,3 +150,19 @@ def test_scattered_missing_cells_are_reported_and_survived(random):
 def test_too_little_data_is_refused(rows, columns, words):
     with pytest.raises(InputError, match=words):
         run(table_of(**case("chain").frame[columns][:rows]))
+
+
+@pytest.mark.parametrize("unit", [1, 0.001, 1e6])
+def test_rounded_ratios_that_share_columns_with_other_formulas_are_solved_for_the_computed_column(random, unit):
+    sent = (4000 * np.exp(random.normal(0, 0.4, ROWS))).round()
+    opened = (sent * 0.2 * np.exp(random.normal(0, 0.2, ROWS))).round()
+    cost = (50 + 0.02 * sent + random.exponential(15, ROWS)).round(2)
+    computed = {"open_rate": (100 * opened / sent).round(1), "cost_per_open": (cost / opened).round(3) * unit}
+    graph = best(run(table_of(sent=sent, opened=opened, cost=cost * unit, **computed))).graph
+    assert (graph.parents("open_rate"), graph.parents("cost_per_open")) == (("opened", "sent"), ("cost", "opened"))
+
+
+def test_a_product_whose_inputs_were_rounded_afterwards_is_still_the_effect(random):
+    rate, hours = random.uniform(8, 30, ROWS), random.gamma(9, 4, ROWS)
+    table = table_of(rate=rate.round(1), hours=hours.round(2), pay=(rate * hours).round(2))
+    assert best(run(table)).graph == graph_of("rate -> pay; hours -> pay")
