@@ -1,6 +1,7 @@
 """The models that an experiment compares: the one in the picker, and any kept in this tab."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
+from dataclasses import replace
 from functools import partial
 
 import streamlit as st
@@ -8,7 +9,7 @@ import streamlit as st
 from core.discovery import Task
 from core.errors import InputError
 from core.experiments import Plan, first_prompts
-from core.llm import Model, ModelChoice
+from core.llm import Model, ModelChoice, choices, with_key
 
 from .. import consent, model_picker, session, text
 
@@ -42,26 +43,28 @@ def _keep() -> None:
     _kept().update(chosen())
 
 
-def with_models(action: Callable[[list[Model]], object], task: Task, plan: Plan) -> None:
-    """Call ``action`` with those chosen models that the plan names, after consent for each. Not for a callback."""
+def with_models(action: Callable[[list[Model]], object], names: Sequence[str], task: Task, plan: Plan) -> None:
+    """Call ``action`` with those of the named models that are set up, after consent for each. Not for a callback."""
     preview = consent.Preview(
         f"experiments on {task.table.digest}",
         partial(first_prompts, task, plan),
         consent.DISCOVERY.sent,
-        f"{consent.DISCOVERY.later} Every run of the experiment asks again.",
+        f"{consent.DISCOVERY.later} Each run of the experiment sends its own.",
     )
 
-    def ask(choices: list[ModelChoice], opened: list[Model]) -> None:
+    def ask(left: list[ModelChoice], opened: list[Model]) -> None:
         def agreed(model: Model | None) -> None:
             so_far = [*opened, model] if model else opened
-            if choices[1:]:  # one run of the page can open only one dialog
-                st.session_state[_NEXT] = partial(ask, choices[1:], so_far)
+            if left[1:]:  # one run of the page can open only one dialog
+                st.session_state[_NEXT] = partial(ask, left[1:], so_far)
             else:
                 action(so_far)
 
-        consent.then(choices[0], agreed, preview)
+        consent.then(left[0], agreed, preview)
 
-    ask([choice for name, choice in chosen().items() if name in plan.models] or [ModelChoice()], [])
+    ready = {choice.label: with_key(choice) for choice in choices()} | chosen()
+    budget = model_picker.choice().budget
+    ask([replace(ready[name], budget=budget) for name in names if name in ready] or [ModelChoice()], [])
 
 
 def ask_for_the_next() -> None:

@@ -135,4 +135,4 @@ def _start(
         text.paragraph(hint, muted=True)
     if pressed and plan:
         create = partial(experiments.create_experiment, subject, plan)
-        models.with_models(lambda opened: saved.start(create(), opened), subject.task, plan)
+        models.with_models(lambda opened: saved.start(create(), opened), plan.models, subject.task, plan)

@@ -9,7 +9,7 @@ from core.llm import Model
 from core.projects import Job, running_job, start_job
 from core.wording import counted, listed
 
-from .. import model_picker, run_status, session, text
+from .. import run_status, session, text
 from . import models
 
 _SHOWN, _CHOOSER, _LAST_JOB, _NEW = "experiment-shown", "experiment-chooser", "experiment-job", "new"
@@ -98,7 +98,7 @@ def _stopped(experiment: Experiment) -> None:
     def resume(opened: list[Model]) -> None:
         given = {"", *(model.name for model in opened)}
         if not any(trial.contender.model in given for trial in experiment.pending()):
-            raise InputError(f"The remaining runs need {listed(needed)}. Choose that model, then resume.")
+            raise InputError(f"The remaining runs need {listed(needed)}. Set that model up in Settings, then resume.")
         start(experiment, opened)
 
     with st.container(horizontal=True, vertical_alignment="center"):
@@ -107,7 +107,7 @@ def _stopped(experiment: Experiment) -> None:
         else:
             text.callout("", f"Not finished. {left}", "warn")
         if needed:
-            model_picker.picker(disabled=False)
+            st.page_link("pages/settings.py", label="Models, keys and budget", icon=":material/settings:")
         pressed = st.button("Resume", icon=":material/play_arrow:", type="primary")
     if pressed:
-        models.with_models(resume, experiment.given()[0], experiment.plan)
+        models.with_models(resume, needed, experiment.given()[0], experiment.plan)

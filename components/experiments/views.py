@@ -45,10 +45,10 @@ def _accuracy(results: Results, frames: _Frames) -> None:
     left, right = st.columns([3, 2], border=True)
     with left:
         text.label("Distance from the true graph: shorter is better")
-        charts.show(figures.distances(results), "experiment-distances", 110 + 36 * len(rows))
+        charts.show(figures.distances(results), "experiment-distances", 110 + 32 * len(rows))
     with right:
         text.label("Precision and recall: longer is better")
-        charts.show(figures.precision_and_recall(results), "experiment-precision", 110 + 36 * len(rows))
+        charts.show(figures.precision_and_recall(results), "experiment-precision", 110 + 32 * len(rows))
     _grid(frames["accuracy"])
     text.paragraph(
         "One run each, at temperature 0. Precision is the share of a graph's edges that are true, and recall the share "

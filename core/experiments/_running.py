@@ -36,9 +36,10 @@ def run_experiment(
         experiment.set_failure("")
         try:
             runner = _Runner(experiment, watcher or Watcher(), on_saved)
-            runner.without_model()
-            for model in models:
-                runner.with_model(model)
+            for repeated in (False, True):  # accuracy is known, and a faulty model found, before the long part
+                runner.without_model(repeated)
+                for model in models:
+                    runner.with_model(model, repeated)
             if missing := missing_models(experiment, ()):
                 raise InputError(f"The remaining runs need {listed(missing)}. Choose that model and resume.")
         except (InputError, ModelError) as error:
@@ -54,17 +55,18 @@ class _Runner:
         self._done = self._total - len(self._pending)
         self._saving, self._abandoned = threading.Lock(), threading.Event()
 
-    def without_model(self) -> None:
+    def without_model(self, repeated: bool) -> None:
+        trials = self._trials("", repeated)
         if effective_n_jobs(None) == 1:
-            calls = (delayed(run_trial)(t, self._plan, *self._given, None, _Relay(self, t)) for t in self._trials(""))
+            calls = (delayed(run_trial)(t, self._plan, *self._given, None, _Relay(self, t)) for t in trials)
         else:  # a watcher cannot reach another process, so Cancel lets the runs already sent finish
             self.say("Waiting for the workers")
-            calls = (delayed(run_trial)(trial, self._plan, *self._given) for trial in self._trials(""))
+            calls = (delayed(run_trial)(trial, self._plan, *self._given) for trial in trials)
         for outcome in Parallel(return_as="generator_unordered", batch_size=1, pre_dispatch="n_jobs")(calls):
             self._save(outcome)
         self._watcher.checkpoint()
 
-    def with_model(self, model: Model) -> None:
+    def with_model(self, model: Model, repeated: bool) -> None:
         context = copy_context()  # says whose work this is, which a pool's threads do not inherit
 
         def work(trial: Trial) -> None:
@@ -72,7 +74,7 @@ class _Runner:
 
         threads = min(effective_n_jobs(None), model.concurrency)
         try:
-            Parallel(threads, backend="threading")(map(delayed(work), self._trials(model.name)))
+            Parallel(threads, backend="threading")(map(delayed(work), self._trials(model.name, repeated)))
         except BaseException:
             self._abandoned.set()  # or the other threads would go on asking
             raise
@@ -84,8 +86,9 @@ class _Runner:
     def say(self, message: str) -> None:
         self._watcher.status(f"{self._done} of {self._total} runs done. {message}", self._done / self._total)
 
-    def _trials(self, model: str) -> Iterator[Trial]:
-        return (trial for trial in self._pending if trial.contender.model == model and not self.cancelled())
+    def _trials(self, model: str, repeated: bool) -> Iterator[Trial]:
+        wanted = [trial for trial in self._pending if (trial.contender.model, bool(trial.repeat)) == (model, repeated)]
+        return (trial for trial in wanted if not self.cancelled())
 
     def _save(self, outcome: Outcome) -> None:
         with self._saving:
