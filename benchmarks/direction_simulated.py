@@ -16,8 +16,11 @@ from core.direction._scores import scores_on
 from core.examples import System, _delivery, _ecommerce
 
 from .direction_systems import SYSTEMS
+from .systems import HELD_OUT
 
 _ROWS, _PAIRS = 1000, 100
+_MOST_VARIABLES = 10
+"""Keeps the model's share of the run to minutes."""
 _EXAMPLES = {
     "Daily records of an online shop.": _ecommerce.SYSTEM,
     "Daily records of a parcel delivery station.": _delivery.SYSTEM,
@@ -78,11 +81,13 @@ def main() -> None:
         _report(title, [_found(direction.simulate_pair(family, _ROWS, random)) for _ in range(_PAIRS)], shipped)
     misled = [replace(each, opinion=Opinion((0.0, 0.0))) for each in nonlinear]
     _report("Gaussian nonlinear, with a trusted model that is sure and wrong", misled, shipped)
-    findings = [_found(pair) for pair in _edges(_EXAMPLES | SYSTEMS)]
-    _report("Edges of five businesses, data only", findings, shipped)
-    if model:
-        asked = [direction.consult(each, model, console(), reason=False) for each in findings]
-        _report(f"Edges of five businesses, with {model.name}", asked, direction.calibration_for(model))
+    held_out = {case.context: case.system for case in HELD_OUT if len(case.system.graph.nodes) <= _MOST_VARIABLES}
+    for title, systems in (("five businesses", _EXAMPLES | SYSTEMS), ("five held-out businesses", held_out)):
+        findings = [_found(pair) for pair in _edges(systems)]
+        _report(f"Edges of {title}, data only", findings, shipped)
+        if model:
+            asked = [direction.consult(each, model, console(), reason=False) for each in findings]
+            _report(f"Edges of {title}, with {model.name}", asked, direction.calibration_for(model))
 
 
 if __name__ == "__main__":

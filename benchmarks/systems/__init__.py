@@ -6,5 +6,6 @@ were fixed. A system's knowledge is one sentence that names the domain, so it gi
 
 from ._case import Case
 from ._development import DEVELOPMENT
+from ._held_out import HELD_OUT
 
-__all__ = ["DEVELOPMENT", "Case"]
+__all__ = ["DEVELOPMENT", "HELD_OUT", "Case"]

@@ -17,7 +17,7 @@ from ._reasons import as_stated, as_weighed, reason
 from ._records import EdgeEvidence, Memory, Source, Statement, Task, Vote
 from ._sample import draw_sample
 from ._score import Scorer
-from ._search import Constraints, Draft, OrderSearch, Pair
+from ._search import SPARSENESS, Constraints, Draft, OrderSearch, Pair
 from ._stability import edge_frequencies
 from ._trust import strength
 
@@ -76,8 +76,9 @@ class Drafter:
             self._scorer.cost(self._index[name], frozenset(self._index[parent] for parent in graph.parents(name)))
             for name in self._names
         )
-        waived = sum(graph.adjacent(*pair) for pair in (*memory.joined, *memory.stated)) * self._scorer.edge_penalty
-        return fit - waived + self._search(memory).order_cost([self._index[name] for name in order])
+        held = sum(graph.adjacent(*pair) for pair in (*memory.joined, *memory.stated))
+        edges = SPARSENESS * (len(graph.edges) - held) - self._scorer.edge_penalty * held
+        return fit + edges + self._search(memory).order_cost([self._index[name] for name in order])
 
     def sureness(self, memory: Memory, edge: Edge) -> float:
         """Of a direction. The scale is the difference between two directions that chance and a poor fit produce."""

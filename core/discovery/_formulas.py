@@ -16,7 +16,7 @@ from ..data import find_identities
 _COMPUTED = -15.0
 """The entropy credited to a variable that a formula gives. No fit comes near it, so every formula gets an effect."""
 _MOST_FOR_A_GRID = 1.0
-_FOR_ITS_ROUNDING = 0.03
+_FOR_ITS_ROUNDING = 0.05
 """Favours the member whose rounding alone explains the misfit. It is small, since inputs get rounded for export too."""
 _MOST_UNEXPLAINED = 0.01
 _LEAST_NEW = 0.1

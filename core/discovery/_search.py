@@ -10,6 +10,9 @@ from ._score import Parents, Scorer
 
 Pair = tuple[int, int]
 
+SPARSENESS = 0.015
+"""What an order pays for each edge that it needs, beyond the edge's own penalty. Needing fewer edges is firmer evidence
+than a slightly better fit, and this keeps a vote from being obeyed at the price of extra edges."""
 _TRIED_AT_EACH_STEP = 2
 _MOST_PARENTS = 8
 _MOST_SWEEPS = 8
@@ -96,7 +99,7 @@ class OrderSearch:
             fixed = self._joined[node] & allowed
             computed = [fixed | terms for terms in self._scorer.formulas[node] if terms <= allowed]
             parents = self._cheapest(node, computed or [self._pruned(node, self._grown(node, fixed, allowed))])
-            self._chosen[node, allowed] = self._scorer.cost(node, parents), parents
+            self._chosen[node, allowed] = self._scorer.cost(node, parents) + SPARSENESS * len(parents - fixed), parents
         return self._chosen[node, allowed]
 
     def _grown(self, node: int, parents: Parents, allowed: Parents) -> Parents:
