@@ -6,13 +6,14 @@ from collections.abc import Mapping
 
 import pandas as pd
 
-_FORMULA = re.compile(r"\s*[=+\-@]|[\t\r]")
+_FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _LONGEST_SHEET_NAME = 31
 
 
-def to_csv(frame: pd.DataFrame) -> bytes:
+def to_csv(frame: pd.DataFrame, float_format: str | None = None) -> bytes:
     """CSV has no cell types, so a text that would run as a formula gets an apostrophe in front."""
-    return frame.map(_defused).rename(columns=_defused).to_csv(index=False, lineterminator="\n").encode("utf-8-sig")
+    inert = frame.map(_defused).rename(columns=_defused)
+    return inert.to_csv(index=False, float_format=float_format, lineterminator="\n").encode("utf-8-sig")
 
 
 def to_excel(sheets: Mapping[str, pd.DataFrame]) -> bytes:

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from .. import sheets
 from ..wording import arrow
 from ._evaluation import Row
 from ._metrics import METRICS, Predictions
@@ -44,6 +45,4 @@ def pairs_frame(scores: ScoreSet, predictions: Predictions) -> pd.DataFrame:
 
 
 def to_csv(frame: pd.DataFrame) -> bytes:
-    """A text that a spreadsheet would run as a formula gets an apostrophe in front."""
-    inert = frame.replace(r"^(\s*[=+@＝＋＠－-])", r"'\1", regex=True)
-    return inert.to_csv(index=False, float_format="%.6g", lineterminator="\n").encode("utf-8-sig")
+    return sheets.to_csv(frame, float_format="%.6g")
