@@ -23,7 +23,7 @@ _SHAPES: tuple[Callable[[np.ndarray], np.ndarray], ...] = (
     lambda v: np.logaddexp(0, 2 * v) / 2,
     lambda v: v,
 )
-_ROWS_FOR_TRUTH = 60_000
+_ROWS_FOR_TRUTH = 20_000
 
 
 @dataclass(frozen=True)
@@ -81,8 +81,8 @@ def covered(system: RandomSystem, rows: int, what_if: bool = False) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--systems", type=int, default=200, help="of each kind")
-    parser.add_argument("--rows", type=int, nargs="+", default=[300, 2000])
+    parser.add_argument("--systems", type=int, default=100, help="of each kind")
+    parser.add_argument("--rows", type=int, nargs="+", default=[500])
     parser.add_argument("--first", type=int, default=1000, help="the first system's seed")
     parser.add_argument("--what-if", action="store_true", help="check a what-if in place of an effect")
     arguments = parser.parse_args()

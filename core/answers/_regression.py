@@ -7,11 +7,12 @@ import numpy as np
 
 from ._selection import EXACT, Selection, errors_of
 from ._solving import Family, mean_of, solve
-from ._terms import Basis, Columns, Term
+from ._terms import Basis, Columns, Term, times
 
 DRAWS = 64
 """Draw 0 is the best fit; draws 1 to `DRAWS` are as plausible as the data allow."""
 _ROWS_TO_CHOOSE, _ROWS_TO_CHOOSE_EAGERLY = 5_000, 20_000
+_MOST_TERMS, _MOST_PRODUCTS = 60, 6
 _BEYOND = 3  # how far, in logarithms, a multiplicative fit may stray from what it has seen
 
 
@@ -103,8 +104,11 @@ class Fitter:
         elif family != "linear" and unit.min() < 0:
             family = "linear"
         if eager and np.mean((unit[rows] - solution.means) ** 2) > EXACT * unit.var():
-            wanted = list(dict.fromkeys([*terms, *also, *_one_step_finer(basis, terms)]))
-            terms = wanted if len(wanted) <= len(y) / 5 else terms
+            room = min(_MOST_TERMS, (2 * min(y.sum(), len(y) - y.sum()) if binary else len(y)) / 6)
+            wanted = list(dict.fromkeys([*terms, *also]))
+            terms = wanted if len(wanted) <= room else terms
+            if family != "linear" or terms != basis.mains():
+                terms = _generous(basis, terms, len(columns), room)
         design = basis.design(terms, columns, len(y))
         if len(rows) < len(y) or terms != form.terms:
             solution = solve(design, unit, family, solution.coefficients)
@@ -117,11 +121,19 @@ class Fitter:
         return Regression(basis, terms, family, draws, centre, scale, limits, errors * scale, explained, exact)
 
 
-def _one_step_finer(basis: Basis, terms: Sequence[Term]) -> list[Term]:
-    """The curve that predicts best is too smooth for an honest interval, so each one gets the next set of knots."""
-    finer: list[Term] = []
-    for place in sorted({term[0][0] for term in terms}):
-        own = [term for term in terms if all(factor[0] == place for factor in term)]
+def _generous(basis: Basis, terms: list[Term], inputs: int, room: float) -> list[Term]:
+    """The form that predicts best is too plain for an honest interval: it omits whatever bends are too faint to prove.
+
+    So each chosen curve gets its next knots, every other input a curve, and the first input its products with them.
+    """
+    finer, bends = [], []
+    for place in range(inputs):
+        own, curves = {term for term in terms if all(factor[0] == place for factor in term)}, basis.curves(place)
         if len(own) > 1:
-            finer += next((curve for curve in basis.curves(place)[1:] if not set(curve) <= set(own)), [])
-    return finer
+            finer += [curve for curve in curves[1:] if not own.issuperset(curve)][:1]
+        bends += curves[:2]
+    products = [times(basis.main(0), basis.main(place)) for place in range(1, min(inputs, _MOST_PRODUCTS))]
+    for group in (*finer, *bends, *products):
+        if len(wider := list(dict.fromkeys([*terms, *group]))) <= room:
+            terms = wider
+    return terms

@@ -89,7 +89,7 @@ def adjusted(inquiry: Inquiry, cause: Variable, outcome: Outcome, given: tuple[s
         len(y),
         len(y) - len(fit.terms) - 1,
         fit.family == "linear" and fit.straight,
-        (Fit(outcome.name, fit.form, fit.explained),),
+        (Fit(outcome.name, "flexible curve" if fit.form == "causes interact" else fit.form, fit.explained),),
         tuple(notes),
     )
 

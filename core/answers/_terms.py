@@ -114,13 +114,13 @@ class Basis:
         products = []
         for a, b in itertools.combinations(leading, 2):
             sides = ((mains[a], mains[b]), (mains[a], bent[b]), (bent[a], mains[b]), (bent[a], bent[b]))
-            products += [_times(*pair) for pair in sides]
+            products += [times(*pair) for pair in sides]
         for trio in itertools.combinations(leading[:4], 3):
             a, b, c = trio
-            pairs = [term for x, y in itertools.combinations(trio, 2) for term in _times(mains[x], mains[y])]
-            products.append([*pairs, *_times(_times(mains[a], mains[b]), mains[c])])
+            pairs = [term for x, y in itertools.combinations(trio, 2) for term in times(mains[x], mains[y])]
+            products.append([*pairs, *times(times(mains[a], mains[b]), mains[c])])
         yield from map(list, dict.fromkeys(tuple(group) for group in products if len(group) <= _WIDEST_PRODUCT))
 
 
-def _times(left: Sequence[Term], right: Sequence[Term]) -> list[Term]:
+def times(left: Sequence[Term], right: Sequence[Term]) -> list[Term]:
     return [tuple(sorted((*a, *b))) for a in left for b in right]

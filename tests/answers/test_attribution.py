@@ -138,9 +138,9 @@ def test_a_row_with_a_missing_cell_says_so():
 def test_unmeasured_variables_and_open_links_are_said():
     graph = replace(graph_of("a -> u -> b -> y; h -> b; h -> y"), latent=("u", "h"), undirected=(("c", "y"),))
     found = answer(DriversQuestion("y"), chain(), graph)
-    assert set(parts(found)) == {"a", "b", "c", "y"}
+    assert set(parts(found)) == {"a", "b", "y"}
     assert said(found, "unmeasured affects both b and y")
-    assert said(found, "assumes c → y")
+    assert said(found, "assumes y → c")  # the other way would make a collider that the graph does not claim
 
 
 def test_a_contradicted_graph_is_the_first_caveat():

@@ -46,7 +46,7 @@ def test_an_answer_goes_stale_with_the_graph_and_comes_back_with_undo(project):
 def test_answers_and_the_second_table_travel_with_the_project(project):
     take_second_table(project, "next.csv", as_file(shop(100, seed=1, views=8000)))
     assert not asked(project, ChangeQuestion("profit")).error
-    copy = import_project("copy.causalfusion", project.to_bytes())
+    copy = import_project(project.to_bytes(), "copy.causalfusion")
     assert copy.answers == project.answers
     assert copy.second_table.rows == 100
     sheets = pd.read_excel(io.BytesIO(to_excel(copy.answers[0].answer.tables())), sheet_name=None)

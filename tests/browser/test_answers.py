@@ -1,0 +1,67 @@
+import pandas as pd
+from playwright.sync_api import expect
+
+from core.graph import Graph
+from core.projects import project_from_file
+from tests.answers.asking import shop
+from tests.browser.driving import Canvas, settle
+
+VIEWS, PRICE = "<b>views</b> ![x](/a.png)", "=price $1$"
+EDGES = ((VIEWS, "units"), (VIEWS, PRICE), (PRICE, "units"), ("units", "revenue"), (PRICE, "revenue"))
+
+
+def as_file(**options):
+    frame = shop(300, **options).drop(columns="profit").rename(columns={"views": VIEWS, "price": PRICE})
+    return frame.assign(day=pd.date_range("2024-01-01", periods=300)).to_csv(index=False).encode()
+
+
+def turn_to(page, question):
+    page.get_by_text(question, exact=True).click()
+    settle(page)
+
+
+def answered(page, words, button="Answer"):
+    page.get_by_role("button", name=button, exact=button == "Answer").click()
+    expect(page.locator(".st-key-answer-fresh .cf-answer")).to_contain_text(words)
+    settle(page)
+
+
+def test_each_question_is_answered_and_goes_stale_with_the_graph(server, page):
+    project = project_from_file("shop.csv", as_file())
+    page.goto(f"{server.url}/answers?project={project.id}")
+    expect(page.get_by_text("Answers need a graph")).to_be_visible()
+    project.edit("Drew it", lambda review: review.with_graph(Graph(edges=EDGES)))
+    page.reload()
+
+    answered(page, f"{VIEWS} is the main driver")
+    expect(page.locator(".ytick").first).to_have_text(VIEWS)
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV").last.click()
+    assert f"'{PRICE}" in pd.read_csv(download.value.path())["What"].tolist()
+
+    turn_to(page, "Why did it change?")
+    answered(page, "from 2024-01-01 – 2024-05-29 to 2024-05-30")
+    turn_to(page, "Second file")
+    later = {"name": "later.csv", "mimeType": "text/csv", "buffer": as_file(seed=1, views=8500)}
+    page.locator("input[type=file]").set_input_files(later)
+    expect(page.get_by_text("later.csv, 300 rows")).to_be_visible()
+    answered(page, f"comes from {VIEWS}")
+
+    turn_to(page, "Why is this row unusual?")
+    answered(page, "Why is revenue unusual in row")
+    turn_to(page, "What if?")
+    answered(page, "Average revenue would go from")
+
+    turn_to(page, "What is the effect?")
+    answered(page, f"One more unit of {PRICE} lowers revenue")
+    Canvas(page).wait_until(lambda links: len(links) == len(EDGES))
+    held = Canvas(page).frame.evaluate("frame => frame.canvas.scene.nodes.filter(n => n.accounted).map(n => n.name)")
+    assert held == [VIEWS]
+    answered(page, "graphs in play", "Does the doubt matter?")
+
+    project.edit("Deleted", lambda review: review.delete((VIEWS, PRICE)))
+    page.reload()
+    turn_to(page, "What is the effect?")
+    expect(page.get_by_text(f"removed {VIEWS} → {PRICE}")).to_be_visible()
+    answered(page, "Does the doubt", "Answer again")
+    assert "Traceback" not in server.log
