@@ -14,7 +14,7 @@ import shutil
 import statistics
 import tempfile
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 
 import numpy as np
@@ -50,7 +50,7 @@ _STOPWATCH = """(frame) => {
 }"""
 
 
-def _edits(project: Project, random: np.random.Generator) -> Iterator[tuple[Edge, str]]:
+def fresh_edits(project: Project, random: np.random.Generator) -> Iterator[tuple[Edge, str]]:
     """Changes to the true graph, each to another edge, so that every one needs new tests."""
     edges = project.review.graph.edges
     for turn, place in enumerate(random.permutation(len(edges))):
@@ -66,12 +66,14 @@ def _can_turn(graph: Graph, edge: Edge) -> bool:
     return True
 
 
-def _timed(page: Page, edge: Edge, action: str, pause: float) -> list[float]:
+def timed_edit(page: Page, edge: Edge, action: str, pause: float, ready: Callable[[], object] = tuple) -> list[float]:
+    """Seconds until the repaint, and until the page has finished. ``ready`` is called just before the click."""
     canvas = driving.Canvas(page)
     canvas.click_edge(*edge)
     driving.settle(page)
     page.wait_for_timeout(1000 * pause)
     canvas.frame.evaluate(_STOPWATCH)
+    ready()
     canvas.frame.get_by_role("button", name=action, exact=True).click()
     return page.evaluate("window.stopwatch")
 
@@ -102,9 +104,9 @@ def main() -> None:
         project = create_project("Latency", table, b"")
         project.edit("Took the true graph", lambda review: review.with_graph(graph))
         page.goto(f"{server.url}/review?project={project.id}")
-        edits = _edits(project, random)
+        edits = fresh_edits(project, random)
         for name, pause in _PAUSES.items():
-            times = [_timed(page, *edit, pause) for _, edit in zip(range(options.edits), edits, strict=False)]
+            times = [timed_edit(page, *edit, pause) for _, edit in zip(range(options.edits), edits, strict=False)]
             if times:
                 answered, finished = np.array(times).T
                 print(

@@ -3,4 +3,5 @@
 from pathlib import Path
 
 _PACKAGE = Path(__file__).resolve().parent
-ROOT = _PACKAGE if (_PACKAGE / "app.py").exists() else _PACKAGE.parent
+INSTALLED = (_PACKAGE / "app.py").exists()
+ROOT = _PACKAGE if INSTALLED else _PACKAGE.parent

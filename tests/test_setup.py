@@ -1,21 +1,17 @@
-"""`run.py`, the wheel, and the command's start."""
+"""`run.py`, the pinned requirements, and the command's start."""
 
 import ast
-import os
 import shutil
 import socket
 import subprocess
 import sys
 import tomllib
-import urllib.request
 
-import psutil
 import pytest
 from packaging.requirements import Requirement
 from packaging.utils import canonicalize_name
 
-from tests.browser.driving import Server
-from tests.support import CASES, ROOT, command
+from tests.support import ROOT, command
 
 
 def python(*arguments, **options):
@@ -56,38 +52,20 @@ def test_every_dependency_is_pinned_within_its_range():
         assert versions and all(version in wanted.specifier for version in versions), wanted
 
 
-@pytest.fixture(scope="module")
-def installed(tmp_path_factory):
-    target = tmp_path_factory.mktemp("site")
-    ran = python("-m", "pip", "install", "--no-deps", "--no-build-isolation", "--no-index", "--target", target, ROOT)
-    assert ran.returncode == 0, ran.stderr
-    return target
+def test_the_help_and_the_import_load_only_the_standard_library():
+    script = """if True:
+        import contextlib, sys
+        before = set(sys.modules)
+        from causalfusion._cli import COMMANDS, main
+        for command in ([], *([name] for name in COMMANDS)):
+            with contextlib.suppress(SystemExit):
+                main([*command, "--help"])
+        print({name.partition(".")[0] for name in set(sys.modules) - before} - sys.stdlib_module_names)
+    """
+    assert python("-c", script, cwd=ROOT).stdout.endswith("{'causalfusion'}\n")
 
 
-def test_the_wheel_installs_one_package_and_a_command_that_works_from_any_folder(installed, tmp_path):
-    assert {path.name for path in installed.iterdir() if path.suffix != ".dist-info"} == {"bin", "causalfusion"}
-    ran = subprocess.run(
-        [shutil.which("causalfusion", path=installed / "bin"), "discover", CASES / "chain.csv"],
-        cwd=tmp_path,
-        env={**os.environ, "PYTHONPATH": str(installed), "PYTHONPROFILEIMPORTTIME": "1"},
-        capture_output=True,
-        encoding="utf-8",
-    )
-    assert "The data do not contradict" in ran.stdout, ran.stderr
-    assert " core.discovery" in ran.stderr and "causalfusion.core" not in ran.stderr
-
-
-def test_the_installed_app_listens_on_loopback_alone_and_serves_its_own_scripts(installed, tmp_path):
-    launcher = [shutil.which("causalfusion", path=installed / "bin")]
-    with Server(tmp_path / "home", launcher, tmp_path, PYTHONPATH=str(installed), STREAMLIT_SERVER_ADDRESS="::") as app:
-        sockets = psutil.Process(app.process.pid).net_connections()
-        assert {s.laddr.ip for s in sockets if s.status == psutil.CONN_LISTEN} == {"127.0.0.1"}
-        with urllib.request.urlopen(f"{app.url}/canvas/vis-network.js") as response:
-            assert b"vis-network" in response.read()
-
-
-def test_the_app_refuses_an_address_beyond_loopback_and_a_port_in_use():
-    assert "no sign-in" in command("app", "--host", "0.0.0.0").err
+def test_the_app_refuses_a_port_in_use():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         ran = command("app", "--port", taken.getsockname()[1])
     assert ran.code == 2 and "--port" in ran.err

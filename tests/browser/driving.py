@@ -1,5 +1,7 @@
 """Starting the real app, and using its canvas as a person would: with the mouse, where a thing is drawn."""
 
+import contextlib
+import http.client
 import json
 import os
 import socket
@@ -33,12 +35,18 @@ class Server:
             )
         for _ in range(900):
             assert self.process.poll() is None, self.log
-            with socket.socket() as probe:
-                if probe.connect_ex(("127.0.0.1", self.port)) == 0:
-                    return self
+            # The port opens before the app is imported, so wait for an answer and not only for a connection.
+            with contextlib.suppress(ConnectionError):
+                self.status("/_stcore/health")
+                return self
             time.sleep(0.1)
         self.kill()
         raise AssertionError(f"The app did not start:\n{self.log}")
+
+    def status(self, path, host="localhost"):
+        with contextlib.closing(http.client.HTTPConnection("127.0.0.1", self.port, timeout=300)) as connection:
+            connection.request("GET", path, headers={"Host": host})
+            return connection.getresponse().status
 
     def kill(self):
         self.process.kill()

@@ -1,0 +1,127 @@
+"""The Python API. Its names, arguments and attributes are stable; docs/api.md lists them."""
+
+import os
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass
+
+import networkx as nx
+import pandas as pd
+
+from ._api_core import answers, data, discovery, errors, graphs, llm, wording
+from ._api_frame import Frame, Pair, table_of
+
+InputError, ModelError = errors.InputError, errors.ModelError
+_EVIDENCE = ("reason", "link", "direction", "stability", "quote")
+
+
+@dataclass(frozen=True)
+class Effect:
+    estimate: float | None
+    """None if the graph does not identify the effect."""
+    interval: tuple[float, float] | None
+    """95%."""
+    adjusted_for: tuple[Hashable, ...]
+    headline: str
+    caveats: tuple[str, ...]
+    verdict: str
+    """Of the graph on which the estimate rests."""
+
+
+def discover(
+    frame: pd.DataFrame,
+    knowledge: str | os.PathLike[str] = "",
+    *,
+    model: str | None = None,
+    api_base: str = "",
+    method: str = "fusion",
+    require: Iterable[Pair] = (),
+    forbid: Iterable[Pair] = (),
+    seed: int = 0,
+) -> nx.DiGraph:
+    """Find a causal graph of the frame's usable columns, with the evidence as attributes of the graph and its edges.
+
+    ``knowledge`` is text, or the `pathlib.Path` of a document. ``model`` is ``local``, ``local:NAME_OR_FOLDER`` or a
+    litellm name; without one, nothing leaves this process. ``require`` and ``forbid`` hold (cause, effect) pairs.
+    """
+    given = Frame(frame, seed)
+    if method not in list(discovery.Method):
+        raise InputError(f"'{method}' is not a method. {wording.did_you_mean(str(method), discovery.Method)}")
+    rules = graphs.Rules(required=given.edges(require), forbidden=given.edges(forbid))
+    table = given.table.select(data.choose_variables(given.table))
+    for name in sorted({name for edge in rules.required for name in edge}.difference(table.names)):
+        raise InputError(f"A required edge names '{name}', which is set aside. {given.table.column(name).set_aside}")
+    known, settings = _knowledge(knowledge), discovery.Settings(discovery.Method(method), seed=seed)
+    choice = llm.ModelChoice(model or "none", api_base, trust_address=True)
+    opened = llm.open_model(choice, may_download=True) if settings.method.uses_model else None
+
+    task = discovery.Task(table, known.with_labels(table), rules.among(table.names), settings)
+    run = discovery.Discovery(task, given.falsifier, opened)
+    iterations = {iteration.number: iteration for iteration in run.iterations()}
+    best = iterations[run.result.best[0]]
+
+    found = nx.DiGraph(method=run.method.value, confidence=best.confidence, rationale=best.rationale)
+    found.add_nodes_from((given.label(column.name), {"kind": column.kind.value}) for column in table.columns)
+    evidence = {entry.edge: entry for entry in best.evidence}
+    for edge in best.graph.edges:
+        entry = evidence.get(edge)
+        attributes = {name: entry and getattr(entry, name) for name in _EVIDENCE}
+        found.add_edge(*given.labels(edge), origin=entry and entry.source.value, **attributes)
+    set_aside = [f"{c.name} is set aside. {c.set_aside}" for c in given.table.columns if c.name not in table.names]
+    given.stamp(found, best.report).graph["notes"] += [*set_aside, *known.notes, *best.notes, run.result.explanation]
+    return found
+
+
+def check(frame: pd.DataFrame, graph: nx.DiGraph, *, seed: int = 0) -> nx.DiGraph:
+    """Test a graph against the frame. Returns a copy with the verdict, the violations and each edge's test."""
+    given = Frame(frame, seed)
+    report = given.falsifier.check(given.graph(graph))
+    return given.stamp(graph.copy(), report)
+
+
+def effect(
+    frame: pd.DataFrame,
+    graph: nx.DiGraph,
+    cause: Hashable,
+    outcome: Hashable,
+    *,
+    start: float | str | None = None,
+    end: float | str | None = None,
+    seed: int = 0,
+) -> Effect:
+    """What moving the cause from ``start`` to ``end`` does to the outcome's average; without them, per unit."""
+    given = Frame(frame, seed)
+    ours = given.graph(graph)
+    question = answers.EffectQuestion(given.name(cause), given.name(outcome), start, end)
+    answer = answers.ask(question, given.falsifier, ours, seed=seed)
+    assert answer.effect
+    estimate, interval, adjusted_for = answer.effect.estimate, answer.effect.interval, answer.effect.adjusted_for
+    return Effect(estimate, interval, given.labels(adjusted_for), answer.headline, answer.caveats, answer.verdict.value)
+
+
+def explain(
+    frame: pd.DataFrame, graph: nx.DiGraph, outcome: Hashable, *, changed: pd.DataFrame | None = None, seed: int = 0
+) -> pd.DataFrame:
+    """Each variable's part in the outcome's variation, or in the change of its average from ``frame`` to ``changed``.
+
+    A row a variable, largest first: ``value``, and ``low`` and ``high`` of its 95% interval. ``attrs`` has the words.
+    """
+    given = Frame(frame, seed)
+    ours, second = given.graph(graph), None if changed is None else table_of(changed, "the changed DataFrame")
+    question = (answers.ChangeQuestion if second else answers.DriversQuestion)(given.name(outcome))
+    answer = answers.ask(question, given.falsifier, ours, second, seed=seed)
+    index = pd.Index(given.labels(value.label for value in answer.values), name="variable", tupleize_cols=False)
+    parts = pd.DataFrame([(v.value, v.low, v.high) for v in answer.values], index, ["value", "low", "high"])
+    parts.attrs.update(
+        measure=answer.measure, headline=answer.headline, caveats=answer.caveats, verdict=answer.verdict.value
+    )
+    return parts
+
+
+def _knowledge(source: str | os.PathLike[str]) -> data.Knowledge:
+    if isinstance(source, os.PathLike):
+        return data.read_knowledge([os.fspath(source)])
+    if not isinstance(source, str):
+        raise InputError(f"The knowledge cannot be a {type(source).__name__}. Give text, or a document's pathlib.Path.")
+    if source.lower().endswith(tuple(f".{suffix}" for suffix in data.KNOWLEDGE_SUFFIXES)) and len(source.split()) == 1:
+        raise InputError(f"A string is taken as the knowledge itself. To read that file, pass Path({source!r}).")
+    return data.Knowledge(source)

@@ -1,0 +1,92 @@
+"""Between the caller's pandas and networkx objects and ours. The caller's column labels are kept, whatever they are."""
+
+from collections.abc import Hashable, Iterable
+
+import networkx as nx
+import pandas as pd
+
+from ._api_core import data, errors, falsification, graphs, wording
+
+Pair = tuple[Hashable, Hashable]
+
+
+def table_of(frame: pd.DataFrame, name: str = "the DataFrame") -> data.Table:
+    if not isinstance(frame, pd.DataFrame):
+        raise errors.InputError(f"Expected a pandas DataFrame, not {type(frame).__name__}. Convert or read it first.")
+    if not frame.columns.is_unique:
+        twice = frame.columns[frame.columns.duplicated()][0]
+        raise errors.InputError(f"Two columns of {name} are called '{twice}'. Rename or drop one.")
+    return data.table_from_frame(frame, name)
+
+
+class Frame:
+    def __init__(self, frame: pd.DataFrame, seed: int) -> None:
+        self.table = table_of(frame)
+        self.falsifier = falsification.Falsifier(self.table, falsification.CheckSettings(seed=seed))
+        self._names: dict[Hashable, str] = dict(zip(frame.columns, self.table.names, strict=True))
+        self._labels = {name: label for label, name in self._names.items()}
+
+    def name(self, label: Hashable) -> str:
+        if label not in self._names:
+            remedy = wording.did_you_mean(str(label), map(str, self._names))
+            raise errors.InputError(f"{label!r} is not a column of the DataFrame. {remedy}")
+        return self._names[label]
+
+    def label(self, name: str) -> Hashable:
+        return self._labels.get(name, name)
+
+    def labels(self, names: Iterable[str]) -> tuple[Hashable, ...]:
+        return tuple(map(self.label, names))
+
+    def edges(self, pairs: Iterable[Pair]) -> tuple[graphs.Edge, ...]:
+        edges = []
+        for pair in pairs:
+            if not isinstance(pair, tuple | list) or len(pair) != 2:
+                raise errors.InputError(f"{pair!r} is not an edge. Give a list of (cause, effect) pairs.")
+            edges.append((self.name(pair[0]), self.name(pair[1])))
+        return tuple(edges)
+
+    def graph(self, digraph: nx.DiGraph) -> graphs.Graph:
+        """From now on its unmeasured nodes have names too."""
+        if not isinstance(digraph, nx.DiGraph) or digraph.is_multigraph():
+            raise errors.InputError(
+                f"Expected a networkx DiGraph, not {type(digraph).__name__}. Use nx.DiGraph(edges)."
+            )
+        latent = [node for node, hidden in digraph.nodes(data="latent") if hidden]
+        for node in latent:
+            self._labels[self._names.setdefault(node, str(node))] = node
+        undirected = [pair for pair in digraph.graph.get("undirected", ()) if all(map(digraph.has_node, pair))]
+        return graphs.Graph(
+            tuple(map(self.name, digraph)),
+            self.edges(digraph.edges),
+            self.edges(p for p in undirected if not (digraph.has_edge(*p) or digraph.has_edge(*p[::-1]))),
+            latent=tuple(map(self.name, latent)),
+        )
+
+    def stamp(self, digraph: nx.DiGraph, report: falsification.Report) -> nx.DiGraph:
+        """Write what the tests found on the graph and its edges."""
+        digraph.graph.update(
+            verdict=report.verdict.value,
+            headline=report.headline,
+            violations=[
+                {
+                    "x": self.label(test.x),
+                    "y": self.label(test.y),
+                    "given": self.labels(test.given),
+                    "p_value": test.p_value,
+                    "effect": test.effect,
+                    "sentence": test.sentence,
+                }
+                for test in report.violations
+            ],
+            undirected=list(map(self.labels, report.graph.undirected)),
+            notes=[*self.table.notes, *report.notes],
+        )
+        tests = {self.labels(test.edge): test for test in report.edge_tests}
+        for edge, attributes in digraph.edges.items():
+            test = tests.get(edge)
+            tested = test if test and test.p_value is not None else None
+            attributes.update(
+                p_value=tested and tested.p_value, strength=tested and tested.effect, needed=tested and tested.needed
+            )
+        return digraph
