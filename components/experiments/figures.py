@@ -114,8 +114,8 @@ def edge_frequencies(results: Results) -> tuple[go.Figure, int]:
         z=[shares[link] for link in shown],
         text=[[f"{share:.0%}" if share else "" for share in shares[link]] for link in shown],
         texttemplate="%{text}",
-        textfont_size=12,
-        colorscale=[[0, "rgba(138,144,168,0.08)"], [1, "rgba(102,107,234,0.6)"]],
+        textfont={"size": 12, "color": "#1c2033"},  # on cells that are light in either theme
+        colorscale=[[0, "rgba(138,144,168,0.08)"], [0.004, "#f1f2fd"], [1, "#9da1f5"]],
         zmin=0,
         zmax=1,
         showscale=False,

@@ -12,7 +12,7 @@ from ._plan import Contender
 from ._trial import Outcome
 
 FEWEST_MODELS = 3
-MEASURES = {"distance": "Mean distance", "reproducibility": "Reproducibility ratio"}
+MEASURES = {"distance": "Mean distance", "reproducibility": "Mean reproducibility ratio"}
 
 
 @dataclass(frozen=True)

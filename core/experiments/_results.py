@@ -33,7 +33,7 @@ class Results:
         true = f", {counted(len(heading.truth.edges), 'true edge')}" if heading.truth else ""
         return (
             f"{heading.title}: {counted(heading.rows, 'row')}, {counted(len(heading.columns), 'variable')}{true}. "
-            f"At most {counted(settings.max_iterations, 'iteration')} a run, seed {settings.seed}. "
+            f"At most {counted(settings.max_iterations, 'iteration')} a run, from seed {settings.seed}; "
             f"{len(self.outcomes)} of {counted(len(heading.plan.trials), 'run')} made."
         )
 
