@@ -68,7 +68,8 @@ def identify(graph: nx.DiGraph, rows: pd.DataFrame, effect: Effect) -> str:
         return "no path leads from the cause to the outcome"
     if effect["method"] == "backdoor":
         valid = check_valid_backdoor_set(graph, [cause], [outcome], effect["adjusted_for"])["is_dseparated"]
-        return f"adjusting for {effect['adjusted_for']} {'blocks' if valid else 'does NOT block'} every back door"
+        given = effect["adjusted_for"] or "nothing"
+        return f"adjusting for {given} {'blocks' if valid else 'does NOT block'} every back door"
     estimand = CausalModel(rows, [cause], [outcome], graph).identify_effect(proceed_when_unidentifiable=True)
     routes = [route for route in ("backdoor", "frontdoor", "iv") if estimand.estimands.get(route)]
     return f"identified by {' or '.join(routes)}" if routes else "DoWhy finds no route"

@@ -5,6 +5,7 @@ from collections.abc import Callable
 
 import streamlit as st
 
+from core.paths import ASSETS
 from core.projects import Project
 from core.report import ROWS_SHOWN, Contents, dowhy_script, gather, report_html, report_tables, scripted_effects
 from core.sheets import to_csv, to_excel
@@ -13,7 +14,6 @@ from core.wording import counted
 from .. import session, text
 
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
-_PREVIEW_STYLE = "<style>.st-key-report-preview iframe { height: max(34rem, 100vh - 10rem) !important; }</style>"
 
 
 def show(project: Project) -> None:
@@ -28,13 +28,13 @@ def show(project: Project) -> None:
         html = report_html(contents)
 
     preview, downloads = st.columns([7, 3], gap="medium")
-    with preview, st.container(key="report-preview", border=True):
+    with preview, st.container(key="report-preview"):
         st.iframe(html, height=600, alt="Preview of the report")
     with downloads:
         _report(contents, html, rows_key)
         _script(contents)
         _tables(contents)
-    st.html(_PREVIEW_STYLE)
+    st.html(ASSETS / "report" / "preview.css")
 
 
 def _download(label: str, content: Callable[[], bytes], name: str, mime: str, primary: bool = False) -> None:
