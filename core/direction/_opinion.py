@@ -117,7 +117,8 @@ def _as_asked(first: str, second: str) -> list[str]:
     """Identifiers are put as words: a small model is far surer about ad spend than about "ad_spend"."""
     words = [name.replace("_", " ") for name in (first, second)]
     plain = all(re.fullmatch(r"[^\W_]+( [^\W_]+)*", name) for name in words) and words[0] != words[1]
-    return words if plain and "_" in first + second else [quoted(first), quoted(second)]
+    identifiers = "_" in first + second and not any(map(_PLACEHOLDER.fullmatch, (first, second)))
+    return words if plain and identifiers else [quoted(first), quoted(second)]
 
 
 def _question(first: str, second: str, context: str, answer: str) -> tuple[Message, ...]:
