@@ -120,7 +120,6 @@ def earlier(project: Project, topic: Topic) -> None:
     def pick(number: int) -> None:
         _tab().job, _tab().shown = None, number
 
-    _tab().job = answering(project) or _tab().job  # before the list is read, so that no answer slips between the two
     saved, shown = _on_topic(project, topic)
     if len(saved) > 1:
         with st.container(key="answers-earlier"):
@@ -137,7 +136,7 @@ def earlier(project: Project, topic: Topic) -> None:
 
 
 def result(project: Project, topic: Topic) -> None:
-    job = _tab().job
+    job = _tab().job = answering(project) or _tab().job  # one that was started before a reload is picked up again
     if job and not job.wait(0):
         with st.container(border=True):
             working.progress(job, "cancel-answer")

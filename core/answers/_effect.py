@@ -206,8 +206,7 @@ def _notes(inquiry: Inquiry, contrast: Contrast, response: Response, asked: Effe
 
 def _headline(contrast: Contrast, value: Value, naive: Value | None) -> str:
     outcome, move = contrast.outcome, contrast.move
-    low, high = (outcome.amount(end, True) for end in (value.low, value.high))
-    interval = f"95% interval {low.removesuffix(' percentage points')} to {high}"
+    interval = outcome.interval(value.low, value.high)
     if value.low <= 0 <= value.high:
         return f"No clear effect: {move} changes {outcome.label} by {outcome.amount(value.value, True)} ({interval})."
     verb, amount = "raises" if value.value > 0 else "lowers", outcome.amount(abs(value.value))

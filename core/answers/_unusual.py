@@ -75,6 +75,8 @@ def unusual(inquiry: Inquiry, asked: UnusualQuestion) -> Answer:
 
 
 def _headline(outcome: Outcome, written: str, value: float, mean: float, values: tuple[Value, ...]) -> str:
+    if outcome.scores is not None and not outcome.level and outcome.variable.numerals is None:
+        written += f" (step {value:.0f})"
     usual = f"as in {outcome.written(mean)} of the rows" if outcome.level and value else ""
     opening = f"{outcome.name} is {written} here, {usual or f'against {outcome.written(mean)} on average'}."
     root = max(values, key=lambda part: part.value * np.sign(value - mean))

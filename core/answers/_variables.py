@@ -167,6 +167,10 @@ class Outcome:
             return f"{number(change * (100 if self.level else 1), signed)} percentage points"
         return _with_unit(number(change, signed), self.variable.unit)
 
+    def interval(self, low: float, high: float) -> str:
+        start, end = (self.amount(change, True).removesuffix(" percentage points") for change in (low, high))
+        return f"95% interval {start} to {end}"
+
 
 def outcome_of(variable: Variable, level: str = "") -> Outcome:
     levels, numerals = variable.levels, variable.numerals

@@ -170,6 +170,6 @@ def _headline(outcome: Outcome, shift: Value, flow: Flow, everyone: bool, reache
     if not reached:
         return f"Nothing would happen to {outcome.name}: the graph has no path to it from what you changed."
     subject = outcome.label.replace("the", "The", 1) if outcome.level else "Average " * everyone + outcome.name
-    interval = f"95% interval {outcome.amount(shift.low, True)} to {outcome.amount(shift.high, True)}"
+    interval = outcome.interval(shift.low, shift.high)
     ends = f"from {outcome.written(flow.before)} to {outcome.written(flow.after)}"
     return f"{subject} would go {ends}, a change of {outcome.amount(shift.value, True)} ({interval})."
