@@ -7,6 +7,7 @@ import streamlit as st
 from core.data import Reading, ReadOptions, preview_table
 from core.errors import InputError
 from core.examples import EXAMPLES, Example, has_recording
+from core.hosting import user
 from core.projects import project_from_example, project_from_file, project_from_recording
 
 from .. import project_list, session, text
@@ -28,7 +29,7 @@ def show() -> None:
         text.paragraph("Upload a table", strong=True)
         text.paragraph(
             "One row for each observation and one column for each variable: CSV, Excel, Parquet, JSON, Stata or SPSS. "
-            "It stays on this machine.",
+            f"It stays on this {'server' if user() else 'machine'}.",
             muted=True,
         )
         uploader("Table", "table-upload", lambda files: _open(*files[0]), label_visibility="collapsed")

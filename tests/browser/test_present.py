@@ -35,8 +35,8 @@ def test_a_saved_run_steps_plays_and_pauses_with_no_model(page, server):
     expect(title).to_have_text("Iteration 1 of 3")
     expect(edges).to_have_count(3)
 
-    press(page, "Play")
-    press(page, "Pause")
+    page.get_by_role("button", name="Play", exact=True).dblclick()  # play, and pause at once
+    expect(title).to_have_text("Iteration 2 of 3")
     assert page.locator(".tabs").evaluate("tabs => tabs.getAnimations({subtree: true}).length") == 0
     press(page, "Play")
     page.wait_for_function(

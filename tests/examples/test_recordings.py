@@ -46,7 +46,7 @@ def test_a_shipped_recording_improves_over_three_or_more_iterations():
         faults = [structural_hamming_distance(i.graph, truth) if truth else len(i.report.violated_pairs) for i in way]
         return len({iteration.graph for iteration in way}) >= 3 and faults[-1] == min(faults) < faults[0]
 
-    assert any(improves(load_recording(example)) for example in EXAMPLES)
+    assert any(improves(load_recording(example)) for example in EXAMPLES if has_recording(example))
 
 
 def scripted():
