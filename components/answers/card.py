@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.answers import Answer, Chart, DoubtQuestion, EffectQuestion, Flow, Question, Value, number
 from core.falsification import Verdict
-from core.graph import Edge, Graph
+from core.graph import Edge, Graph, Positions
 from core.projects import Project, SavedAnswer, placed
 from core.sheets import to_csv, to_excel
 from core.wording import counted, listed
@@ -35,7 +35,6 @@ def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) 
         _headline(answer)
         _figures(project, answer)
         text.bullets(answer.caveats, "Keep in mind")
-        _graph(project, answer)
     with st.container(horizontal=True, vertical_alignment="center"):
         if isinstance(answer.asked, EffectQuestion):
             hint = "Estimates it again on the other graphs that are still in play."
@@ -48,15 +47,18 @@ def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) 
         delete = (project.delete_answer, saved.number)
         hint = "Saved answers go into the report. This takes it out."
         st.button("Remove", type="tertiary", icon=":material/delete:", help=hint, on_click=session.act, args=delete)
+    with st.container(key="answer-stale-graph" if saved.stale else "answer-fresh-graph"):
+        _graph(project, answer)
     _details(answer)
 
 
 def _headline(answer: Answer) -> None:
     chips = [(*_VERDICTS[answer.verdict], answer.verdict_sentence)]
-    for fit in answer.fits:
-        if fit.variable == answer.asked.outcome:
-            hint = "The share of the outcome's variation that the fit predicts, on rows that it did not see."
-            chips.append((f"Fit explains {fit.explained:.0%} of the outcome", "neutral", hint))
+    if shares := sorted(fit.explained for fit in answer.fits):
+        span = " to ".join(dict.fromkeys(f"{share:.0%}" for share in (shares[0], shares[-1])))
+        hint = "; ".join(f"{fit.variable}: {fit.explained:.0%}" for fit in answer.fits)
+        subject = "The fits explain" if shares[1:] else "The fit explains"
+        chips.append((f"{subject} {span} of the variation", "neutral", hint))
     chips += [(counted(answer.rows, "row"), "neutral", "")] * bool(answer.rows)
     marks = "".join(f'<span class="cf-{tone}" title="{escape(hint)}">{escape(c)}</span>' for c, tone, hint in chips)
     st.html(
@@ -85,12 +87,12 @@ def _figures(project: Project, answer: Answer) -> None:
 def _flow(answer: Answer) -> None:
     graph = answer.graph.among(step.variable for step in answer.flow)
     steps = {step.variable: step for step in answer.flow}
-    # The boxes are laid out for names alone, and each gains a line.
-    positions = {name: (1.1 * x, 1.35 * y) for name, (x, y) in placed(graph).items()}
-    scene = scene_of(graph, positions, highlighted=[name for name in steps if steps[name].intervened])
+    scene = scene_of(graph, _landscape(graph), highlighted=[name for name in steps if steps[name].intervened])
     nodes = tuple(replace(node, label=f"{node.label}\n{_movement(steps[node.name])}") for node in scene.nodes)
     canvas.show(
-        replace(scene, nodes=nodes, caption="What you changed is ringed"), session.key("answer-flow"), height=250
+        replace(scene, nodes=nodes, caption="What you changed is ringed"),
+        session.key("answer-flow"),
+        height=280 if len(nodes) < 7 else 420,
     )
     rows = "".join(
         f"<tr><th>{escape(v.label)}</th><td>{escape(v.note)}</td><td><b>{number(v.value, True)}</b></td>"
@@ -99,6 +101,14 @@ def _flow(answer: Answer) -> None:
     )
     heads = "".join(f"<th>{head}</th>" for head in ("Variable", "Before and after", "Change", "95% interval"))
     st.html(f'<table class="cf-flow"><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>')
+
+
+def _landscape(graph: Graph) -> Positions:
+    """From left to right, with room for one more line in each box."""
+    positions = placed(graph)
+    if all(positions[cause][1] < positions[effect][1] for cause, effect in graph.edges):
+        return {name: (2.1 * y, 1.1 * x) for name, (x, y) in positions.items()}
+    return {name: (1.1 * x, 1.35 * y) for name, (x, y) in positions.items()}
 
 
 def _interval(value: Value) -> str:
@@ -134,7 +144,7 @@ def picture(
 ) -> None:
     positions = placed(graph, project.positions)
     scene = scene_of(graph, positions, selected=selected, highlighted=highlighted, accounted=accounted)
-    canvas.show(replace(scene, caption=caption), session.key("answer-graph"), height="max(330px, 100vh - 620px)")
+    canvas.show(replace(scene, caption=caption), session.key("answer-graph"), height="max(440px, 100vh - 560px)")
 
 
 def _downloads(answer: Answer) -> None:

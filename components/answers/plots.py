@@ -13,6 +13,7 @@ from .. import charts
 from ..text import chart_text
 
 _MOST_BARS = 11
+_FAINT = "rgba(138, 144, 168, 0.4)"
 _WHISKER = {"type": "data", "symmetric": False, "color": charts.NEUTRAL, "thickness": 1.5, "width": 4}
 
 
@@ -27,7 +28,8 @@ def show(answer: Answer, key: str) -> None:
     labels = [_label(value.label) for value in values]
     figure.update_yaxes(tickvals=list(range(len(values))), ticktext=labels, range=(len(values) - 0.5, -0.5))
     figure.update_yaxes(showgrid=False, zeroline=False, automargin=True)
-    figure.update_xaxes(title=chart_text(answer.measure), showgrid=True)
+    legend = " · lines are 95% intervals, and grey bars are within chance" * (answer.chart is Chart.WATERFALL)
+    figure.update_xaxes(title=chart_text(answer.measure) + legend, showgrid=True)
     figure.update_layout(showlegend=False)
     charts.show(figure, key, max(90 + (46 if answer.chart is Chart.INTERVALS else 30) * len(values), 220))
 
@@ -59,19 +61,18 @@ def _captions(figure: go.Figure, left: Sequence[float], right: Sequence[float], 
 
 
 def _bars(values: Sequence[Value]) -> go.Figure:
-    colours = [charts.NEUTRAL if value.note.startswith("Its own") else charts.PRIMARY for value in values]
+    colours = [_FAINT if value.note.startswith("Its own") else charts.PRIMARY for value in values]
     bars = go.Bar(x=[value.value for value in values], orientation="h", marker_color=colours, **_details(values))
-    return _captions(go.Figure(bars), [0], [value.high for value in values], [f"{v.value:.1f}%" for v in values])
+    right, captions = [v.high for v in values], [f"<b>{v.value:.1f}%</b>  {chart_text(v.note)}" for v in values]
+    return _captions(go.Figure(bars), [0], right, captions).update_xaxes(range=(0, 1.7 * max(right) or 1))
 
 
 def _waterfall(start: Value, values: Sequence[Value], end: Value) -> go.Figure:
     """The ends are marks, not bars, so that the axis need not reach to zero and a small change stays visible."""
     levels = list(accumulate((value.value for value in values), initial=start.value))
     rows, last = list(range(1, len(values) + 1)), len(values) + 1
-    colours = [
-        charts.NEUTRAL if v.low <= 0 <= v.high else charts.PRIMARY if v.value > 0 else charts.WARN for v in values
-    ]
-    steps = [(level, row + down) for row, level in enumerate(levels) for down in (0, 1)]
+    colours = [_FAINT if v.low <= 0 <= v.high else charts.PRIMARY if v.value > 0 else charts.WARN for v in values]
+    steps = [(level, y) for row, level in enumerate(levels) for y in (row, row + 1, None)]
     line = {"color": charts.NEUTRAL, "width": 1, "dash": "dot"}
     marker = {"symbol": "diamond", "size": 13, "color": charts.NEUTRAL}
     sizes, ends = [value.value for value in values], [start.value, end.value]

@@ -158,7 +158,7 @@ def _headline(outcome: Outcome, start: Value, end: Value, values: tuple[Value, .
             opening += ", which could be chance"
     clear = [value for value in values if value.low > 0 or value.high < 0]
     if not clear:
-        return f"{opening}. No variable's part stands out from chance."
+        return f"{opening}. No single variable stands out."
     main = next((value for value in clear if value.value * moved > 0), clear[0])
     source = f"{main.label} itself" if main.label == outcome.name else main.label
     sentence = f"{opening}. The largest clear part comes from {source} ({outcome.amount(main.value, True)})"

@@ -88,7 +88,10 @@ def what_if(inquiry: Inquiry, asked: WhatIfQuestion) -> Answer:
     place = shown.index(outcome.name)
     headline = _headline(outcome, values[place], flow[place], asked.row is None, outcome.name in reached)
     outside = list(_outside([n for n in shown if n in moved or graph.children(n)], variables, cells, after))
-    outside = outside[:_MOST_WARNINGS] or _unfamiliar(system, [n for n in shown if n not in moved], before, after)
+    if outside:
+        outside = [f"{' '.join(outside[:_MOST_WARNINGS])} The data say nothing about what happens there."]
+    else:
+        outside = _unfamiliar(system, [n for n in shown if n not in moved], before, after)
     return Answer(
         asked,
         question,
@@ -148,10 +151,7 @@ def _outside(names: list[str], variables: dict[str, Variable], cells: Cells, aft
         share = np.mean((after[name] < low - slack) | (after[name] > high + slack))
         if share >= _NOTABLY_OUTSIDE:
             where = "" if share > 0.995 else f" in {share:.0%} of the rows"
-            yield (
-                f"{name} goes outside the observed range ({written(low)} to {written(high)}){where}. "
-                "The data say nothing about what happens there, and the interval does not allow for that."
-            )
+            yield f"{name} goes outside the observed range ({written(low)} to {written(high)}){where}."
 
 
 def _unfamiliar(system: System, names: list[str], before: Cells, after: Cells) -> list[str]:
