@@ -75,5 +75,6 @@ def figures(shown: Iteration, truth: Graph | None) -> list[tuple[str, str]]:
         whose = "the model's own" if shown.model_confidence else "from the evidence"
         values.append((f"{shown.confidence:.0%}", f"confidence, {whose}"))
     if truth and set(truth.nodes) == set(shown.graph.nodes):
-        values.append((str(structural_hamming_distance(shown.graph, truth)), "errors against the true graph"))
+        errors = structural_hamming_distance(shown.graph, truth)
+        values.append((str(errors), f"error{'s' * (errors != 1)} against the true graph"))
     return values

@@ -7,7 +7,7 @@ const COLOURS = {
 };
 const CHANGE_MILLISECONDS = 1700;
 const OPENING_MILLISECONDS = 3000;
-const READING_MILLISECONDS = { least: 5000, perWord: 170, most: 16000 };
+const READING_MILLISECONDS = { least: 5000, perWord: 170, most: 20000 };
 const MARGIN = 14, MOST_STRETCH = 1.9, LINE_HEIGHT = 18;
 const players = new WeakMap();
 
@@ -184,7 +184,15 @@ class Player {
     // The keys go on working when the button that was clicked becomes disabled.
     root.onclick = () => root.focus({ preventScroll: true });
     root.focus({ preventScroll: true });
-    new ResizeObserver(() => this.picture.fit()).observe(this.graph);
+    new ResizeObserver(() => { this.picture.fit(); this.fitWords(); }).observe(this.graph);
+  }
+
+  // An audience cannot scroll, so a long analysis is set smaller, down to a size that is still legible.
+  fitWords() {
+    for (const size of [1, 0.93, 0.86, 0.8, 0.74]) {
+      this.quote.style.fontSize = `${size}em`;
+      if (this.quote.scrollHeight <= this.quote.clientHeight + 1) break;
+    }
   }
 
   load({ run, label, slides, sizes, play }) {
@@ -209,6 +217,7 @@ class Player {
     [...this.tabs.children].forEach((tab, place) => set(tab, { "aria-current": place === index, class: place <= index ? "reached" : "" }));
     [this.buttons.back.disabled, this.buttons.next.disabled] = [!index, last];
     if (!calm()) this.account.animate({ opacity: [0, 1] }, 500);
+    this.fitWords();
     this.picture.show(slide.scene);
     this.setPlaying(playing && !last);
   }

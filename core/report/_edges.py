@@ -7,6 +7,8 @@ from ..discovery import EdgeEvidence, Source
 from ..falsification import Report
 from ..projects import Decision, EdgeFacts, Review, all_edge_facts
 
+_PROPOSERS = {Source.EXPERT: "The reviewer", Source.KNOWLEDGE: "The domain knowledge"}
+"""Where the app says "you"."""
 _DECISIONS = {
     Decision.UNDECIDED: "Not reviewed",
     Decision.ACCEPTED: "Accepted",
@@ -34,7 +36,7 @@ class EdgeAccount:
 
     @property
     def proposer(self) -> str:
-        return "The reviewer" if self._by_reviewer else self.facts.proposer
+        return _PROPOSERS.get(self.evidence.source, self.facts.proposer) if self.evidence else self.facts.proposer
 
     @property
     def reason(self) -> str:

@@ -68,7 +68,7 @@ def _asking(answer: Answer) -> list[str]:
     asked = answer.asked
     common = [f"--outcome={asked.outcome}", f"--seed={answer.seed}"]
     if level := getattr(asked, "level", ""):
-        common.append(f"--level={level}")
+        common.append(f"--outcome-level={level}")
     if isinstance(asked, EffectQuestion):
         ends = [f"--from={asked.start}", f"--to={asked.end}"] if asked.start is not None else []
         return ["effect", f"--cause={asked.cause}", *ends, *common]

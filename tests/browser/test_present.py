@@ -54,10 +54,11 @@ def test_a_saved_run_steps_plays_and_pauses_with_no_model(page, server):
 def test_names_and_the_models_words_stay_text_in_the_player(page, server):
     project = project_of("awkward_names")
     names = project.table.names
-    run_through(project, [(names[0], names[1])], analysis=MARKUP)
+    run_through(project, [(names[0], names[1])], analysis=(analysis := MARKUP + " It goes on at some length." * 24))
     page.goto(f"{server.url}/present?project={project.id}")
     press(page, "Step forward")
-    expect(page.locator(".words")).to_have_text(MARKUP)
+    expect(page.locator(".words")).to_have_text(analysis)
+    assert page.locator(".quote").evaluate("quote => quote.scrollHeight <= quote.clientHeight + 1")
     drawn = {"".join(text.split()) for text in page.locator(".nodes g").all_text_contents()}
     assert drawn == {"".join(name.split()) for name in names}
     expect(page.locator(".player img")).to_have_count(0)

@@ -60,11 +60,11 @@ def test_it_tells_the_run_each_edges_evidence_and_the_decisions():
         "Proposed by the data. A clear link.",
         "From the knowledge: “Ads bring people.”",
         "Stability85%",
-        "The evidence leaves the direction open for ads → visits",
         "2 of the 3 edges have not been reviewed",
         "No hidden common cause",
     ):
         assert said in text
+    assert "ads → visits" in text.partition("leaves the direction open for")[2].partition(".")[0]
     assert "Recording" not in text
 
     project.runs.update(replace(project.runs.all()[0], recorded_by="python -m remake"))
@@ -105,7 +105,7 @@ def test_its_commands_give_its_figures_again(tmp_path, monkeypatch):
     options = ReadOptions(missing=("-999",), filters=(RowFilter("plan", "=", ("basic", "premium")),))
     project = project_of("categorical_mediator", "income -> plan -> spend", options)
     effect = answered(project, EffectQuestion("plan", "spend", "basic", "premium")).effect
-    drivers = answered(project, DriversQuestion("spend"))
+    drivers = answered(project, DriversQuestion("plan", level="basic"))
     report, source = Read(project), (CASES / "categorical_mediator.csv").read_bytes()
     assert hashlib.sha256(source).hexdigest() in report.text
     monkeypatch.chdir(tmp_path)
