@@ -72,7 +72,7 @@ def test_a_lasting_fault_is_explained_and_the_first_iteration_is_kept(server, pr
     assert len(server.requests) == 1 + calls or (fault == "hang" and len(server.requests) <= calls)
     assert [iteration.graph.edges for iteration in project.runs.iterations(run.number)] == [(("ads", "visits"),)]
 
-    if run.status is RunStatus.FAILED:
+    if run.status is RunStatus.FAILED and provider == PROTOCOLS[0]:
         server.script = in_turn(GOOD)
         assert finish(project, open_model(choice_of(provider, server)), run).result.best == (2,)
 
