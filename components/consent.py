@@ -96,6 +96,7 @@ def _ask_to_send(chosen: ModelChoice, action: Action, preview: Preview, subject:
     except InputError as error:
         text.callout("Nothing can be sent", str(error), "bad")
         return
+    st.html('<style>[data-testid="stPopoverBody"] { visibility: hidden; }</style>')  # one left open would cover this
     text.callout(
         f"{chosen.label}, at {chosen.destination}",
         f"It will be sent {preview.sent}. It is never sent a row of a table. Nothing has been sent yet.",
@@ -103,7 +104,7 @@ def _ask_to_send(chosen: ModelChoice, action: Action, preview: Preview, subject:
     )
     if requests:
         kinds = ["A question with a one-letter answer" if r.letters else "A request for prose" for r in requests]
-        for tab, request in zip(st.tabs(kinds), requests, strict=True):
+        for tab, request in zip(st.tabs([f"{n}. {kind}" for n, kind in enumerate(kinds, 1)]), requests, strict=True):
             with tab:
                 _prompt(request)
         text.paragraph(preview.later, muted=True)

@@ -70,10 +70,11 @@ def estimate(work: Workload, model: Model | None) -> Estimate:
         return Estimate(work.data_seconds)
     local, remote, limited = layer(model, LocalModel), layer(model, HostedModel), layer(model, Limited)
     pace = _ON_TWO_CORES if local else _AS_A_SERVICE
-    seconds, read, written, measured = work.data_seconds + pace.loading, 0, 0.0, True
+    seconds, read, written, measured = work.data_seconds + pace.loading, 0.0, 0.0, True
     for request in work.requests:
         closed = bool(request.letters)
-        count, length = (work.closed_questions, 1.0) if closed else (work.analyses, float(work.analysis_tokens))
+        total, length = (work.closed_questions, 1.0) if closed else (work.analyses, float(work.analysis_tokens))
+        count = total / sum(bool(other.letters) == closed for other in work.requests)
         # The standing instructions are read once; after that only each question is.
         question = tokens_in(request.messages[-1].content)
         each = pace.waiting + question / pace.reading + length / pace.writing

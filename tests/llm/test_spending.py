@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from core.discovery import Method, Task, outlook
+from core.discovery import Method, Outlook, Task, outlook
 from core.errors import InputError
 from core.llm import Budget, BudgetSpent, Consultation, ModelChoice, Price, Usage, dollars, estimate, open_model
 from core.llm._litellm import library
@@ -72,6 +72,12 @@ def test_the_estimate_is_near_what_a_run_sends_and_learns_the_models_pace(server
     assert before.tokens * 2.5e-6 < before.cost < before.tokens * 10e-6
     assert (before.measured, before.past_budget) == (False, "")
     assert estimate(outlook(Task(table), model), model).measured
+
+
+def test_two_kinds_of_prose_share_the_count_of_answers(server):
+    model = open_model(choice_of("openai", server))
+    one, two = (estimate(Outlook((OPEN,) * kinds, 0, 4, 100, 0.0), model) for kinds in (1, 2))
+    assert one.tokens == two.tokens == 4 * (OPEN.tokens + 100)
 
 
 @pytest.mark.parametrize(("amount", "text"), [(0, "$0.00"), (0.000432, "$0.00043"), (1234.5, "$1,234.50")])
