@@ -14,6 +14,7 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 
 from core.errors import InputError
 from core.hosting import IDENTITY_HEADERS, Account, SignIn, acting_as, is_loopback, oidc_account, policy
@@ -27,6 +28,8 @@ _OPEN = re.compile(
 """What it takes to show the way in. Downloads, uploads and all else need a user."""
 _REFUSED = 1008
 """The code with which a websocket is closed."""
+_RELOAD = ForwardMsg(auth_redirect={"url": ""}, metadata={}).SerializeToString()
+"""Has a tab load its address again, and so show the way in. A mere close would leave the old page standing."""
 
 
 class Gate:
@@ -57,6 +60,7 @@ class Gate:
             if account and message["type"] == "websocket.receive":
                 now = self._account(HTTPConnection(scope))
                 if not now or now.id != account.id:
+                    await send({"type": "websocket.send", "bytes": _RELOAD})
                     await send({"type": "websocket.close", "code": _REFUSED})
                     return {"type": "websocket.disconnect", "code": _REFUSED}
             return message

@@ -96,7 +96,7 @@ def test_with_passwords_each_user_reaches_only_their_own_work(home, person):
         expect(bo.get_by_text("No projects yet")).to_be_visible()
         accounts.remove("bo")
         bo.get_by_role("link", name="Data").click()
-        expect(bo.get_by_text("You are signed out")).to_be_visible()
+        expect(bo.get_by_text("Sign in to your projects")).to_be_visible()
 
         go(ada, "Account")
         for label, typed in (
