@@ -8,10 +8,9 @@ from joblib import parallel_config
 from ..discovery import Discovery, Method, Task
 from ..falsification import CheckSettings, Falsifier
 from ..graph import Graph
-from ..llm import Message, Model, Request, UnusableModel, uncached
+from ..llm import Message, Model, Request, UnusableModel, count_tokens, uncached
 from ..progress import Watcher
 from ._plan import Plan, Trial
-from ._tokens import count_tokens
 
 
 @dataclass(frozen=True)

@@ -15,6 +15,7 @@ from ._prices import Price, dollars
 from ._prompts import fenced, prompt, quoted
 from ._providers import PROVIDERS, Provider
 from ._saved import choices, forget, save_choice, saved_choice, with_key
+from ._tokens import count_tokens
 from ._usage import Usage, charge
 
 __all__ = [
@@ -42,6 +43,7 @@ __all__ = [
     "charge",
     "check_connection",
     "choices",
+    "count_tokens",
     "dollars",
     "estimate",
     "fenced",

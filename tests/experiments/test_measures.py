@@ -12,8 +12,8 @@ from core.experiments import tables
 from core.experiments._accuracy import score
 from core.experiments._depth import Depth, correlations
 from core.experiments._plan import Contender
-from core.experiments._tokens import count_tokens
 from core.graph import Graph, Rules
+from core.llm import count_tokens
 from tests.discovery.runs import CHAIN
 from tests.experiments.making import TRUE, measured, named
 from tests.scripted import believer, in_turn, whole_graph

@@ -1,6 +1,6 @@
-"""The paper's measure of reasoning depth."""
+"""Counting tokens alike for every model."""
 
-from ..llm._litellm import library
+from ._litellm import library
 
 
 def count_tokens(text: str) -> int:
