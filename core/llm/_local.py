@@ -8,6 +8,8 @@ import time
 from dataclasses import asdict, replace
 from functools import cache
 
+import psutil
+
 from ..errors import Cancelled, ModelError
 from ..progress import Watcher
 from . import _ledger
@@ -16,6 +18,8 @@ from ._process import Worker, WorkerDied, WorkerFailed
 from ._weights import fingerprint, prepare
 
 _IDLE_SECONDS = 900.0
+_GB = 10**9
+_SOME_GROWTH, _MOST_GROWTH, _LEAST_FREE = 1 * _GB, 5 * _GB, 1.5 * _GB
 
 
 class LocalModel:
@@ -29,6 +33,7 @@ class LocalModel:
         self._worker: Worker | None = None
         self._ids = itertools.count(1)
         self._idle: threading.Timer | None = None
+        self._memory_when_loaded, self._opening = 0, ""
 
     def identity(self) -> str:
         return f"local:{fingerprint(self._source)}"
@@ -43,6 +48,7 @@ class LocalModel:
         try:
             if self._idle:
                 self._idle.cancel()
+            self._stop_if_bloated(request)
             try:
                 return self._answer(self._running(watcher), request, watcher, on_text)
             except WorkerDied:
@@ -63,6 +69,19 @@ class LocalModel:
         with self._turn:
             if self._worker:
                 self._worker.stop()
+
+    def _stop_if_bloated(self, request: Request) -> None:
+        """On a processor the runtime keeps its reading of every prompt for good, and only a restart frees that.
+
+        A restart means reading the prompt afresh, and replays the random numbers. So it waits, if memory allows, for an
+        unsampled prompt on another subject.
+        """
+        last, self._opening = self._opening, request.messages[0].content
+        if not self._worker or (growth := self._worker.memory - self._memory_when_loaded) < _SOME_GROWTH:
+            return
+        harmless = not (last.startswith(self._opening) or self._opening.startswith(last) or request.temperature)
+        if harmless or growth > _MOST_GROWTH or psutil.virtual_memory().available < _LEAST_FREE:
+            self._worker.stop()
 
     def _running(self, watcher: Watcher) -> Worker:
         if self._worker and self._worker.alive:
@@ -87,7 +106,7 @@ class LocalModel:
                     "a kind that cannot be run: replace them, or choose another model."
                 ) from None
             raise
-        self._worker = worker
+        self._worker, self._memory_when_loaded = worker, worker.memory
         watcher.status(f"{self.name} is reading the prompt and writing its answer")
         return worker
 

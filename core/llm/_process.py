@@ -93,10 +93,19 @@ class Worker:
                 return event["result"]
             on_event(event)
 
+    @property
+    def memory(self) -> int:
+        """In bytes."""
+        return int(self._summed(lambda member: member.memory_info().rss))
+
     def _work_done(self) -> float:
-        """Processor seconds, with children: on Windows a virtual environment's Python is only a launcher."""
+        """Processor seconds."""
+        return self._summed(lambda member: sum(member.cpu_times()[:2]))
+
+    def _summed(self, measure: Callable[[psutil.Process], float]) -> float:
+        """With children: on Windows a virtual environment's Python is only a launcher."""
         try:
             process = psutil.Process(self._process.pid)
-            return sum(sum(member.cpu_times()[:2]) for member in (process, *process.children()))
+            return sum(map(measure, (process, *process.children())))
         except psutil.Error:
             return 0.0

@@ -4,7 +4,6 @@ Run as a script, with one JSON task as its argument. It imports nothing from the
 output and requests come from standard input, one JSON object a line.
 """
 
-import ctypes
 import json
 import os
 import queue
@@ -121,12 +120,6 @@ class _Server:
         }
 
 
-def _release_memory() -> None:
-    """Left to itself, glibc keeps gigabytes that long prompts have freed."""
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
-
-
 def _serve(task: dict[str, Any], requests: "queue.Queue[dict[str, Any]]") -> None:
     server = _Server(task)
     _send(result="ready")
@@ -134,7 +127,6 @@ def _serve(task: dict[str, Any], requests: "queue.Queue[dict[str, Any]]") -> Non
         request = requests.get()
         if "messages" in request:  # anything else only interrupts the answer in hand
             _send(id=request["id"], result=server.answer(request, lambda: not requests.empty()))
-            _release_memory()
 
 
 if __name__ == "__main__":

@@ -10,7 +10,7 @@ from core.discovery import Discovery, Method, Settings, Task
 from core.errors import Cancelled, InputError, ModelError
 from core.falsification import Falsifier
 from core.graph import Rules
-from core.llm import Message, ModelChoice, Request, _process, _weights, open_model
+from core.llm import Message, ModelChoice, Request, _local, _process, _weights, open_model
 from core.progress import Watcher
 from tests.support import CASES
 
@@ -92,6 +92,17 @@ def test_a_process_that_dies_once_is_started_again(model):
     doomed, watcher = workers(), Recorder()
     reply = model.complete(replace(STORY, max_tokens=40), watcher, lambda _: doomed and doomed.pop().kill())
     assert reply.text and any("once more" in message for message in watcher.messages)
+
+
+def test_a_process_that_has_grown_is_restarted_when_the_subject_changes(model, monkeypatch):
+    model.complete(CLOSED, Watcher(), print)
+    monkeypatch.setattr(_local, "_SOME_GROWTH", -1e12)
+    monkeypatch.setattr(_local, "_LEAST_FREE", 0)
+    before = workers()
+    model.complete(CLOSED, Watcher(), print)
+    assert workers() == before
+    assert model.complete(replace(STORY, max_tokens=3), Watcher(), print).text
+    assert len(workers()) == 1 and workers() != before
 
 
 def test_a_process_that_stalls_is_ended(model, monkeypatch):
