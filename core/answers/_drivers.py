@@ -98,7 +98,7 @@ def _headline(values: tuple[Value, ...], outcome: Outcome) -> str:
         return f"None of its causes accounts for even 1% of the variation in {outcome.name}."
     if first.low <= 0 and first.value < own:
         return f"No driver of {outcome.name} stands out from chance; the largest is {first.label}.{rest}"
-    close = others[1:] and first.value - others[1].value < np.hypot(*(v.high - v.value for v in others[:2]))
+    close = others[1:] and first.value - others[1].value < np.linalg.norm([v.high - v.value for v in others[:2]])
     if close:
         both = f"{first.label} ({first.value:.0f}%) and {others[1].label} ({others[1].value:.0f}%)"
         return f"{both} account for the most variation in {outcome.name}; the data cannot rank the two.{rest}"

@@ -49,7 +49,7 @@ def test_answers_and_the_second_table_travel_with_the_project(project):
     copy = import_project(project.to_bytes(), "copy.causalfusion")
     assert copy.answers == project.answers
     assert copy.second_table.rows == 100
-    sheets = pd.read_excel(io.BytesIO(to_excel(copy.answers[0].answer.tables())), sheet_name=None)
+    sheets = pd.read_excel(io.BytesIO(to_excel(copy.answers[0].answer.tables())), sheet_name=None, engine="calamine")
     assert sheets["Answer"]["What"].tolist()[:2] == ["shop.csv", "views"]
 
     with pytest.raises(InputError, match="none of this project's variables"):
