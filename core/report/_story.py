@@ -58,7 +58,7 @@ def _first_graph(run: Run, first: Iteration) -> str:
 
 def _changes(changes: Difference) -> str:
     kinds = ((changes.reversed, "turned round"), (changes.added, "added"), (changes.removed, "removed"))
-    parts = []
+    parts: list[str] = []
     for edges, done in kinds:
         if not edges:
             continue
