@@ -14,7 +14,8 @@ from starlette.requests import HTTPConnection, Request
 from starlette.responses import PlainTextResponse
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 from starlette.websockets import WebSocketClose
-from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.AuthRedirect_pb2 import AuthRedirect
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg, ForwardMsgMetadata
 
 from core.errors import InputError
 from core.hosting import IDENTITY_HEADERS, Account, SignIn, acting_as, is_loopback, oidc_account, policy
@@ -28,7 +29,7 @@ _OPEN = re.compile(
 """What it takes to show the way in. Downloads, uploads and all else need a user."""
 _REFUSED = 1008
 """The code with which a websocket is closed."""
-_RELOAD = ForwardMsg(auth_redirect={"url": ""}, metadata={}).SerializeToString()
+_RELOAD = ForwardMsg(auth_redirect=AuthRedirect(url=""), metadata=ForwardMsgMetadata()).SerializeToString()
 """Has a tab load its address again, and so show the way in. A mere close would leave the old page standing."""
 
 
