@@ -4,6 +4,7 @@ Times are of the processor. PC is stopped once it has taken twice as long as `da
 """
 
 import time
+from collections.abc import Callable
 from contextlib import suppress
 from typing import Any
 
@@ -18,7 +19,12 @@ from core.falsification import Falsifier
 from core.graph import Graph, structural_hamming_distance
 
 _ROWS = 5_000
-_CURVES = (lambda x: x, np.tanh, lambda x: x + 0.3 * x**2, lambda x: np.logaddexp(0, 2 * x))
+_CURVES: tuple[Callable[[np.ndarray], np.ndarray], ...] = (
+    lambda x: x,
+    np.tanh,
+    lambda x: x + 0.3 * x**2,
+    lambda x: np.logaddexp(0, 2 * x),
+)
 
 
 def _random_system(variables: int) -> tuple[pd.DataFrame, Graph]:

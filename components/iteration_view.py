@@ -55,7 +55,7 @@ def account(project: Project, run: Run, shown: Iteration, job: Job | None, lates
         elif shown.analysis:
             text.callout(speaker(run), shown.analysis, "model")
         elif not run.model:
-            text.paragraph("No language model took part: this graph comes from the data alone.", muted=True)
+            text.paragraph("No language model took part.", muted=True)
         text.bullets(shown.steps, "What was done")
         text.bullets((call.problem for call in shown.calls if call.problem), "Answers sent back for repair")
         violations = [test.sentence for test in report.violated_pairs.values()]

@@ -47,7 +47,7 @@ def about(option: ModelChoice) -> str:
         return f"Prompts go to {option.destination}."
     if option.weights:
         return f"{option.label} runs on this machine; nothing leaves it."
-    return "The data alone decide, in seconds. Your knowledge text is not used."
+    return "The data decide, in seconds, with any plain statements in your knowledge."
 
 
 def switch(key: str, label: str = "Language model") -> None:

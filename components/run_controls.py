@@ -52,7 +52,7 @@ def bar(project: Project, job: Job | None, has_runs: bool) -> None:
             run_estimate.show(project)
         if model_picker.choice().name == "none" and project.settings.method.uses_model and not job:
             paper = project.settings.method is Method.PAPER
-            outcome = "and this method needs one" if paper else "so a run uses the data alone and not your knowledge"
+            outcome = "and this method needs one" if paper else "so only plain statements in your knowledge count"
             text.paragraph(f"No model is chosen, {outcome}.", muted=True)
 
 

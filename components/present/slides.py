@@ -60,7 +60,7 @@ def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[S
 
 
 def _method(run: Run, iterations: int) -> str:
-    who = f"with the language model {run.model}" if run.model else "from the data alone"
+    who = f"with the language model {run.model}" if run.model else "with no language model"
     return (
         f"Each iteration proposes a graph, {who}. Tests then look for relations in the data that the graph fails to "
         f"explain. This run has {counted(iterations, 'iteration')}."

@@ -13,7 +13,7 @@ from . import fields, testing
 
 _OURS = {
     "local": ("Built-in model", "Runs on this machine: no account, no cost, and nothing leaves it."),
-    "none": ("No model", "The data alone decide, in seconds. Your knowledge text is not used."),
+    "none": ("No model", "The data decide, in seconds, with any plain statements in your knowledge."),
 }
 _KINDS = {"local": _OURS["local"], **{kind: (p.title, p.about) for kind, p in PROVIDERS.items()}, "none": _OURS["none"]}
 

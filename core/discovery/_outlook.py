@@ -30,7 +30,8 @@ class Outlook:
 
 def outlook(task: Task, model: Model | None) -> Outlook:
     settings, names = task.settings, sorted(task.table.names)
-    seconds = 1 + len(names) ** 2 * (500 + min(task.table.rows, 4_000)) / 90_000
+    halves = settings.resamples * len(names) / 80 if settings.method in (Method.FUSION, Method.DATA) else 0
+    seconds = 1 + halves + len(names) ** 2 * (500 + min(task.table.rows, 4_000)) / 90_000
     if model is None or not settings.method.uses_model or len(names) < 2:
         return Outlook((), 0, 0, 0, seconds)
     briefing = Briefing(task, model)

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 
-import networkx as nx
 import numpy as np
 from joblib import Parallel, delayed
 
@@ -23,16 +22,16 @@ def edge_frequencies(
 ) -> dict[Pair, float] | None:
     """None if there are too few rows to halve. The rules, the votes and the knowledge are held as they are.
 
-    Each search starts from the draft's order, and may link only variables that are at most two steps apart in it.
+    Each search starts from the draft's order, and may keep, turn or drop its links but add none: a full search
+    of every half would take several times as long as the run.
     """
     sample = scorer.sample
     if sample.rows < 2 * _FEWEST_ROWS:
         return None
-    links = nx.Graph((parent, node) for node, parents in draft.parents.items() for parent in parents)
-    links.add_nodes_from(draft.order)
-    near = {a: nx.single_source_shortest_path_length(links, a, 2) for a in draft.order}
-    far = {(a, b) for a in draft.order for b in draft.order if b not in near[a]}
-    constraints = replace(constraints, barred=constraints.barred | far)
+    unlinked = {
+        (a, b) for a in draft.order for b in draft.order if a not in draft.parents[b] and b not in draft.parents[a]
+    }
+    constraints = replace(constraints, barred=constraints.barred | unlinked)
     generator, size = np.random.default_rng(seed), min(sample.rows // 2, _MOST_ROWS)
     draws = (np.sort(generator.choice(sample.rows, size, replace=False)) for _ in range(halves))
     work = (delayed(_edges)(sample, rows, scorer.edge_penalty, constraints, draft.order, seed) for rows in draws)

@@ -52,7 +52,7 @@ def _first_graph(run: Run, first: Iteration) -> str:
     if run.method is Method.PAPER:
         return f"The model proposes {_size(first)}"
     if first.provisional or not run.model:
-        return f"The data alone suggest {_size(first)}"
+        return f"The data {'and the knowledge' if first.memory.statements else 'alone'} suggest {_size(first)}"
     return f"The data and the model suggest {_size(first)}"
 
 
