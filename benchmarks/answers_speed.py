@@ -61,6 +61,7 @@ def _compare(question: Question, table: Table, graph: Graph, second: Table | Non
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", nargs="?", type=Path, metavar="FOLDER")
+    parser.add_argument("--example", default="ecommerce")
     parser.add_argument("--outcome", default="revenue")
     parser.add_argument("--changed", metavar="FILE")
     parser.add_argument("--row", metavar="FILE")
@@ -70,7 +71,7 @@ def main() -> None:
         table, graph = read_table(folder / "data.csv"), read_graph(folder / "truth.csv").graph
         changed, row = (name and read_table(folder / name) for name in (arguments.changed, arguments.row))
     else:
-        example = load_example("ecommerce")
+        example = load_example(arguments.example)
         table, graph = example.table, example.truth or Graph()
         changed, row = None, table_from_frame(table.frame.nlargest(1, arguments.outcome))
     gcm.config.disable_progress_bars()

@@ -33,7 +33,7 @@ def _random_system(variables: int) -> tuple[pd.DataFrame, Graph]:
     columns, edges = dict[str, np.ndarray](), []
     for place, name in enumerate(names):
         values = random.gamma(8, 0.35, _ROWS)
-        for parent in random.choice(place, min(place, random.integers(1, 3)), replace=False) if place else ():
+        for parent in random.permutation(place)[: random.integers(1, 3)]:
             curve = _CURVES[random.integers(len(_CURVES))](columns[names[parent]])
             values += random.choice([-1, 1]) * random.uniform(0.5, 1) * curve / curve.std()
             edges.append((names[parent], name))

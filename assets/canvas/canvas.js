@@ -220,7 +220,7 @@ class Canvas {
         id: node.name, label: node.label, opacity: shown ? 1 : 0.25, hidden: Boolean(this.gathered && !shown),
         borderWidth: lit ? 2.5 : 1.2, shadow: { enabled: node.highlighted, color: theme.red, size: 14, x: 0, y: 0 },
         color: {
-          background: node.accounted ? `${theme.faint}66` : theme.background,
+          background: node.accounted ? `color-mix(in srgb, ${theme.faint} 40%, ${theme.background})` : theme.background,
           border: node.highlighted ? theme.red : lit ? theme.primary : theme.faint,
         },
         font: { size: 15, face: theme.font, color: shown ? theme.text : `${theme.faint}88` },

@@ -109,7 +109,9 @@ def edge_frequencies(results: Results) -> tuple[go.Figure, int]:
         for found in row.edges:
             shares.setdefault((found.edge, found.directed), [0.0] * len(columns))[place] = found.share
     doubtful = sorted(shares, key=lambda link: (-max(s * (1 - s) for s in shares[link]), -pstdev(shares[link]), link))
-    shown = sorted(doubtful[:MOST_EDGES], key=lambda link: (standing(*link, truth) != "true", -sum(shares[link]), link))
+    shown = sorted(
+        doubtful[:MOST_EDGES], key=lambda link: (standing(link[0], link[1], truth) != "true", -sum(shares[link]), link)
+    )
     figure = go.Figure().add_heatmap(
         z=[shares[link] for link in shown],
         text=[[f"{share:.0%}" if share else "" for share in shares[link]] for link in shown],

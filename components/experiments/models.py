@@ -30,11 +30,15 @@ def line_up() -> None:
     for place, name in enumerate(_kept()):
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.paragraph(name, strong=True)
-            st.button("Remove", f"experiment-remove-{place}", on_click=_kept().pop, args=(name, None), type="tertiary")
+            st.button("Remove", f"experiment-remove-{place}", on_click=_remove, args=(name,), type="tertiary")
     with st.container(horizontal=True, vertical_alignment="center"):
         model_picker.picker(disabled=False)
         keep = "Keeps this model in the experiment, so that you can choose a further one beside it."
         st.button("Keep and add another", help=keep, type="tertiary", on_click=session.act, args=(_keep,))
+
+
+def _remove(name: str) -> None:
+    _kept().pop(name, None)
 
 
 def _keep() -> None:

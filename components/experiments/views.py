@@ -1,5 +1,6 @@
 """An experiment's results, one tab a question."""
 
+from collections.abc import Callable
 from functools import partial
 from html import escape
 
@@ -18,7 +19,7 @@ _Frames = dict[str, pd.DataFrame]
 
 def show(id: str, results: Results) -> None:
     frames = experiments.tables(results)
-    parts = {
+    parts: dict[Study, tuple[str, Callable[[Results, _Frames], None], tuple[str, ...]]] = {
         Study.ACCURACY: ("Accuracy", _accuracy, ("accuracy",)),
         Study.REPRODUCIBILITY: ("Reproducibility", _reproducibility, ("reproducibility", "iterations", "edges")),
         Study.DEPTH: ("Reasoning depth", _depth, ("depth", "correlations", "analyses")),

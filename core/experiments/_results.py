@@ -44,7 +44,7 @@ def results_of(experiment: Experiment) -> Results:
     repeated = [row for c, runs in own.items() if (row := reproducibility(c, runs, heading.truth))]
     ratios = {row.contender: row.mean_ratio for row in repeated}
     written = own if Study.DEPTH in plan.studies else {}
-    depths = [row for c, runs in written.items() if (row := depth(c, runs, heading.truth, ratios.get(c)))]
+    depths = [deep for c, runs in written.items() if (deep := depth(c, runs, heading.truth, ratios.get(c)))]
     return Results(
         heading,
         outcomes,

@@ -2,8 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -16,7 +15,8 @@ from ..errors import InputError
 from ..falsification import CheckSettings, Falsifier
 from ..graph import Graph, Positions
 from ._answers import SavedAnswer, why_stale
-from ._database import Conflict, damaged, from_json, to_json, transaction
+from ._database import damaged, from_json, to_json, transaction
+from ._parts import Parts
 from ._review import Review
 from ._runs import Runs
 from ._tables import TableRecord, decode_table, encode_cells, shared_falsifier
@@ -59,24 +59,13 @@ def _stored(table: Table) -> tuple[TableRecord, bytes]:
     return TableRecord(table.name, table.columns, table.notes, table.reading, hashlib.sha256(cells).hexdigest()), cells
 
 
-class Project:
-    """One tab's or one job's handle on a project file.
-
-    Reading always gives the latest state. A write raises `Conflict` if another handle has changed the same part since
-    the state that this handle's user last saw, which `catch_up` records.
-    """
+class Project(Parts):
+    """One tab's or one job's handle on a project file."""
 
     def __init__(self, path: Path) -> None:
-        self.path = path
+        super().__init__(path, _PARTS)
         self.id = path.stem
         self.runs = Runs(path)
-        self._read: dict[str, tuple[int, Any]] = {}
-        with transaction(path) as database:
-            self._seen = dict(database.execute("SELECT name, revision FROM parts"))
-
-    def catch_up(self) -> None:
-        """The user has now been shown all that was read."""
-        self._seen.update({name: revision for name, (revision, _) in self._read.items()})
 
     @property
     def name(self) -> str:
@@ -271,49 +260,3 @@ class Project:
         step = Step(number, description, datetime.now(UTC), self._current(database, "review").step)
         database.execute("INSERT INTO steps VALUES (?, ?, ?)", (number, to_json(Step, step), to_json(Review, review)))
         self._put(database, "review", _Cursor(number))
-
-    def _file(self, name: str) -> bytes:
-        with transaction(self.path) as database:
-            row = database.execute("SELECT content FROM files WHERE name = ?", (name,)).fetchone()
-        if not row:
-            raise damaged()
-        return row[0]
-
-    def _get(self, name: str) -> Any:
-        with transaction(self.path) as database:
-            return self._current(database, name)
-
-    def _set(self, name: str, value: object) -> None:
-        with self._changing(name) as database:
-            if value != self._current(database, name):
-                self._put(database, name, value)
-
-    def _current(self, database: sqlite3.Connection, name: str) -> Any:
-        kind, default = _PARTS[name]
-        (revision,) = database.execute("SELECT revision FROM parts WHERE name = ?", (name,)).fetchone() or (0,)
-        if name not in self._read or self._read[name][0] != revision:
-            row = database.execute("SELECT value FROM parts WHERE name = ?", (name,)).fetchone()
-            self._read[name] = revision, from_json(kind, row[0]) if row else default
-        return self._read[name][1]
-
-    def _put(self, database: sqlite3.Connection, name: str, value: object) -> None:
-        self._current(database, name)
-        revision = self._read[name][0] + 1
-        database.execute("REPLACE INTO parts VALUES (?, ?, ?)", (name, revision, to_json(_PARTS[name][0], value)))
-        self._read[name], self._seen[name] = (revision, value), revision
-
-    @contextmanager
-    def _changing(self, name: str, checked: bool = True) -> Iterator[sqlite3.Connection]:
-        seen = dict(self._seen)
-        try:
-            with transaction(self.path, write=True) as database:
-                self._current(database, name)
-                if checked and self._read[name][0] != seen.get(name, 0):
-                    raise Conflict(
-                        "Another tab or a run changed this project meanwhile, so your change was not applied. "
-                        "The page now shows the latest; make the change again if you still want it."
-                    )
-                yield database
-        except BaseException:
-            self._read, self._seen = {}, seen  # the write was rolled back
-            raise
