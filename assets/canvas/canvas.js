@@ -91,7 +91,9 @@ class Canvas {
   readTheme() {
     const style = getComputedStyle(this.frame), read = (name) => style.getPropertyValue(`--st-${name}`).trim();
     const colours = Object.fromEntries(["text", "background", "primary", "red", "green", "orange"].map((name) => [name, read(`${name}-color`)]));
-    return { ...colours, line: "#7a819b", faint: "#9aa0b5", font: style.fontFamily };
+    // Opaque, so that edges do not show through a name.
+    const shaded = parseInt(colours.background.slice(1, 3), 16) < 128 ? "#474b5c" : "#d7d9e1";
+    return { ...colours, shaded, line: "#7a819b", faint: "#9aa0b5", font: style.fontFamily };
   }
 
   // An event is repeated until the page's receipt covers it; components/canvas.py says why.
@@ -220,7 +222,7 @@ class Canvas {
         id: node.name, label: node.label, opacity: shown ? 1 : 0.25, hidden: Boolean(this.gathered && !shown),
         borderWidth: lit ? 2.5 : 1.2, shadow: { enabled: node.highlighted, color: theme.red, size: 14, x: 0, y: 0 },
         color: {
-          background: node.accounted ? `color-mix(in srgb, ${theme.faint} 40%, ${theme.background})` : theme.background,
+          background: node.accounted ? theme.shaded : theme.background,
           border: node.highlighted ? theme.red : lit ? theme.primary : theme.faint,
         },
         font: { size: 15, face: theme.font, color: shown ? theme.text : `${theme.faint}88` },
