@@ -27,6 +27,7 @@ _VENV = _ROOT / ".venv"
 _PYTHON = _VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 _BROWSER_NAMES = ("chromium", "chromium-browser", "google-chrome", "google-chrome-stable", "chrome")
 _BROWSER_SETTING = "CAUSALFUSION_BROWSER"
+_IN_PARALLEL = ["--numprocesses=logical", "--maxprocesses=4", "--dist=loadfile", "--no-loadscope-reorder"]
 
 
 class _SetupError(Exception):
@@ -116,7 +117,7 @@ def _main(arguments: list[str]) -> int:
         _install("requirements-dev.txt")
         os.environ[_BROWSER_SETTING] = _find_or_install_browser()
         os.chdir(_ROOT)
-        return _hand_over(["-m", "pytest", *arguments[1:]])
+        return _hand_over(["-m", "pytest", *(arguments[1:] or _IN_PARALLEL)])
     os.environ["PYTHONPATH"] = os.pathsep.join(filter(None, [str(_ROOT), os.environ.get("PYTHONPATH")]))
     return _hand_over(["-P", "-m", "causalfusion", *(arguments or ["app"])])
 

@@ -28,8 +28,8 @@ def gaussian(rows=600, seed=0):
 
 
 def options(text):
-    found = re.search(r'^A\. (".*") causes (".*")$', text, re.MULTILINE)
-    return tuple(map(json.loads, found.groups())) if found else None
+    found = re.search(r"^A\. (.*) causes (.*)$", text, re.MULTILINE)
+    return tuple(json.loads(name) if name[0] == '"' else name for name in found.groups()) if found else None
 
 
 def thinks(is_cause, sure=0.9, bias=0.0):

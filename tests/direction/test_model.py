@@ -76,6 +76,14 @@ def test_placeholder_names_are_not_put_to_the_model_unless_described(names):
     assert judge(pair(*gaussian(), names, f"{names[0]} is rainfall."), model).direction == "x->y"
 
 
+def test_identifiers_are_put_to_the_model_as_words_unless_that_confuses_them():
+    model = ScriptedModel(in_turn("A"))
+    for names in (("ad_spend", "visits"), ("ad_spend", "ad spend")):
+        judge(pair(*gaussian(), names), model, reason=False)
+    asked = "\n".join(request.messages[-1].content for request in model.requests)
+    assert "A. ad spend causes visits" in asked and 'A. "ad_spend" causes "ad spend"' in asked
+
+
 def test_clear_evidence_beats_a_wrong_model_even_a_trusted_one():
     alone = judge(pair(*cubic()))
     misled = judge(pair(*cubic()), ScriptedModel(thinks(lambda name: name == "demand", sure=0.9999)))
