@@ -87,7 +87,7 @@ def test_formats(suffix, tmp_path):
 
 
 def test_sheets_and_a_far_cell(tmp_path):
-    with pd.ExcelWriter(path := tmp_path / "t.xlsx") as writer:
+    with pd.ExcelWriter(path := tmp_path / "t.xlsx", engine="openpyxl") as writer:
         pd.DataFrame({"About": ["Read me"]}).to_excel(writer, sheet_name="Notes", index=False)
         sample().to_excel(writer, sheet_name="Data", index=False, startrow=2, startcol=1)
         sample().to_excel(writer, sheet_name="Far", index=False)
