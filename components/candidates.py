@@ -29,4 +29,4 @@ def show(project: Project, run: Run) -> None:
         with st.container(horizontal=True):
             for place in range(len(graphs)):
                 arguments = (take_candidate, project, run, place)
-                st.button(f"Use graph {place + 1}", on_click=session.act, args=arguments, type="tertiary")
+                st.button(f"Use graph {place + 1}", on_click=session.act, args=arguments)

@@ -128,3 +128,10 @@ def settle(page):
         const frames = [...app.querySelectorAll("div")].map((host) => host.shadowRoot?.querySelector(".frame"));
         return app.dataset.testScriptState === "notRunning" && !frames.some((f) => f?.canvas?.outbox.events.length);
     }""")
+
+
+def eventually(page, condition):
+    deadline = time.monotonic() + 60
+    while not condition():
+        assert time.monotonic() < deadline
+        page.wait_for_timeout(100)

@@ -1,11 +1,10 @@
 """The Data and Projects pages."""
 
-import time
 
 from playwright.sync_api import expect
 
 from core.projects import list_projects, open_project, project_from_file
-from tests.browser.driving import settle
+from tests.browser.driving import eventually, settle
 from tests.browser.test_discover import button
 from tests.support import CASES
 
@@ -22,13 +21,6 @@ def upload(page, field, name, content):
 def opened(page):
     page.wait_for_url("**/*project=*")
     return open_project(page.url.partition("project=")[2])
-
-
-def eventually(page, condition):
-    deadline = time.monotonic() + 60
-    while not condition():
-        assert time.monotonic() < deadline
-        page.wait_for_timeout(100)
 
 
 def pick(page, box, option):

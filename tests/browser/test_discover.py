@@ -7,9 +7,10 @@ import pytest
 from playwright.sync_api import expect
 
 from core.data import read_table
+from core.discovery import Settings
 from core.llm import ModelChoice, save_choice
-from core.projects import create_project
-from tests.browser.driving import Canvas, Server
+from core.projects import create_project, project_from_file, start_run
+from tests.browser.driving import Canvas, Server, eventually
 from tests.discovery.runs import CHAIN
 from tests.scripted import ScriptedServer, Served, believer, in_turn, whole_graph
 from tests.support import CASES
@@ -184,3 +185,15 @@ def test_names_and_replies_with_markup_stay_text(page, server, method):
         page.get_by_text(panel, exact=True).click()
     expect(page.locator("pre", has_text=markup)).to_be_visible()
     assert page.locator('[src*="127.0.0.1:9/"], [href*="127.0.0.1:9/"]').count() == 0
+
+
+def test_a_rival_of_the_best_graph_can_be_taken_for_review(page, server):
+    project = project_from_file("chain.csv", (CASES / "chain.csv").read_bytes())
+    project.set_settings(Settings(keep=2, resamples=2, permutations=0))
+    assert start_run(project, None).wait(120)
+    rival = project.runs.all()[0].result.candidates[1]
+    page.goto(f"{server.url}/discover?project={project.id}")
+    page.get_by_text("The 2 best graphs").click()
+    button(page, "Use graph 2").click()
+    eventually(page, lambda: project.review.graph == rival)
+    assert all(project.review.evidence_for(edge) for edge in rival.edges)

@@ -97,3 +97,12 @@ def test_bad_input_exits_with_2_and_one_line(arguments, words):
     ran = command("discover", TABLE, *arguments.split())
     assert (ran.code, ran.out, len(ran.err.splitlines())) == (2, "", 1)
     assert words in ran.err
+
+
+def test_the_best_graphs_come_with_their_disagreements_and_each_edge_with_its_stability():
+    found = command("discover", CASES / "chain.csv", "--keep", 3, "--resamples", 4, "--json").json
+    graphs = [{tuple(edge) for edge in graph["edges"]} for graph in (*found["candidates"], *found["rivals"])]
+    assert len({frozenset(graph) for graph in graphs}) == 3
+    listed = {tuple(edge) for each in found["disagreements"] for edge in each["edges"] if edge}
+    assert listed == set.union(*graphs) - set.intersection(*graphs)
+    assert all(evidence["stability"] in (0, 0.25, 0.5, 0.75, 1) for evidence in found["edge_evidence"])
