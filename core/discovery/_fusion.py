@@ -139,16 +139,28 @@ class Fusion(Proposer):
             f"the draft on {agreed}, disagreed on {len(opposed)} and was unsure of "
             f"{len(leanings) - agreed - len(opposed)}."
         )
-        if not asked:
-            trust = trust_from((self._drafter.sureness(before, edge), leaning) for edge, leaning in leanings.items())
-            memory = replace(memory, trust=trust)
-            if trust < _FAIR_TRUST:
-                weight = f"count for {trust:.0%} of their usual weight" if trust else "are set aside"
-                steps.append(f"It often went against directions that are clear without it, so its votes {weight}.")
-        memory = self._reordered(memory)
+        memory = self._reordered(memory) if asked else self._trusted(memory, before, leanings, steps)
         if memory.trust and (kept := [arrow(*edge) for edge in opposed if edge in self._drafter.graph(memory).edges]):
             steps.append(f"The other evidence outweighed its objection to {listed(kept, 4)}.")
         return memory
+
+    def _trusted(self, memory: Memory, before: Memory, leanings: dict[Edge, float], steps: list[str]) -> Memory:
+        """Weigh the model's first votes, and reorder by them.
+
+        A wrong order needs more edges than the right one. Many wrong votes together could pay for those, so their
+        weight is halved until they do not.
+        """
+        trust = trust_from((self._drafter.sureness(before, edge), leaning) for edge, leaning in leanings.items())
+        why = "It often went against directions that are clear without it"
+        for share in (1, 0.5, 0.25, 0):
+            weighed = self._reordered(replace(memory, trust=trust * share))
+            if len(self._drafter.graph(weighed).edges) <= len(self._drafter.graph(before).edges):
+                break
+            why = "Following it would take edges that the data do not otherwise need"
+        if weighed.trust < _FAIR_TRUST:
+            weight = f"count for {weighed.trust:.0%} of their usual weight" if weighed.trust else "are set aside"
+            steps.append(f"{why}, so its votes {weight}.")
+        return weighed
 
     def _with_link_votes(self, memory: Memory, pairs: list[Edge]) -> Memory:
         asked = {vote.pair for vote in memory.links}

@@ -1,6 +1,5 @@
 """The Data and Projects pages."""
 
-
 from playwright.sync_api import expect
 
 from core.projects import list_projects, open_project, project_from_file

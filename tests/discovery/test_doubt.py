@@ -59,6 +59,15 @@ def test_a_model_that_has_the_domain_backwards_is_set_aside():
     assert any("set aside" in step for step in misled.history[1].steps)
 
 
+def test_wrong_votes_cannot_undo_a_collider_at_the_price_of_an_extra_edge():
+    a, b, *noise = np.random.default_rng(2).normal(size=(5, 250))
+    c = 0.5 * (a + b) + noise[0]
+    table = table_of(heat=a, load=b, wear=c, faults=(d := 0.6 * c + noise[1]), cost=0.6 * d + noise[2])
+    misled = run(table, Method.FUSION, ScriptedModel(believer(["cost", "faults", "wear", "load", "heat"])))
+    assert {("heat", "wear"), ("load", "wear")} <= set(best(misled).graph.edges)
+    assert len(best(misled).graph.edges) == 4
+
+
 def test_the_model_is_not_asked_about_placeholder_names():
     table = table_of(**{f"X{place}": case("chain").values(name) for place, name in enumerate(CHAIN)})
     model = ScriptedModel(lambda _: "Nothing can be said.")
