@@ -87,8 +87,8 @@ class Choice:
 Mechanism = Given | Amount | Choice
 
 
-def fit_amount(fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray) -> Amount:
-    regression = fitter.fit(causes, levelled, y)
+def fit_amount(fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False) -> Amount:
+    regression = fitter.fit(causes, levelled, y, eager=eager)
     if regression.family == "linear":
         return Amount(regression, 0.0)
     means = regression.predict(causes)
@@ -103,11 +103,11 @@ def _cost(regression: Regression, sizes: np.ndarray | float) -> float:
     return float(misfit + len(regression.terms) * (np.log(rows) - 2))
 
 
-def fit_choice(fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray) -> Choice:
+def fit_choice(fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False) -> Choice:
     codes, steps = np.unique(y), []
     for code in codes[:-1]:
         rows = y >= code
-        steps.append(fitter.fit([cause[rows] for cause in causes], levelled, (y[rows] == code) * 1.0, binary=True))
+        steps.append(fitter.fit([cause[rows] for cause in causes], levelled, (y[rows] == code) * 1.0, True, eager))
     choice = Choice(codes, steps)
     chances, seen = np.diff(choice.bounds(causes, 0), axis=0), codes[:, None] == y
     terms = sum(len(step.terms) for step in steps)

@@ -87,10 +87,14 @@ def fit_system(
     variables: Mapping[str, Variable],
     cells: Cells,
     periods: np.ndarray | None = None,
+    moved: Collection[str] = (),
 ) -> System:
-    """With ``periods``, 0 or 1 in each row, a mechanism is shared by both unless the data show that it changed."""
+    """With ``periods``, 0 or 1 in each row, a mechanism is shared by both unless the data show that it changed.
+
+    What follows from the ``moved`` variables is fitted as generously as an effect, to keep its intervals honest.
+    """
     mechanisms: dict[str, Mechanism] = {}
-    changed = set()
+    changed, reached = set(), set(moved)
     for done, (name, causes) in enumerate(inputs.items()):
         inquiry.watcher.status(f"Fitting {name}", 0.4 * done / len(inputs))
         rows = complete_rows(cells, (name, *causes), variables)
@@ -102,7 +106,9 @@ def fit_system(
         rows = np.concatenate([part[spaced(len(part), _MOST_ROWS // len(parts))] for part in parts])
         fit: Callable[..., Amount | Choice] = fit_choice if variables[name].levels else fit_amount
         columns, levelled = [cells[cause][rows] for cause in causes], [bool(variables[c].levels) for c in causes]
-        mechanisms[name] = shared = fit(inquiry.fitter, columns, levelled, cells[name][rows])
+        if follows := not reached.isdisjoint(causes):
+            reached.add(name)
+        mechanisms[name] = shared = fit(inquiry.fitter, columns, levelled, cells[name][rows], follows)
         if periods is not None:
             apart = fit(inquiry.fitter, [*columns, periods[rows]], [*levelled, True], cells[name][rows])
             if apart.cost + _CHANGE_MUST_WIN_BY < shared.cost:

@@ -31,7 +31,7 @@ _MUCH_LESS_SURE = 5
 def open_to_change(inquiry: Inquiry, graph: Graph, moved: Collection[str]) -> tuple[System, dict[str, Variable], Cells]:
     """A system in which ``moved`` can be set. None of them may have `confounded_children`."""
     variables, cells = inquiry.columns(graph.nodes)
-    system = fit_system(inquiry, inputs(graph, last=moved), variables, cells)
+    system = fit_system(inquiry, inputs(graph, last=moved), variables, cells, moved=moved)
     unmoved = {name: district(graph.bidirected, name).intersection(moved) for name in graph.nodes}
     return replace(system, unmoved=unmoved), variables, cells
 

@@ -169,3 +169,7 @@ def test_refusals_name_the_cause(question, words):
     frame = confounded(100).assign(same=1.0, sparse=lambda frame: frame["z"][:5])
     with pytest.raises(InputError, match=words):
         answer(question, frame, "x -> y; same -> y; sparse -> y")
+
+
+def test_a_what_ifs_interval_covers_the_truth_where_relations_bend():
+    assert sum(covered(RandomSystem("nonlinear", 1000 + seed), 500, what_if=True) for seed in range(20)) >= 17
