@@ -1,4 +1,4 @@
-"""The systems that were written after the settings were fixed. Nothing was changed because of their results."""
+"""The systems that were written after the settings were fixed. docs/discovery.md names the one later change."""
 
 import numpy as np
 from scipy.special import expit
