@@ -4,14 +4,21 @@ import re
 
 import streamlit as st
 
-from core.projects import SUFFIX, Entry, delete_project, import_project, list_projects, open_project
+from core.projects import (
+    MAX_PROJECT_MEGABYTES,
+    SUFFIX,
+    Entry,
+    delete_project,
+    import_project,
+    list_projects,
+    open_project,
+)
 from core.wording import counted
 
 from . import session, text
 from .uploads import uploader
 
 _RECENT, _PAGE = 3, 20
-_LARGEST_MEGABYTES = 1000
 
 
 def recent() -> None:
@@ -29,7 +36,7 @@ def toolbar() -> None:
         with st.popover("Upload a project", icon=":material/upload:"):
             label = f"A {SUFFIX} file"
             uploader(
-                label, "project-upload", lambda files: session.use(import_project(files[0][1])), _LARGEST_MEGABYTES
+                label, "project-upload", lambda files: session.use(import_project(files[0][1])), MAX_PROJECT_MEGABYTES
             )
         text.paragraph("A project's file holds the table too, so share it as you would the data.", muted=True)
 

@@ -20,6 +20,7 @@ COMMANDS = (
     "explain",
     "experiment",
     "convert",
+    "project",
     "users",
 )
 

@@ -15,7 +15,17 @@ from ._intake import (
     replace_table,
 )
 from ._jobs import Job, limit_jobs, running_job, start_job
-from ._library import SUFFIX, Entry, create_project, delete_project, import_project, list_projects, open_project
+from ._library import (
+    MAX_PROJECT_MEGABYTES,
+    SUFFIX,
+    Entry,
+    create_project,
+    delete_project,
+    import_project,
+    list_projects,
+    open_project,
+    temporary_copy,
+)
 from ._placing import placed
 from ._project import Project, Step
 from ._queue import Doubt, doubts, neighbour
@@ -27,6 +37,7 @@ from ._shuffling import Shuffling
 from ._versions import Version, contrast, lineage, move_between, restore_step, take_version, versions
 
 __all__ = [
+    "MAX_PROJECT_MEGABYTES",
     "SUFFIX",
     "Conflict",
     "Decision",
@@ -79,6 +90,7 @@ __all__ = [
     "take_iteration",
     "take_second_table",
     "take_version",
+    "temporary_copy",
     "unknown_names",
     "versions",
     "with_forbidden",

@@ -7,16 +7,18 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import Path
+from tempfile import TemporaryDirectory
 
 from ..data import Knowledge, Table
 from ..errors import InputError
 from ..graph import Graph
-from ..paths import own, write_file
+from ..paths import own, read_file, write_file
 from ._database import initialise, verify
 from ._jobs import running_job
 from ._project import Project
 
 SUFFIX = ".causalfusion"
+MAX_PROJECT_MEGABYTES = 1000
 
 
 @dataclass(frozen=True)
@@ -63,19 +65,40 @@ def create_project(
     return open_project(draft.stem)
 
 
+def _read_whole(path: Path) -> Project:
+    """Read every part of a file from elsewhere, so that damage is refused now and not met later."""
+    verify(path)
+    project = Project(path)
+    project.verify_cells()
+    _ = project.name, project.table, project.source, project.knowledge, project.settings, project.check_settings
+    _ = project.truth, project.positions, project.review, [project.review_at(s.number) for s in project.history]
+    _ = project.second_table, project.answers
+    for run in project.runs.all():
+        project.runs.iterations(run.number)
+    return project
+
+
 def import_project(content: bytes, name: str = "") -> Project:
     """Add a copy of a project file, under another name if one is given. All of it is read before it is let in."""
     with _new_file() as draft:
         write_file(draft, content)
-        verify(draft)
-        project = Project(draft)
-        project.verify_cells()
-        _ = project.table, project.source, project.knowledge, project.settings, project.check_settings
-        _ = project.truth, project.positions, project.review, [project.review_at(s.number) for s in project.history]
-        for run in project.runs.all():
-            project.runs.iterations(run.number)
+        project = _read_whole(draft)
         project.rename(name or project.name)
     return open_project(draft.stem)
+
+
+@contextmanager
+def temporary_copy(path: str | Path) -> Iterator[Project]:
+    """A project file from anywhere, verified as an import is. The file and the library stay as they are."""
+    content = read_file(path, MAX_PROJECT_MEGABYTES * 2**20, "project")
+    with TemporaryDirectory(prefix="causalfusion-") as folder:
+        copy = Path(folder).resolve() / f"copy{SUFFIX}"
+        write_file(copy, content)
+        try:
+            project = _read_whole(copy)
+        except InputError as error:
+            raise InputError(f"{path}: {error}") from error
+        yield project
 
 
 def open_project(project_id: str) -> Project:

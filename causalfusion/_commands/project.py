@@ -1,0 +1,80 @@
+"""Show what a saved project holds, or write its report. The file stays as it is."""
+
+import argparse
+from contextlib import suppress
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from . import Output
+
+if TYPE_CHECKING:
+    from core.projects import Project
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("file", metavar="FILE", help="a .causalfusion file")
+    parser.add_argument("--report", metavar="OUT.html", help="write the report here, with no rows of the table")
+
+
+def run(arguments: argparse.Namespace) -> Output:
+    from core.projects import temporary_copy
+
+    if arguments.report is not None:
+        _refuse_bad_place(arguments.report, arguments.file)
+    with temporary_copy(arguments.file) as project:
+        summary = _summary(project)
+        if arguments.report is None:
+            return summary
+        _write_report(project, arguments.report, arguments.file)
+    return Output(f"{summary.text}\nWrote {arguments.report}", summary.data)
+
+
+def _summary(project: "Project") -> Output:
+    from core.wording import arrow, counted, listed
+
+    review, rows, runs = project.review, project.table.rows, project.runs.all()
+    graph, rules = review.graph, {"required": review.rules.required, "forbidden": review.rules.forbidden}
+    counts = {
+        "steps": len(project.history),
+        "runs": len(runs),
+        "iterations": sum(len(project.runs.iterations(run.number)) for run in runs),
+        "answers": len(project.answers),
+    }
+    sizes = counted(rows, "row"), counted(len(review.variables), "variable"), counted(len(graph.edges), "edge")
+    lines = [
+        f"{project.name}: {listed(sizes)}",
+        *(f"  {arrow(*edge)}" for edge in graph.edges),
+        *(f"  {a} — {b}" for a, b in graph.undirected),
+        *(f"  {a} ↔ {b}" for a, b in graph.bidirected),
+        *(f"{kind.title()}: {', '.join(arrow(*edge) for edge in edges)}" for kind, edges in rules.items() if edges),
+        f"It holds {listed(counted(count, plural.removesuffix('s')) for plural, count in counts.items())}.",
+    ]
+    printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    data = {"name": project.name, "rows": rows, "variables": review.variables, "edges": graph.edges}
+    return Output("\n".join(printable), data | rules | counts)
+
+
+def _refuse_bad_place(out: str, file: str) -> None:
+    from core.errors import InputError
+    from core.paths import refuse_unwritable
+
+    with suppress(OSError):  # one of the two does not exist
+        if Path(out).samefile(file):
+            raise InputError(f"The report {out} would overwrite the project itself. Choose another name for it.")
+    if Path(out).suffix.lower() not in (".html", ".htm"):
+        raise InputError(f"The report is HTML, so it cannot be saved as '{out}'. Give a name that ends in .html.")
+    try:
+        refuse_unwritable(out)
+    except OSError as error:
+        raise InputError(f"Cannot write {out}: {error.strerror}. Choose another place.") from error
+
+
+def _write_report(project: "Project", out: str, file: str) -> None:
+    from core.errors import InputError
+    from core.paths import write_file
+    from core.report import gather, report_html
+
+    review = project.review
+    if not (review.graph.edges or review.graph.undirected or review.graph.bidirected or review.origin):
+        raise InputError(f"{file} has no graph to report on yet. Open it in the app, and find or draw one.")
+    write_file(out, report_html(gather(project)).encode())
