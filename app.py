@@ -3,8 +3,10 @@
 import streamlit as st
 from starlette.middleware import Middleware
 
-from components import canvas, session, sign_in
-from components.sign_in_gate import Gate
+from components.account import sign_in
+from components.account.sign_in_gate import Gate
+from components.common import session
+from components.graph import canvas
 from core.hosting import find_user_with, policy
 from core.paths import ASSETS
 

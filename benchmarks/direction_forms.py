@@ -5,10 +5,10 @@ from collections.abc import Sequence
 from functools import partial
 
 from core.direction import Evaluation, ReliabilityWeights, shipped_scores
-from core.direction._folds import INNER_FOLDS, Rule, best_temperature, loss_curve, out_of_fold
-from core.direction._fusion import Form, Fusion
-from core.direction._scoreset import Evidence
-from core.direction._variants import Variant
+from core.direction.folds import INNER_FOLDS, Rule, best_temperature, loss_curve, out_of_fold
+from core.direction.score_fusion import Form, Fusion
+from core.direction.scoreset import Evidence
+from core.direction.variants import Variant
 
 _PRIORS = ((1.0, 0.0), (0.0, 0.0), (0.2, 0.2))
 _DATA_FORMS = [

@@ -7,10 +7,10 @@ import numpy as np
 from joblib import Parallel, delayed
 from sklearn.neural_network import MLPClassifier
 
-from core.direction import _network
-from core.direction._measures import measure
-from core.direction._sample import MOST_ROWS, chosen_rows, sides
-from core.direction._simulate import simulate_pair
+from core.direction import network
+from core.direction.measures import measure
+from core.direction.sample import MOST_ROWS, chosen_rows, sides
+from core.direction.simulate import simulate_pair
 
 _SHARES = {"additive": 0.12, "location_scale": 0.12, "linear": 0.1, "messy": 0.52, "categorical": 0.14}
 _STREAM = 7001
@@ -27,22 +27,22 @@ def _features(number: int) -> np.ndarray | None:
 
 
 def _member(inputs: np.ndarray, labels: np.ndarray, seed: int) -> list[list[list[float]]]:
-    network = MLPClassifier((32, 16), alpha=0.15, batch_size=256, learning_rate_init=0.003, random_state=seed)
+    member = MLPClassifier((32, 16), alpha=0.15, batch_size=256, learning_rate_init=0.003, random_state=seed)
     for epoch in range(45):
-        network.partial_fit(inputs, labels, classes=[0, 1])
-        network._optimizer.learning_rate_init = 0.003 * (1 - epoch / 45)
-    layers = zip(network.coefs_, network.intercepts_, strict=True)
+        member.partial_fit(inputs, labels, classes=[0, 1])
+        member._optimizer.learning_rate_init = 0.003 * (1 - epoch / 45)
+    layers = zip(member.coefs_, member.intercepts_, strict=True)
     return [[weights.round(3).tolist(), offsets.round(3).tolist()] for weights, offsets in layers]
 
 
 def train(features: np.ndarray) -> None:
     forward, backward = features[:, 0], features[:, 1]
-    inputs = np.concatenate([_network.network_input(forward, backward), _network.network_input(backward, forward)])
+    inputs = np.concatenate([network.network_input(forward, backward), network.network_input(backward, forward)])
     centre, scale = inputs.mean(axis=0).round(5), (np.abs(inputs - inputs.mean(axis=0)).mean(axis=0) + 1e-3).round(5)
-    inputs, labels = _network.squashed(inputs, centre, scale), np.repeat([1, 0], len(features))
+    inputs, labels = network.squashed(inputs, centre, scale), np.repeat([1, 0], len(features))
     members = Parallel(-1)(delayed(_member)(inputs, labels, seed) for seed in range(_MEMBERS))
     saved = {"centre": centre.tolist(), "scale": scale.tolist(), "members": members}
-    _network.FILE.write_text(json.dumps(saved, separators=(",", ":")) + "\n")
+    network.FILE.write_text(json.dumps(saved, separators=(",", ":")) + "\n")
 
 
 def main() -> None:

@@ -6,14 +6,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from causalfusion._commands._model_flags import add_model_flags, console, open_chosen_model
+from causalfusion._commands.model_flags import add_model_flags, console, open_chosen_model
 from core import direction
 from core.data import table_from_frame
 from core.direction import Calibration, Findings, Pair, Predictions, Variable
-from core.direction._opinion import Opinion
-from core.direction._sample import complete_rows
-from core.direction._scores import scores_on
-from core.examples import System, _delivery, _ecommerce
+from core.direction.opinion import Opinion
+from core.direction.sample import complete_rows
+from core.direction.scores import scores_on
+from core.examples import System, delivery, ecommerce
 
 from .direction_systems import SYSTEMS
 from .systems import HELD_OUT
@@ -22,8 +22,8 @@ _ROWS, _PAIRS = 1000, 100
 _MOST_VARIABLES = 10
 """Keeps the model's share of the run to minutes."""
 _EXAMPLES = {
-    "Daily records of an online shop.": _ecommerce.SYSTEM,
-    "Daily records of a parcel delivery station.": _delivery.SYSTEM,
+    "Daily records of an online shop.": ecommerce.SYSTEM,
+    "Daily records of a parcel delivery station.": delivery.SYSTEM,
 }
 
 

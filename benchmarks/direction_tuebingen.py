@@ -6,9 +6,9 @@ python -m benchmarks.direction_tuebingen [INDEX.csv]
 import argparse
 from dataclasses import replace
 
-from causalfusion._commands._model_flags import console
+from causalfusion._commands.model_flags import console
 from core import direction
-from core.direction._store import SHIPPED, to_json
+from core.direction.store import SHIPPED, to_json
 from core.llm import ModelChoice, open_model
 
 _CREDIT = (

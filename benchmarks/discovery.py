@@ -14,7 +14,7 @@ from pathlib import Path
 
 import numpy as np
 
-from causalfusion._commands._model_flags import add_model_flags, open_chosen_model
+from causalfusion._commands.model_flags import add_model_flags, open_chosen_model
 from core.data import Knowledge, Table, read_knowledge, read_table, table_from_frame
 from core.discovery import Discovery, Method, Settings, Task
 from core.falsification import Falsifier

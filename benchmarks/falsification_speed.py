@@ -19,7 +19,7 @@ from threadpoolctl import threadpool_limits
 
 from core.data import Table
 from core.falsification import Falsifier
-from core.falsification._benchmark import shuffles
+from core.falsification.permutation_test import shuffles
 from core.graph import CycleError, Graph
 from core.independence import Claim, Independence
 

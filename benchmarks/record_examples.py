@@ -8,7 +8,7 @@ import shlex
 import sys
 from pathlib import Path
 
-from causalfusion._commands._model_flags import console
+from causalfusion._commands.model_flags import console
 from core.errors import InputError, ModelError
 from core.examples import EXAMPLES, RECORDINGS, Recording, record, save_recording
 from core.graph import structural_hamming_distance

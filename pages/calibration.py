@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from components import session
 from components.calibration import choosing, comparison, diagrams
+from components.common import session
 from core.paths import ASSETS
 
 session.open_page("Calibration", "When the Direction page says 80%, is it right 80% of the time?")

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import session
+from components.common import session
 from components.data import columns, filters, knowledge, overview, profile, reading, start
 
 project = session.open_page("Data", "Bring a table and what you know about it. CausalFusion finds what drives what.")

@@ -2,8 +2,9 @@
 
 import streamlit as st
 
-from components import call_log, session
+from components.common import session
 from components.direction import asking, choosing, plots, verdict
+from components.model import call_log
 from core.direction import at_hand, calibration_for, weigh
 from core.paths import ASSETS
 

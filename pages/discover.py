@@ -1,6 +1,7 @@
 """Run the loop and watch it."""
 
-from components import run_controls, run_view, session
+from components.common import session
+from components.discover import run_controls, run_view
 from core.projects import running_job
 
 project = session.open_project_page("Discover", "Propose a causal graph, test it against the data, and repeat.")

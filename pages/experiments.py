@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import session
+from components.common import session
 from components.experiments import models, planning, saved, views
 from core.paths import ASSETS
 

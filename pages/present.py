@@ -1,6 +1,6 @@
 """Play a saved run to an audience."""
 
-from components import session, text
+from components.common import session, text
 from components.data import start
 from components.present import player
 

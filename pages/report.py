@@ -1,6 +1,6 @@
 """Hand the work on: a report, a DoWhy script and tables."""
 
-from components import session
+from components.common import session
 from components.report import sharing
 
 project = session.open_project_page(

@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from components import session
-from components.review import desk, toolbar, views
+from components.common import session
+from components.review import state, toolbar, views
 from core.paths import ASSETS
 
 project = session.open_project_page("Review", "Decide on each edge. The data answer every edit.")
@@ -11,5 +11,5 @@ st.html(ASSETS / "styles" / "review.css")
 
 view, status = toolbar.show(project, list(views.VIEWS))
 with status:
-    laid = desk.lay_out(project)
+    laid = state.lay_out(project)
 views.show(view, laid)

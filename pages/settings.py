@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from components import session
+from components.common import session
 from components.settings import connecting, privacy, spending
 from core.hosting import is_hosted
 

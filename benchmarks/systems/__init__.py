@@ -4,8 +4,8 @@ The settings of discovery and of pairwise direction were chosen on `DEVELOPMENT`
 were fixed. A system's knowledge is one sentence that names the domain, so it gives away no edge.
 """
 
-from ._case import Case
-from ._development import DEVELOPMENT
-from ._held_out import HELD_OUT
+from .case import Case
+from .development import DEVELOPMENT
+from .held_out import HELD_OUT
 
 __all__ = ["DEVELOPMENT", "HELD_OUT", "Case"]

@@ -9,7 +9,7 @@ import sys
 
 from .._root import ROOT
 from . import bounded, progress
-from ._access_flags import EVERY_ADDRESS, add_access_flags, host_name, policy_from
+from .access_flags import EVERY_ADDRESS, add_access_flags, host_name, policy_from
 
 _FIRST_PORT = 8501
 

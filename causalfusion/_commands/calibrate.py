@@ -4,7 +4,7 @@ import argparse
 from pathlib import Path
 
 from . import Output, bounded
-from ._model_flags import add_model_flags, console, open_chosen_model
+from .model_flags import add_model_flags, console, open_chosen_model
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -6,7 +6,7 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from . import Output, bounded, progress
-from ._table_flags import add_table_arguments, table_from
+from .table_flags import add_table_arguments, table_from
 
 if TYPE_CHECKING:
     from core.falsification import Report, Suggestion

@@ -4,7 +4,7 @@ import argparse
 from typing import TYPE_CHECKING
 
 from . import Output
-from ._model_flags import add_model_flags, console, open_chosen_model
+from .model_flags import add_model_flags, console, open_chosen_model
 
 if TYPE_CHECKING:
     from core.direction import Judgement

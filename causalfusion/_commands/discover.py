@@ -7,8 +7,8 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from . import Output, bounded, progress
-from ._model_flags import add_model_flags, announce, console, open_chosen_model, preview
-from ._table_flags import add_table_arguments, table_from
+from .model_flags import add_model_flags, announce, console, open_chosen_model, preview
+from .table_flags import add_table_arguments, table_from
 
 if TYPE_CHECKING:
     from core.discovery import Iteration, Task

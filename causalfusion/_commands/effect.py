@@ -5,8 +5,8 @@ from dataclasses import asdict
 from typing import Any
 
 from . import Output
-from ._answering import add_question_arguments, answered, output, written
-from ._table_flags import table_from
+from .answering import add_question_arguments, answered, output, written
+from .table_flags import table_from
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -5,9 +5,9 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from . import Output, bounded, progress
-from ._experiment_output import listing, output, write_tables
-from ._model_flags import add_model_flags, console, open_chosen_model
-from ._table_flags import add_table_arguments, table_from
+from .experiment_output import listing, output, write_tables
+from .model_flags import add_model_flags, console, open_chosen_model
+from .table_flags import add_table_arguments, table_from
 
 if TYPE_CHECKING:
     from core.experiments import Experiment, Plan, Subject

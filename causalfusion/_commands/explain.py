@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from . import Output, bounded
-from ._answering import add_question_arguments, answered, output
-from ._table_flags import table_from
+from .answering import add_question_arguments, answered, output
+from .table_flags import table_from
 
 if TYPE_CHECKING:
     from core.answers import Question, Rows

@@ -4,7 +4,7 @@ import argparse
 from dataclasses import asdict
 
 from . import Output
-from ._table_flags import add_table_arguments, table_from
+from .table_flags import add_table_arguments, table_from
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,8 +13,9 @@ from core.projects import Project, SavedAnswer, placed
 from core.sheets import to_csv, to_excel
 from core.wording import counted, listed
 
-from .. import canvas, session, text
-from ..scene import scene_of
+from ..common import session, text
+from ..graph import canvas
+from ..graph.scene import scene_of
 from . import plots
 
 _VERDICTS = {

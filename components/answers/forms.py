@@ -14,7 +14,7 @@ from core.errors import InputError
 from core.graph import Graph
 from core.projects import Project
 
-from .. import session, text
+from ..common import session, text
 
 _HOWS: dict[str, Literal["percent", "shift", "set"]] = {"By %": "percent", "Add": "shift", "Set to": "set"}
 

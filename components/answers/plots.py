@@ -9,8 +9,8 @@ import plotly.graph_objects as go
 
 from core.answers import Answer, Chart, Effect, Value, number
 
-from .. import charts
-from ..text import chart_text
+from ..common import charts
+from ..common.text import chart_text
 
 _MOST_BARS = 11
 _FAINT = "rgba(138, 144, 168, 0.4)"

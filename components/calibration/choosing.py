@@ -8,7 +8,7 @@ from core import direction
 from core.direction import FULL_ENSEMBLE, VARIANTS, Evaluation, ReliabilityWeights, ScoreSet
 from core.errors import InputError
 
-from .. import session, text
+from ..common import session, text
 from ..direction.asking import ready_model
 from . import making
 

@@ -6,7 +6,7 @@ from core import direction
 from core.direction import FULL_ENSEMBLE, FUSED, METRICS, VARIANTS, Row
 from core.wording import counted
 
-from .. import charts, text
+from ..common import charts, text
 from . import figures
 from .choosing import View, title_of
 from .diagrams import download

@@ -9,7 +9,7 @@ import streamlit as st
 from core.direction import FULL_ENSEMBLE, METRICS, Predictions, pairs_frame, to_csv
 from core.wording import counted
 
-from .. import charts, text
+from ..common import charts, text
 from . import figures
 from .choosing import View, title_of
 

@@ -7,7 +7,7 @@ import plotly.graph_objects as go
 
 from core.direction import TEMPERATURES, Bin, Evaluation, Predictions
 
-from .. import charts
+from ..common import charts
 
 _PERCENT = {"tickformat": ".0%", "fixedrange": True}
 _GUIDE = {"color": charts.NEUTRAL, "dash": "dot", "width": 1.5}

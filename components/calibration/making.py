@@ -11,8 +11,9 @@ from core.errors import InputError
 from core.llm import Model, first_requests
 from core.projects import Job, running_job, start_job
 
-from .. import consent, model_picker, text
+from ..common import text
 from ..direction import working
+from ..model import consent, model_picker
 
 _JOB, _MADE = "calibration-job", "calibration-made"
 _PREVIEWED_PAIRS = 3

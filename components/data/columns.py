@@ -9,7 +9,7 @@ import streamlit as st
 from core.data import MAX_VARIABLES, Kind, Profile
 from core.projects import Project, choose, read_again
 
-from .. import session, text
+from ..common import session, text
 
 _ROW_HEIGHT, _MOST_ROWS = 35, 12
 _CONFIG = {

@@ -8,7 +8,7 @@ from core.data import OPERATORS, RowFilter
 from core.projects import Project, read_again
 from core.wording import counted
 
-from .. import session, text
+from ..common import session, text
 
 
 def show(project: Project) -> None:

@@ -9,8 +9,8 @@ from core.data import Knowledge
 from core.projects import Project, add_knowledge
 from core.wording import listed
 
-from .. import session, text
-from ..uploads import uploader
+from ..common import session, text
+from ..common.uploads import uploader
 
 _LONGEST_EDITABLE = 100_000
 _HINT = (

@@ -6,8 +6,8 @@ from core.data import MAX_VARIABLES, Profile
 from core.projects import Project, replace_table
 from core.wording import counted
 
-from .. import session, text
-from ..uploads import Files, uploader
+from ..common import session, text
+from ..common.uploads import Files, uploader
 
 _PREVIEW_ROWS, _NOTES_SHOWN = 200, 8
 

@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.data import Distribution, Profile, Table, profile_table
 
-from .. import charts, session, text
+from ..common import charts, session, text
 
 _LONGEST_LABEL = 24
 

@@ -11,7 +11,7 @@ import streamlit as st
 from core.data import DECIMAL_MARKS, ENCODINGS, SEPARATORS, Preview, Reading, ReadOptions, preview_table
 from core.projects import Project, read_again
 
-from .. import session, text
+from ..common import session, text
 
 _GUESS = "Work it out"
 _DATES = {"day first": True, "month first": False}

@@ -10,9 +10,10 @@ from core.examples import EXAMPLES, Example, has_recording
 from core.hosting import user
 from core.projects import project_from_example, project_from_file, project_from_recording
 
-from .. import project_list, session, text
+from ..common import session, text
+from ..common.uploads import uploader
 from ..present import player
-from ..uploads import uploader
+from ..projects import project_list
 from . import reading
 
 _REFUSED = "refused-upload"

@@ -11,7 +11,8 @@ from core.progress import Watcher
 from core.projects import Job, start_job
 from core.wording import arrow
 
-from .. import consent, model_picker, session, text
+from ..common import session, text
+from ..model import consent, model_picker
 from . import working
 
 

@@ -6,7 +6,7 @@ from core.direction import MODEL, Judgement, at_hand, calibration_for, percent, 
 from core.graph import Edge
 from core.projects import Job, Project, start_job
 
-from .. import session, text
+from ..common import session, text
 from .asking import ready_model
 
 _PATIENCE_SECONDS = 0.1

@@ -8,7 +8,7 @@ from core.graph import Edge
 from core.projects import Project
 from core.wording import arrow
 
-from .. import session, text
+from ..common import session, text
 
 _LONGEST_CONTEXT = 1000
 

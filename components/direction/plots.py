@@ -8,7 +8,7 @@ from core.direction import Calibration, Fit, Judgement, Pair, Variable, fits, st
 from core.projects import Job, Project, start_job
 from core.wording import arrow, counted
 
-from .. import charts, session, text
+from ..common import charts, session, text
 from . import working
 
 FORWARD, BACKWARD = charts.PRIMARY, charts.WARN

@@ -7,7 +7,7 @@ import streamlit as st
 from core.direction import CAVEAT, SOURCES, Judgement, SourceVote, percent
 from core.wording import arrow, counted, listed
 
-from .. import text
+from ..common import text
 
 
 def headline(judgement: Judgement) -> None:

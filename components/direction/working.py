@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.projects import Job
 
-from .. import text
+from ..common import text
 
 
 @st.fragment(run_every=0.3)

@@ -7,8 +7,8 @@ import plotly.graph_objects as go
 
 from core.experiments import MEASURES, Correlation, Results, edge_title, standing
 
-from ..charts import BAD, GOOD, NEUTRAL, PRIMARY, WARN
-from ..text import chart_text
+from ..common.charts import BAD, GOOD, NEUTRAL, PRIMARY, WARN
+from ..common.text import chart_text
 
 MOST_EDGES = 40
 _PALETTE = (PRIMARY, GOOD, WARN, BAD, "#2f9fd0", "#b266d9", NEUTRAL, "#d9669f")

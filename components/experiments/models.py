@@ -11,7 +11,8 @@ from core.errors import InputError
 from core.experiments import Plan, first_prompts
 from core.llm import Model, ModelChoice, choices, with_key
 
-from .. import consent, model_picker, session, text
+from ..common import session, text
+from ..model import consent, model_picker
 
 _KEPT, _NEXT = "experiment-models", "experiment-next-consent"
 

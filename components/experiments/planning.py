@@ -16,7 +16,7 @@ from core.llm import open_model
 from core.projects import Project
 from core.wording import counted
 
-from .. import session, text, uploads
+from ..common import session, text, uploads
 from . import models, saved
 
 _OWN = "(project)"

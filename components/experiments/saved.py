@@ -9,7 +9,8 @@ from core.llm import Model
 from core.projects import Job, running_job, start_job
 from core.wording import counted, listed
 
-from .. import run_status, session, text
+from ..common import session, text
+from ..discover import run_status
 from . import models
 
 _SHOWN, _CHOOSER, _LAST_JOB, _NEW = "experiment-shown", "experiment-chooser", "experiment-job", "new"

@@ -11,7 +11,7 @@ from core import experiments, sheets
 from core.experiments import FEWEST_MODELS, MEASURES, METHODS, TABLES, Results, Study
 from core.wording import counted, listed
 
-from .. import charts, text
+from ..common import charts, text
 from . import figures
 
 _Frames = dict[str, pd.DataFrame]

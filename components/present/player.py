@@ -8,7 +8,9 @@ from core.graph import node_size
 from core.paths import ASSETS
 from core.projects import Project, Run, RunStatus, running_job
 
-from .. import canvas, run_view, session, text
+from ..common import session, text
+from ..discover import run_view
+from ..graph import canvas
 from .slides import slides_of
 
 _FILES = canvas.sources("player", ASSETS / "styles" / "present.css")

@@ -7,8 +7,8 @@ from core.projects import Project, Run, placed
 from core.report import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
 from core.wording import counted
 
-from .. import iteration_view
-from ..scene import Scene
+from ..discover import iteration_view
+from ..graph.scene import Scene
 
 
 @dataclass(frozen=True)

@@ -11,7 +11,7 @@ from core.report import ROWS_SHOWN, Contents, dowhy_script, gather, report_html,
 from core.sheets import to_csv, to_excel
 from core.wording import counted
 
-from .. import session, text
+from ..common import session, text
 
 _EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 

@@ -5,8 +5,9 @@ import streamlit as st
 from core.projects import Shuffling
 from core.wording import arrow, listed
 
-from .. import text, verdict
-from .desk import Desk
+from ..common import text
+from ..graph import verdict
+from .state import Desk
 
 _POLL_SECONDS = 0.5
 

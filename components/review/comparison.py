@@ -8,10 +8,11 @@ from core.graph import Graph, read_graph
 from core.projects import Project, Version, contrast, foreign_graph, placed, respelled, take_version, versions
 from core.wording import counted
 
-from .. import canvas, session, text, verdict
-from ..scene import scene_of
+from ..common import session, text
+from ..graph import canvas, verdict
+from ..graph.scene import scene_of
 from . import starting
-from .desk import Desk, callback
+from .state import Desk, callback
 
 _HEIGHT = "max(340px, 100vh - 400px)"
 

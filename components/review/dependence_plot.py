@@ -9,7 +9,7 @@ import plotly.graph_objects as go
 from core.falsification import Axis, Dependence
 from core.wording import listed
 
-from .. import charts, text
+from ..common import charts, text
 
 _BINS, _LEAST_IN_BIN = 12, 15
 

@@ -7,7 +7,7 @@ import streamlit as st
 from core.graph import FORMATS, Format, format_for, write_graph, write_rules
 from core.projects import Project, placed
 
-from .. import text
+from ..common import text
 
 
 def show(project: Project) -> None:

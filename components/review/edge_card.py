@@ -8,10 +8,11 @@ from core.graph import Edge, unordered
 from core.projects import Decision, EdgeFacts, neighbour
 from core.wording import arrow, counted
 
-from .. import edits, text
+from ..common import text
 from ..direction import card as direction_card
+from ..graph import edits
 from . import dependence_plot
-from .desk import Desk, callback, key
+from .state import Desk, callback, key
 
 DECISIONS = {
     Decision.UNDECIDED: "Undecided",

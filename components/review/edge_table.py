@@ -7,9 +7,10 @@ from core.graph import unordered
 from core.projects import Decision, EdgeFacts, all_edge_facts
 from core.wording import counted
 
-from .. import edits, session, text
-from .desk import Desk, callback, key
+from ..common import session, text
+from ..graph import edits
 from .edge_card import DECISIONS
+from .state import Desk, callback, key
 
 _COLUMNS = {
     "": st.column_config.TextColumn(width=30),

@@ -5,8 +5,9 @@ import streamlit as st
 from core.falsification import Suggestion, Verdict
 from core.wording import arrow
 
-from .. import edits, text
-from .desk import Desk, callback, key
+from ..common import text
+from ..graph import edits
+from .state import Desk, callback, key
 
 _DONE = {"add": "Added", "remove": "Removed", "reverse": "Reversed"}
 

@@ -6,10 +6,11 @@ import streamlit as st
 from core.graph import difference
 from core.projects import lineage, placed, restore_step
 
-from .. import canvas, session, text, verdict
-from ..scene import scene_of
-from .board import HEIGHT
-from .desk import Desk, callback, key
+from ..common import session, text
+from ..graph import canvas, verdict
+from ..graph.scene import scene_of
+from .graph_editor import HEIGHT
+from .state import Desk, callback, key
 
 
 def show(desk: Desk) -> None:

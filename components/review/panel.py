@@ -2,15 +2,15 @@
 
 import streamlit as st
 
-from .. import session
-from . import edge_card, fixes, standing, violations
-from .desk import EDGE, FIXES, VIOLATIONS, Desk
+from ..common import session
+from . import edge_card, fixes, verdict_panel, violations
+from .state import EDGE, FIXES, VIOLATIONS, Desk
 
 _CARDS = {EDGE: edge_card.show, VIOLATIONS: violations.show, FIXES: fixes.show}
 
 
 def show(desk: Desk) -> None:
-    standing.show(desk)
+    verdict_panel.show(desk)
     key = session.key("review-panel")
     st.session_state[key] = desk.tab.panel
 

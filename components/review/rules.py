@@ -11,9 +11,10 @@ from core.graph import Rules, Tier, read_rules
 from core.projects import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
 from core.wording import arrow, listed
 
-from .. import edits, session, text
-from . import downloads, standing
-from .desk import Desk
+from ..common import session, text
+from ..graph import edits
+from . import downloads, verdict_panel
+from .state import Desk
 
 _TIER_OPTIONS = {"unrelated": "Its members do not cause each other", "next_only": "It acts on the next tier only"}
 
@@ -27,8 +28,8 @@ def show(desk: Desk) -> None:
         _ends(desk, names)
         _tiers(desk, names)
     with right:
-        standing.show(desk, disputes_open=True)
-        standing.last_edit(desk)
+        verdict_panel.show(desk, disputes_open=True)
+        verdict_panel.last_edit(desk)
         if waiting := sorted(rules.variables.difference(desk.review.graph.nodes)):
             text.paragraph(f"Rules on {listed(waiting)} wait until those columns are in the analysis again.", True)
         text.label("Rules file (Tetrad knowledge)")

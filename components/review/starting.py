@@ -7,8 +7,9 @@ from core.graph import GraphFile, read_graph
 from core.projects import Project, Review, import_graph, placed, unknown_names
 from core.wording import counted, listed
 
-from .. import edits, text
-from . import desk
+from ..common import text
+from ..graph import edits
+from .state import key, tab
 
 FILE_KINDS = "An edge list (CSV), JSON, DOT, GML, GraphML, DAGitty or Tetrad graph"
 _MOST_QUESTIONS = 100
@@ -17,16 +18,16 @@ _MOST_QUESTIONS = 100
 def button(project: Project) -> None:
     """The tab remembers that the dialog is open, since work in the background may run the page again."""
     st.button("Start from…", icon=":material/upload:", size="medium", on_click=_open)
-    if desk.tab().starting:
+    if tab().starting:
         _dialog(project)
 
 
 def _open() -> None:
-    desk.tab().starting = True
+    tab().starting = True
 
 
 def _close() -> None:
-    desk.tab().starting = False
+    tab().starting = False
 
 
 @st.dialog("Start from another graph", width="medium", on_dismiss=_close)
@@ -61,7 +62,7 @@ def matched_names(project: Project, file: GraphFile, purpose: str) -> dict[str, 
             options,
             options.index(guess),
             format_func=lambda column: f"Read it as the column {column}" if column else "Keep it, as not measured",
-            key=desk.key(purpose, name, options),
+            key=key(purpose, name, options),
         )
     return answers
 
@@ -86,7 +87,7 @@ def _preview(project: Project, file: GraphFile, name: str) -> None:
 
     if st.button("Use this graph", type="primary"):
         if edits.change(project, f"Took the graph in {name}", take):
-            desk.tab().rearrange(project, imported.positions or placed(graph))
-            desk.tab().look_at(None)
+            tab().rearrange(project, imported.positions or placed(graph))
+            tab().look_at(None)
         _close()
         st.rerun()

@@ -5,17 +5,19 @@ from streamlit.delta_generator import DeltaGenerator
 
 from core.projects import Project
 
-from .. import run_controls, session
-from . import desk, downloads, starting
+from ..common import session
+from ..discover import run_controls
+from . import downloads, starting
+from .state import callback, tab
 
 
 def show(project: Project, views: list[str]) -> tuple[str, DeltaGenerator]:
     """The chosen view, and a place for a spinner. It is drawn before any test, so a slow test can be changed."""
-    state, key = desk.tab(), session.key("review-view")
-    st.session_state[key] = state.view or views[0]
+    current, key = tab(), session.key("review-view")
+    st.session_state[key] = current.view or views[0]
 
     def switched() -> None:
-        state.view = st.session_state[key]
+        current.view = st.session_state[key]
 
     with st.container(horizontal=True, vertical_alignment="center", key="review-toolbar"):
         st.segmented_control("View", views, required=True, key=key, on_change=switched, label_visibility="collapsed")
@@ -30,9 +32,9 @@ def show(project: Project, views: list[str]) -> tuple[str, DeltaGenerator]:
                 key=f"review-{label.lower()}",
                 icon=f":material/{label.lower()}:",
                 disabled=not possible,
-                shortcut=state.shortcut(shortcut),
+                shortcut=current.shortcut(shortcut),
                 size="medium",
-                on_click=desk.callback(step),
+                on_click=callback(step),
             )
         with st.container(width="content"):
             starting.button(project)
@@ -42,4 +44,4 @@ def show(project: Project, views: list[str]) -> tuple[str, DeltaGenerator]:
                 downloads.show(project)
         with st.popover("Options", icon=":material/tune:", size="medium"):
             run_controls.test_options(project)
-    return state.view or views[0], status
+    return current.view or views[0], status

@@ -5,22 +5,22 @@ from functools import partial
 
 import streamlit as st
 
-from .. import text
-from . import all_tests, board, comparison, edge_table, history, panel, rules, standing
-from .desk import Desk
+from ..common import text
+from . import all_tests, comparison, edge_table, graph_editor, history, panel, rules, verdict_panel
+from .state import Desk
 
 
 def _beside_panel(main: Callable[[Desk], None], desk: Desk) -> None:
     left, right = st.columns([8, 5], gap="medium")
     with left, st.container(gap="xsmall", key="review-main"):
         main(desk)
-        standing.last_edit(desk)
+        verdict_panel.last_edit(desk)
     with right, st.container(key="review-side"):
         panel.show(desk)
 
 
 VIEWS: dict[str, Callable[[Desk], None]] = {
-    "Graph": partial(_beside_panel, board.show),
+    "Graph": partial(_beside_panel, graph_editor.show),
     "Edge table": partial(_beside_panel, edge_table.show),
     "Rules": rules.show,
     "History": history.show,

@@ -5,9 +5,9 @@ import streamlit as st
 from core.falsification import MarkovTest, Verdict
 from core.wording import counted, listed
 
-from .. import text
+from ..common import text
 from . import dependence_plot
-from .desk import FIXES, Desk, key
+from .state import FIXES, Desk, key
 
 
 def show(desk: Desk) -> None:

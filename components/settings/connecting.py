@@ -8,7 +8,8 @@ import streamlit as st
 from core.errors import InputError
 from core.llm import PROVIDERS, ModelChoice, Price, choices, dollars, forget, offers, with_key
 
-from .. import model_picker, session, text
+from ..common import session, text
+from ..model import model_picker
 from . import fields, testing
 
 _OURS = {

@@ -8,7 +8,7 @@ import streamlit as st
 from core.errors import InputError
 from core.llm import BUILT_IN, PROVIDERS, ModelChoice, Price, Provider, with_key
 
-from .. import text
+from ..common import text
 
 _KEY_HELP = "Held in memory until the app stops. It is never written to a file, a project or a log."
 

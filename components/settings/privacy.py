@@ -4,7 +4,7 @@ import streamlit as st
 
 from core.llm import agreements, withdraw_agreements
 
-from .. import session, text
+from ..common import session, text
 
 
 def show() -> None:

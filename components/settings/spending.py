@@ -5,7 +5,8 @@ import streamlit as st
 from core.llm import Budget, charge, usage_so_far
 from core.wording import counted
 
-from .. import model_picker, session, text
+from ..common import session, text
+from ..model import model_picker
 
 _DOLLARS, _TOKENS = "budget-dollars", "budget-tokens"
 

@@ -7,8 +7,9 @@ import streamlit as st
 from core.llm import TEST_QUESTION, Model, ModelChoice, check_connection
 from core.projects import start_job
 
-from .. import consent, text
+from ..common import text
 from ..direction import working
+from ..model import consent
 
 _TEST = "connection-test"
 

@@ -1,7 +1,7 @@
 """Questions put to a graph and a table: drivers, changes, unusual rows, effects and what-ifs."""
 
-from ._asking import ask
-from ._questions import (
+from .asking import ask
+from .questions import (
     ChangeQuestion,
     DoubtQuestion,
     DriversQuestion,
@@ -12,10 +12,10 @@ from ._questions import (
     UnusualQuestion,
     WhatIfQuestion,
 )
-from ._results import Answer, Chart, Dose, Effect, Fit, Flow, Sensitivity, Value
-from ._unusual import most_unusual
-from ._variables import read_second
-from ._words import number
+from .results import Answer, Chart, Dose, Effect, Fit, Flow, Sensitivity, Value
+from .unusual import most_unusual
+from .variables import read_second
+from .words import number
 
 __all__ = [
     "Answer",

@@ -1,16 +1,16 @@
 """Tables, their columns' kinds, and the user's domain knowledge."""
 
-from ._choice import ColumnChanges, choose_variables, column_changes
-from ._documents import KNOWLEDGE_SUFFIXES
-from ._encoding import to_utf8, unfenced
-from ._identities import Identity, find_identities
-from ._kind import Kind
-from ._knowledge import Excerpt, Knowledge, read_knowledge
-from ._open import TABLE_SUFFIXES
-from ._options import DECIMAL_MARKS, ENCODINGS, OPERATORS, SEPARATORS, Reading, ReadOptions, RowFilter
-from ._profile import Caution, Distribution, Profile, profile_table
-from ._read import Preview, preview_table, read_table, table_from_frame
-from ._table import MAX_VARIABLES, Column, Table
+from .files.encoding import to_utf8, unfenced
+from .files.opening import TABLE_SUFFIXES
+from .identities import Identity, find_identities
+from .kind import Kind
+from .knowledge.documents import KNOWLEDGE_SUFFIXES
+from .knowledge.excerpts import Excerpt, Knowledge, read_knowledge
+from .options import DECIMAL_MARKS, ENCODINGS, OPERATORS, SEPARATORS, Reading, ReadOptions, RowFilter
+from .profile import Caution, Distribution, Profile, profile_table
+from .read import Preview, preview_table, read_table, table_from_frame
+from .selection import ColumnChanges, choose_variables, column_changes
+from .table import MAX_VARIABLES, Column, Table
 
 __all__ = [
     "DECIMAL_MARKS",

@@ -1,11 +1,11 @@
 """Which of two columns causes the other: evidence from the rows and from a model, its fusion, and its calibration."""
 
-from ._calibrate import score_pairs, with_votes_of
-from ._diagnostics import Fit, fits, stability
-from ._evaluation import Evaluation, Row, evaluate, table, variants_for
-from ._export import pairs_frame, table_frame, to_csv
-from ._folds import TEMPERATURES
-from ._judgement import (
+from .calibrate import score_pairs, with_votes_of
+from .diagnostics import Fit, fits, stability
+from .evaluation import Evaluation, Row, evaluate, table, variants_for
+from .export import pairs_frame, table_frame, to_csv
+from .folds import TEMPERATURES
+from .judgement import (
     CAVEAT,
     DECIDED,
     Findings,
@@ -17,17 +17,17 @@ from ._judgement import (
     percent,
     weigh,
 )
-from ._labelled import LabelledPair, read_index, read_uploads, simulated_pairs
-from ._metrics import METRICS, Bin, Predictions, mcnemar
-from ._opinion import mean_nothing
-from ._pair import Pair, Variable, pair_of
-from ._pool import ReliabilityWeights
-from ._recall import at_hand
-from ._scores import MODEL, SOURCES, data_scores
-from ._scoreset import ScoredPair, ScoreSet
-from ._simulate import FAMILIES, simulate_pair
-from ._store import Calibration, calibration_for, forget_scores, save_scores, saved_scores, shipped_scores
-from ._variants import FULL_ENSEMBLE, FUSED, FUSED_DATA, VARIANTS
+from .labelled import LabelledPair, read_index, read_uploads, simulated_pairs
+from .metrics import METRICS, Bin, Predictions, mcnemar
+from .opinion import mean_nothing
+from .pair import Pair, Variable, pair_of
+from .pool import ReliabilityWeights
+from .recall import at_hand
+from .scores import MODEL, SOURCES, data_scores
+from .scoreset import ScoredPair, ScoreSet
+from .simulate import FAMILIES, simulate_pair
+from .store import Calibration, calibration_for, forget_scores, save_scores, saved_scores, shipped_scores
+from .variants import FULL_ENSEMBLE, FUSED, FUSED_DATA, VARIANTS
 
 __all__ = [
     "CAVEAT",

@@ -1,10 +1,10 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
-from ._candidates import disagreements
-from ._disputes import disputed_rules
-from ._loop import Discovery
-from ._outlook import Outlook, outlook
-from ._records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
+from .candidates import disagreements
+from .cost_estimate import Outlook, outlook
+from .disputes import disputed_rules
+from .loop import Discovery
+from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
 
 __all__ = [
     "Discovery",

@@ -1,7 +1,7 @@
 """Tables to try the product on: simulated systems with a known graph, a real study, and recorded runs on them."""
 
-from ._catalogue import EXAMPLES, Example, LoadedExample, load_example
-from ._recording import (
+from .catalogue import EXAMPLES, Example, LoadedExample, load_example
+from .recording import (
     RECORDINGS,
     ExampleFiles,
     Recording,
@@ -11,7 +11,7 @@ from ._recording import (
     record,
     save_recording,
 )
-from ._system import Noise, System
+from .simulation import Noise, System
 
 __all__ = [
     "EXAMPLES",

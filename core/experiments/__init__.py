@@ -1,14 +1,14 @@
 """Experiments on the methods themselves: accuracy, reproducibility and reasoning depth."""
 
-from ._depth import FEWEST_MODELS, MEASURES, Correlation
-from ._outlook import estimate_experiment, first_prompts
-from ._plan import METHODS, MOST_RUNS, Plan, Study
-from ._results import Results, results_of, what_varies
-from ._running import missing_models, run_experiment
-from ._store import Experiment, create_experiment, list_experiments, open_experiment
-from ._subject import Subject, example_subject, read_truth
-from ._tables import TABLES, edge_title, for_reading, standing, tables
-from ._workers import workers
+from .backend import workers
+from .cost_estimate import estimate_experiment, first_prompts
+from .depth import FEWEST_MODELS, MEASURES, Correlation
+from .plan import METHODS, MOST_RUNS, Plan, Study
+from .result_tables import TABLES, edge_title, for_reading, standing, tables
+from .results import Results, results_of, what_varies
+from .running import missing_models, run_experiment
+from .store import Experiment, create_experiment, list_experiments, open_experiment
+from .subject import Subject, example_subject, read_truth
 
 __all__ = [
     "FEWEST_MODELS",

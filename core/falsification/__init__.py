@@ -1,11 +1,11 @@
 """Testing a graph against a table."""
 
 from ..independence import TESTS, Axis, Dependence
-from ._benchmark import DEFAULT_PERMUTATIONS
-from ._falsifier import Falsifier
-from ._results import Benchmark, Change, EdgeTest, HiddenCause, MarkovTest, Report, Suggestion, Verdict
-from ._settings import CheckSettings
-from ._verdict import compare
+from .falsifier import Falsifier
+from .permutation_test import DEFAULT_PERMUTATIONS
+from .results import Benchmark, Change, EdgeTest, HiddenCause, MarkovTest, Report, Suggestion, Verdict
+from .settings import CheckSettings
+from .verdict import compare
 
 __all__ = [
     "DEFAULT_PERMUTATIONS",

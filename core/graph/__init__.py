@@ -1,11 +1,11 @@
 """The causal graph, the expert's rules, distances between graphs, layout and file formats."""
 
-from ._compare import Difference, difference, structural_hamming_distance
-from ._files import FORMATS, Format, GraphFile, Written, format_for, read_graph, read_rules, write_graph, write_rules
-from ._graph import CycleError, Edge, Graph, Positions, find_cycle, unordered
-from ._labels import node_size, wrap_label
-from ._layout import layered_layout
-from ._rules import Rules, Tier
+from .compare import Difference, difference, structural_hamming_distance
+from .files import FORMATS, Format, GraphFile, Written, format_for, read_graph, read_rules, write_graph, write_rules
+from .graph import CycleError, Edge, Graph, Positions, find_cycle, unordered
+from .labels import node_size, wrap_label
+from .layout import layered_layout
+from .rules import Rules, Tier
 
 __all__ = [
     "FORMATS",

@@ -1,10 +1,10 @@
 """Serving a team: who may come in, and for whom the current work is done."""
 
-from ._accounts import Account, Accounts
-from ._logins import SESSION_SECONDS, Logins
-from ._oidc import oidc_account, provider_redirect
-from ._policy import IDENTITY_HEADERS, Policy, SignIn, is_hosted, is_loopback, policy
-from ._user import acting_as, find_user_with, user
+from .access_policy import IDENTITY_HEADERS, Policy, SignIn, is_hosted, is_loopback, policy
+from .accounts import Account, Accounts
+from .acting_user import acting_as, find_user_with, user
+from .logins import SESSION_SECONDS, Logins
+from .oidc import oidc_account, provider_redirect
 
 __all__ = [
     "IDENTITY_HEADERS",

@@ -1,22 +1,22 @@
 """One interface over litellm and the built-in model, with repair of unusable answers and a log of every call."""
 
-from ._budget import Budget, BudgetSpent
-from ._cache import uncached
-from ._choice import BUILT_IN, ModelChoice
-from ._connection import TEST_QUESTION, check_connection
-from ._consent import agree, agreements, first_requests, has_agreed, withdraw_agreements
-from ._consultation import Call, Consultation, UnusableAnswer, UnusableModel
-from ._estimate import Estimate, estimate
-from ._ledger import usage_so_far
-from ._model import Message, Model, Reply, Request
-from ._offers import Offer, offers, permitted
-from ._opening import open_model
-from ._prices import Price, dollars
-from ._prompts import fenced, prompt, quoted
-from ._providers import PROVIDERS, Provider
-from ._saved import choices, forget, save_choice, saved_choice, with_key
-from ._tokens import count_tokens
-from ._usage import Usage, charge
+from .cache import uncached
+from .client import Call, Consultation, UnusableAnswer, UnusableModel
+from .connection import TEST_QUESTION, check_connection
+from .model import Message, Model, Reply, Request
+from .opening import open_model
+from .prompts import fenced, prompt, quoted
+from .settings.choice import BUILT_IN, ModelChoice
+from .settings.consent import agree, agreements, first_requests, has_agreed, withdraw_agreements
+from .settings.offers import Offer, offers, permitted
+from .settings.providers import PROVIDERS, Provider
+from .settings.saved import choices, forget, save_choice, saved_choice, with_key
+from .spending.budget import Budget, BudgetSpent
+from .spending.estimate import Estimate, estimate
+from .spending.ledger import usage_so_far
+from .spending.prices import Price, dollars
+from .spending.usage import Usage, charge
+from .tokens import count_tokens
 
 __all__ = [
     "BUILT_IN",

@@ -1,11 +1,12 @@
 """Saved projects, the expert's review of a graph, and the registry of running jobs."""
 
-from ._answers import SavedAnswer
-from ._answers_asked import answering, start_answer, take_second_table
-from ._database import Conflict
-from ._edge_facts import EdgeFacts, all_edge_facts, edge_facts
-from ._importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
-from ._intake import (
+from .answer_job import answering, start_answer, take_second_table
+from .answers import SavedAnswer
+from .database import Conflict
+from .edge_summary import EdgeFacts, all_edge_facts, edge_facts
+from .graph_versions import Version, contrast, lineage, move_between, restore_step, take_version, versions
+from .importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
+from .intake import (
     add_knowledge,
     choose,
     project_from_example,
@@ -14,8 +15,8 @@ from ._intake import (
     read_again,
     replace_table,
 )
-from ._jobs import Job, limit_jobs, running_job, start_job
-from ._library import (
+from .jobs import Job, limit_jobs, running_job, start_job
+from .library import (
     MAX_PROJECT_MEGABYTES,
     SUFFIX,
     Entry,
@@ -26,15 +27,14 @@ from ._library import (
     open_project,
     temporary_copy,
 )
-from ._placing import placed
-from ._project import Project, Step
-from ._queue import Doubt, doubts, neighbour
-from ._review import Decision, Review
-from ._rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
-from ._running import start_run, take_candidate, take_iteration
-from ._runs import Run, RunStatus
-from ._shuffling import Shuffling
-from ._versions import Version, contrast, lineage, move_between, restore_step, take_version, versions
+from .permutation_job import Shuffling
+from .placing import placed
+from .project import Project, Step
+from .review import Decision, Review
+from .review_queue import Doubt, doubts, neighbour
+from .rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
+from .run_job import start_run, take_candidate, take_iteration
+from .runs import Run, RunStatus
 
 __all__ = [
     "MAX_PROJECT_MEGABYTES",

@@ -1,10 +1,10 @@
 """What leaves the app: the story of a run, the HTML report, the DoWhy script and the tables."""
 
-from ._contents import Contents, gather
-from ._html import ROWS_SHOWN, report_html
-from ._script import dowhy_script, scripted_effects
-from ._story import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
-from ._tables import report_tables
+from .contents import Contents, gather
+from .html_report import ROWS_SHOWN, report_html
+from .script import dowhy_script, scripted_effects
+from .story import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
+from .tables import report_tables
 
 __all__ = [
     "ROWS_SHOWN",

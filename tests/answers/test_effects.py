@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from benchmarks.answers_coverage import RandomSystem, covered
 from core.answers import DoubtQuestion, EffectQuestion
-from core.answers._identification import routes
+from core.answers.identification import routes
 from core.errors import InputError
 from core.graph import Graph, Rules
 from tests.answers.asking import answer, normal, parts, said

@@ -10,11 +10,11 @@ from sklearn.linear_model import LogisticRegression
 
 from core import direction
 from core.direction import FULL_ENSEMBLE, FUSED, VARIANTS, ReliabilityWeights, evaluate, shipped_scores
-from core.direction._folds import folds
-from core.direction._pool import Pool, _consensus
+from core.direction.folds import folds
+from core.direction.pool import Pool, _consensus
 from core.errors import Cancelled, InputError
 from core.llm import BUILT_IN
-from core.llm._local import LocalModel
+from core.llm.local.model import LocalModel
 from core.progress import Watcher
 from tests.direction.pairs import cubic, pair, score_set, write_index
 

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.discovery._answer import analysis_so_far, answer_pattern, parse_answer, prose_pattern
+from core.discovery.graph_reply import analysis_so_far, answer_pattern, parse_answer, prose_pattern
 from core.llm import Reply, UnusableAnswer
 from tests.scripted import whole_graph
 

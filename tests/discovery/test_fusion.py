@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 
-from core.discovery import Method, Source, StopReason, _fusion
+from core.discovery import Method, Source, StopReason, fusion
 from core.errors import InputError
 from core.examples import load_example
 from core.falsification import Verdict
@@ -97,7 +97,7 @@ def test_falsification_mends_what_the_draft_missed(faint):
 
 @pytest.mark.parametrize(("beyond_doubt", "linked"), [(0.15, False), (0.1, True)])
 def test_the_models_doubt_keeps_a_link_out_only_while_its_effect_is_small(faint, monkeypatch, beyond_doubt, linked):
-    monkeypatch.setattr(_fusion, "_BEYOND_DOUBT", beyond_doubt)
+    monkeypatch.setattr(fusion, "_BEYOND_DOUBT", beyond_doubt)
     discovery = run(faint, Method.FUSION, ScriptedModel(believer(["cause", "effect", "other"], linked=False)))
     assert best(discovery).graph.adjacent("cause", "effect") == linked
     assert any("doubts" in step for step in discovery.history[1].steps)

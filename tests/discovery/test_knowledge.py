@@ -7,7 +7,7 @@ import pytest
 
 from core.data import Knowledge
 from core.discovery import Method, Source, Task
-from core.discovery._knowledge import Reading
+from core.discovery.knowledge import Reading
 from tests.discovery.runs import CHAIN, best, case, run, table_of
 from tests.scripted import ScriptedModel, believer
 from tests.support import graph_of

@@ -8,10 +8,10 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from core.discovery._entropy import class_entropy, entropy
-from core.discovery._sample import draw_sample, standardised
-from core.discovery._score import Scorer
-from core.discovery._search import Constraints, OrderSearch
+from core.discovery.entropy import class_entropy, entropy
+from core.discovery.sample import draw_sample, standardised
+from core.discovery.score import Scorer
+from core.discovery.search import Constraints, OrderSearch
 from core.examples import load_example
 
 

@@ -9,9 +9,9 @@ from sklearn.metrics import precision_score, recall_score
 
 from core.discovery import Method
 from core.experiments import tables
-from core.experiments._accuracy import score
-from core.experiments._depth import Depth, correlations
-from core.experiments._plan import Contender
+from core.experiments.accuracy import score
+from core.experiments.depth import Depth, correlations
+from core.experiments.plan import Contender
 from core.graph import Graph, Rules
 from core.llm import count_tokens
 from tests.discovery.runs import CHAIN

@@ -8,7 +8,7 @@ import networkx as nx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.falsification._structure import Structure
+from core.falsification.structure import Structure
 from core.graph import CycleError, Graph
 from core.independence import Claim
 from tests.support import graph_of

@@ -12,9 +12,9 @@ from statsmodels.stats.multitest import multipletests
 from benchmarks.falsification_systems import system, table_of
 from core.errors import Cancelled, InputError
 from core.falsification import CheckSettings, Falsifier, Report, Verdict, compare
-from core.falsification._benchmark import shuffles
+from core.falsification.permutation_test import shuffles
 from core.graph import Graph
-from core.independence import _tester
+from core.independence import tester
 from tests.support import graph_of
 
 
@@ -130,9 +130,9 @@ def test_a_report_survives_json():
 
 
 def test_an_edit_runs_only_the_tests_that_it_changes(monkeypatch):
-    falsifier, ran, real = Falsifier(chain()), [], _tester.compare
+    falsifier, ran, real = Falsifier(chain()), [], tester.compare
     falsifier.check(graph_of("a -> b -> c -> d"))
-    monkeypatch.setattr(_tester, "compare", lambda pairs, basis: ran.extend(pairs) or real(pairs, basis))
+    monkeypatch.setattr(tester, "compare", lambda pairs, basis: ran.extend(pairs) or real(pairs, basis))
     falsifier.check(graph_of("a -> b -> c -> d; b -> d"))
     assert len(ran) == 2  # d and a given b and c; d and c given b
 

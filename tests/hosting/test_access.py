@@ -10,8 +10,8 @@ from starlette.testclient import TestClient
 from starlette.websockets import WebSocket, WebSocketDisconnect
 
 from causalfusion._commands import app
-from causalfusion._commands._access_flags import policy_from
-from components.sign_in_gate import Gate
+from causalfusion._commands.access_flags import policy_from
+from components.account.sign_in_gate import Gate
 from core.hosting import IDENTITY_HEADERS, SESSION_SECONDS, Policy, SignIn, is_hosted, oidc_account, policy
 from tests.support import command
 

@@ -4,7 +4,8 @@ import os
 import pytest
 
 from core.errors import InputError
-from core.hosting import SESSION_SECONDS, Accounts, Logins, _accounts
+from core.hosting import SESSION_SECONDS, Accounts, Logins
+from core.hosting import accounts as accounts_module
 from core.paths import home
 from tests.support import command
 
@@ -20,8 +21,8 @@ class Clock:
 
 @pytest.fixture
 def accounts(monkeypatch):
-    monkeypatch.setattr(_accounts, "_COST", "16:1:1")
-    monkeypatch.setattr(_accounts, "_NOBODY", "16:1:1:00:")
+    monkeypatch.setattr(accounts_module, "_COST", "16:1:1")
+    monkeypatch.setattr(accounts_module, "_NOBODY", "16:1:1:00:")
     accounts = Accounts(home())
     for name in ("ada", "bo"):
         accounts.add(name, PASSWORD)

@@ -1,6 +1,6 @@
 import pickle
 
-from core.independence._cache import Cache
+from core.independence.cache import Cache
 
 
 def test_the_least_recently_used_goes_first():

@@ -2,14 +2,14 @@ import socket
 
 import pytest
 
-from core.llm import _hosted
+from core.llm.hosted import model
 from tests.scripted import ScriptedServer, in_turn
 
 
 @pytest.fixture
 def server(monkeypatch):
     """A scripted provider. Any other connection of this process is stopped before it is made, and fails the test."""
-    monkeypatch.setattr(_hosted, "_FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(model, "_FIRST_PAUSE", 0.01)
     monkeypatch.setenv("AWS_EC2_METADATA_DISABLED", "true")
     monkeypatch.setenv("AWS_ACCESS_KEY_ID", "dummy-access-key")
     monkeypatch.setenv("AWS_SECRET_ACCESS_KEY", "dummy-secret-key")

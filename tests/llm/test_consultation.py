@@ -16,7 +16,7 @@ from core.llm import (
     save_choice,
     saved_choice,
 )
-from core.llm._model import letter_shares
+from core.llm.model import letter_shares
 from core.progress import Watcher
 from tests.scripted import ScriptedModel, in_turn
 

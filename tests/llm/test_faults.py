@@ -8,7 +8,8 @@ import pytest
 
 from core.discovery import Method, Settings
 from core.errors import ModelError
-from core.llm import Message, Request, _hosted, open_model
+from core.llm import Message, Request, open_model
+from core.llm.hosted import model as hosted_module
 from core.projects import RunStatus, create_project, start_run
 from tests.discovery.runs import case
 from tests.llm.providers import CLOSED, NAMES, OPEN, ask, choice_of
@@ -89,7 +90,7 @@ def test_a_passing_fault_is_overcome(server, project, provider, fault):
 @pytest.mark.parametrize("as_date", [False, True])
 @pytest.mark.parametrize("provider", PROTOCOLS)
 def test_the_pause_is_the_one_that_the_server_asks_for(server, monkeypatch, provider, as_date):
-    pauses, wait = [], _hosted.next_event
+    pauses, wait = [], hosted_module.next_event
 
     def without_pausing(events, watcher, seconds):
         return pauses.append(seconds) if seconds <= 60 else wait(events, watcher, seconds)
@@ -99,7 +100,7 @@ def test_the_pause_is_the_one_that_the_server_asks_for(server, monkeypatch, prov
         after = formatdate(time.time() + 50, usegmt=True) if as_date else "50"
         return Served("Slow down", 429, headers={"Retry-After": after})
 
-    monkeypatch.setattr(_hosted, "next_event", without_pausing)
+    monkeypatch.setattr(hosted_module, "next_event", without_pausing)
     server.script = limited
     assert ask(provider, server, CLOSED).text == "A"
     assert pauses == [pytest.approx(50, abs=25 * as_date)]

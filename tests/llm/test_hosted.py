@@ -5,7 +5,8 @@ import threading
 import pytest
 
 from core.errors import Cancelled, ModelError
-from core.llm import ModelChoice, _hosted, open_model
+from core.llm import ModelChoice, open_model
+from core.llm.hosted import model
 from core.progress import Watcher
 from tests.llm.providers import CLOSED, OPEN
 from tests.scripted import ScriptedServer, Served, in_turn
@@ -13,7 +14,7 @@ from tests.scripted import ScriptedServer, Served, in_turn
 
 @pytest.fixture(autouse=True)
 def short_pauses(monkeypatch):
-    monkeypatch.setattr(_hosted, "_FIRST_PAUSE", 0.01)
+    monkeypatch.setattr(model, "_FIRST_PAUSE", 0.01)
 
 
 def ask(server, request=OPEN, watcher=None, on_text=lambda _: None, name="openai/scripted", **choice):

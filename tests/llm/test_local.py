@@ -10,7 +10,9 @@ from core.discovery import Discovery, Method, Settings, Task
 from core.errors import Cancelled, InputError, ModelError
 from core.falsification import Falsifier
 from core.graph import Rules
-from core.llm import Message, ModelChoice, Request, _local, _process, _weights, open_model
+from core.llm import Message, ModelChoice, Request, open_model
+from core.llm.local import model as local_module
+from core.llm.local import process, weights
 from core.progress import Watcher
 from tests.support import CASES
 
@@ -96,8 +98,8 @@ def test_a_process_that_dies_once_is_started_again(model):
 
 def test_a_process_that_has_grown_is_restarted_when_the_subject_changes(model, monkeypatch):
     model.complete(CLOSED, Watcher(), print)
-    monkeypatch.setattr(_local, "_SOME_GROWTH", -1e12)
-    monkeypatch.setattr(_local, "_LEAST_FREE", 0)
+    monkeypatch.setattr(local_module, "_SOME_GROWTH", -1e12)
+    monkeypatch.setattr(local_module, "_LEAST_FREE", 0)
     before = workers()
     model.complete(CLOSED, Watcher(), print)
     assert workers() == before
@@ -106,14 +108,14 @@ def test_a_process_that_has_grown_is_restarted_when_the_subject_changes(model, m
 
 
 def test_a_process_that_stalls_is_ended(model, monkeypatch):
-    monkeypatch.setattr(_process, "_STALL_SECONDS", 1.0)
+    monkeypatch.setattr(process, "_STALL_SECONDS", 1.0)
     with pytest.raises(ModelError, match="stopped making progress"):
         model.complete(STORY, Watcher(), lambda _: [worker.suspend() for worker in workers()])
     assert workers() == []
 
 
 def test_weights_are_quantised_once_and_the_copy_answers(model, monkeypatch):
-    monkeypatch.setattr(_weights, "_QUANTISE_FROM", 0)
+    monkeypatch.setattr(weights, "_QUANTISE_FROM", 0)
     model.close()
     watcher = Recorder()
     for _ in range(2):

@@ -9,7 +9,8 @@ from types import SimpleNamespace
 import psutil
 import pytest
 
-from core.llm import ModelChoice, _weights, open_model
+from core.llm import ModelChoice, open_model
+from core.llm.local import weights as weights_module
 from core.progress import Watcher
 from core.projects import create_project, start_run
 from tests.discovery.runs import CHAIN, case
@@ -76,7 +77,7 @@ def failure_of(source):
 def test_a_broken_download_is_explained_and_the_next_one_is_whole(hub):
     assert "stand-in/model could not be downloaded" in failure_of("stand-in/model")
     hub.broken = False
-    weights = _weights.prepare("stand-in/model", "model", Watcher())
+    weights = weights_module.prepare("stand-in/model", "model", Watcher())
     assert (weights.folder / "model.safetensors").read_bytes() == FILES["model.safetensors"]
 
 

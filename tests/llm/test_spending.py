@@ -7,7 +7,7 @@ import pytest
 from core.discovery import Method, Outlook, Task, outlook
 from core.errors import InputError
 from core.llm import Budget, BudgetSpent, Consultation, ModelChoice, Price, Usage, dollars, estimate, open_model
-from core.llm._litellm import library
+from core.llm.hosted.loading import library
 from core.progress import Watcher
 from tests.discovery.runs import CHAIN, case, run
 from tests.llm.providers import CLOSED, NAMES, OPEN, ask, choice_of

@@ -11,8 +11,8 @@ from core.data import Knowledge, read_table
 from core.discovery import Iteration, Method, Settings
 from core.falsification import CheckSettings
 from core.projects import Review, Run, RunStatus, import_project, start_run
-from core.projects._database import from_json, to_json
-from core.projects._tables import TableRecord
+from core.projects.database import from_json, to_json
+from core.projects.tables import TableRecord
 
 VERSION_1 = Path(__file__).with_name("version_1.causalfusion")
 

@@ -12,15 +12,8 @@ import pytest
 
 from core.data import Knowledge, ReadOptions, read_table
 from core.errors import InputError
-from core.projects import (
-    Conflict,
-    _database,
-    delete_project,
-    import_project,
-    list_projects,
-    open_project,
-    project_from_file,
-)
+from core.projects import Conflict, delete_project, import_project, list_projects, open_project, project_from_file
+from core.projects import database as database_module
 from tests.support import CASES, ROOT
 
 
@@ -163,7 +156,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(project, monkeypatch):
         return database
 
     with monkeypatch.context() as patch:
-        patch.setattr(_database.sqlite3, "connect", cramped)
+        patch.setattr(database_module.sqlite3, "connect", cramped)
         with pytest.raises(InputError, match="disk is full"):
             project.set_knowledge(Knowledge("long " * 100_000))
         assert project.knowledge.text == "Kept"

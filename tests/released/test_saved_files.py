@@ -18,8 +18,8 @@ from core.experiments import list_experiments, open_experiment, results_of, tabl
 from core.hosting import Accounts
 from core.llm import Budget, ModelChoice, Price, agreements, choices, has_agreed, open_model, saved_choice
 from core.projects import Review, Run, Step, import_project, list_projects, open_project
-from core.projects._database import from_json, to_json
-from core.projects._project import _PARTS
+from core.projects.database import from_json, to_json
+from core.projects.project import _PARTS
 from core.report import dowhy_script, gather, report_html, report_tables
 from tests.scripted import ScriptedModel, ScriptedServer
 from tests.support import CASES, command

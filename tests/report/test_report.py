@@ -18,7 +18,7 @@ from core.data import ReadOptions, RowFilter
 from core.discovery import EdgeEvidence, Source
 from core.graph import Graph, read_graph
 from core.report import gather, report_html, report_tables
-from core.report._charts import bars_of
+from core.report.charts import bars_of
 from core.sheets import to_csv, to_excel
 from tests.report.cases import CHAIN, MARKUP, answered, mended_chain, project_of, run_through
 from tests.support import CASES, command, graph_of

@@ -1,0 +1,62 @@
+"""What the commands that answer a question share."""
+
+import argparse
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+from . import Output
+from .table_flags import add_table_arguments
+
+if TYPE_CHECKING:
+    from core.answers import Answer, Question
+    from core.data import Table
+
+
+def add_question_arguments(parser: argparse.ArgumentParser) -> None:
+    add_table_arguments(parser)
+    parser.add_argument("graph", metavar="GRAPH", help="the causal graph; mark unmeasured variables as latent")
+    parser.add_argument("--outcome", required=True, metavar="Y", type=str.strip, help="the variable to ask about")
+    parser.add_argument(
+        "--outcome-level", default="", metavar="LEVEL", help="for an outcome with levels, ask about this one's chance"
+    )
+
+
+def answered(
+    arguments: argparse.Namespace, question: "Question", table: "Table", second: "Table | None" = None
+) -> tuple["Answer", list[str]]:
+    """The answer, and the notes on how the files were read."""
+    from core.answers import ask
+    from core.falsification import CheckSettings, Falsifier
+    from core.graph import read_graph
+
+    file, falsifier = read_graph(arguments.graph), Falsifier(table, CheckSettings(seed=arguments.seed))
+    answer = ask(question, falsifier, file.graph, second, file.rules, seed=arguments.seed)
+    of_second = [f"{second.name}: {note}" for note in second.notes] if second else []
+    return answer, [*table.notes, *of_second, *file.notes]
+
+
+def written(answer: "Answer") -> str:
+    from core.answers import number
+
+    values = [value for value in (answer.start, *answer.values, answer.end) if value]
+    rows = [(v.label, number(v.value, digits=4), f"{number(v.low)} to {number(v.high)}", v.note) for v in values]
+    widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
+    lines = [f"  {a:<{widths[0]}}  {b:>{widths[1]}}  {c:<{widths[2]}}  {d}".rstrip() for a, b, c, d in rows]
+    figures = [f"\n{answer.measure}, with 95% intervals:", *lines, ""] if lines else []
+    return "\n".join([answer.headline, *figures, *answer.caveats])
+
+
+def output(answer: "Answer", notes: list[str], data: dict[str, Any], more: str = "") -> Output:
+    fits = ", ".join(f"{fit.variable} {fit.explained:.0%}" for fit in answer.fits)
+    lines = [written(answer), more, f"The graph: {answer.verdict_sentence}", fits and f"Variation explained: {fits}."]
+    common = {
+        "question": answer.question,
+        "headline": answer.headline,
+        "measure": answer.measure,
+        "caveats": answer.caveats,
+        "verdict": answer.verdict.value,
+        "fits": [asdict(fit) for fit in answer.fits],
+        "rows": answer.rows,
+        "notes": notes,
+    }
+    return Output("\n".join([*filter(None, lines), *(f"Note: {note}" for note in notes)]), data | common)

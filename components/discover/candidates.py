@@ -1,0 +1,32 @@
+"""The best graphs of a run side by side, with the links on which they disagree."""
+
+import pandas as pd
+import streamlit as st
+
+from core.discovery import disagreements
+from core.projects import Project, Run, take_candidate
+from core.wording import arrow
+
+from ..common import session, text
+
+
+def show(project: Project, run: Run) -> None:
+    if not run.result or len(graphs := run.result.candidates) < 2:
+        return
+    panel = st.expander(f"The {len(graphs)} best graphs", icon=":material/alt_route:", key="best", on_change="rerun")
+    if not panel.open:
+        return
+    origins = [f"iteration {number}" for number in run.result.best] + ["close rival"] * len(graphs)
+    titles = [f"{place}: {origin}" for place, origin in zip(range(1, len(graphs) + 1), origins, strict=False)]
+    rows = {
+        " and ".join(each.pair): [arrow(*edge) if edge else "No link" for edge in each.edges]
+        for each in disagreements(graphs)
+    }
+    rows["Against the data"] = [project.falsifier.check(graph).verdict.value.capitalize() for graph in graphs]
+    with panel:
+        text.paragraph("They agree on every other link. These are the ones most worth an expert's look.", muted=True)
+        st.dataframe(pd.DataFrame.from_dict(rows, orient="index", columns=titles))
+        with st.container(horizontal=True):
+            for place in range(len(graphs)):
+                arguments = (take_candidate, project, run, place)
+                st.button(f"Use graph {place + 1}", on_click=session.act, args=arguments)

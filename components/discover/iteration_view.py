@@ -1,0 +1,82 @@
+"""One iteration of a run: its graph beside the account of it."""
+
+from functools import lru_cache
+
+import streamlit as st
+
+from core.discovery import Iteration
+from core.graph import Graph, Positions, layered_layout, structural_hamming_distance
+from core.projects import Job, Project, Review, Run
+from core.wording import counted
+
+from ..common import session, text
+from ..graph import canvas, edits, verdict
+from ..graph.scene import Scene, scene_of
+from . import run_status
+
+_ACTIONS = ("accept", "reject", "unlink", "undecide")
+_VIOLATIONS_LISTED = 3
+_HEIGHT = 540
+
+
+@lru_cache(maxsize=64)
+def _layout(graphs: tuple[Graph, ...]) -> Positions:
+    """Of the last graph. Each layout starts from the one before, so that variables keep their places."""
+    return layered_layout(graphs[-1], _layout(graphs[:-1]) if graphs[1:] else None)
+
+
+def scene(shown: Iteration, positions: Positions, review: Review | None = None, changes: bool = True) -> Scene:
+    """With a ``review``, its decisions show and more can be made."""
+    return scene_of(
+        shown.graph,
+        positions,
+        shown.report,
+        review,
+        changes=shown.changes if changes and shown.number > 1 else None,
+        unsure=[evidence.edge for evidence in shown.evidence if evidence.unsure],
+        actions=_ACTIONS if review else (),
+    )
+
+
+def graph(project: Project, iterations: list[Iteration], shown: Iteration) -> None:
+    def on_event(event: canvas.Event) -> None:
+        if event.edge:
+            edits.apply(project, event.action, event.edge, displace=True)
+
+    positions = _layout(tuple(iteration.graph for iteration in iterations[: shown.number]))
+    canvas.show(scene(shown, positions, project.review), session.key("discover-canvas"), on_event, _HEIGHT)
+
+
+def account(project: Project, run: Run, shown: Iteration, job: Job | None, latest: bool) -> None:
+    report = shown.report
+    with st.container():
+        verdict.banner(report)
+        text.figures(figures(shown, project.truth))
+        if job and latest and (job.text or not shown.finished):
+            run_status.writing(job, run.model, f"analysis for iteration {shown.number + shown.finished}")
+        elif shown.analysis:
+            text.callout(speaker(run), shown.analysis, "model")
+        elif not run.model:
+            text.paragraph("No language model took part.", muted=True)
+        text.bullets(shown.steps, "What was done")
+        text.bullets((call.problem for call in shown.calls if call.problem), "Answers sent back for repair")
+        violations = [test.sentence for test in report.violated_pairs.values()]
+        if hidden := len(violations[_VIOLATIONS_LISTED:]):
+            violations[_VIOLATIONS_LISTED:] = [f"{counted(hidden, 'more pair')}; see Tests below."]
+        text.bullets(violations, "Largest violations")
+        text.bullets([*shown.notes, *report.notes], "Notes", muted=True)
+
+
+def speaker(run: Run) -> str:
+    return f"{run.model}: {'recorded ' * bool(run.recording)}analysis, in its own words"
+
+
+def figures(shown: Iteration, truth: Graph | None) -> list[tuple[str, str]]:
+    values = [(str(len(shown.graph.edges) + len(shown.graph.undirected)), "edges")]
+    if shown.confidence is not None:
+        whose = "the model's own" if shown.model_confidence else "from the evidence"
+        values.append((f"{shown.confidence:.0%}", f"confidence, {whose}"))
+    if truth and set(truth.nodes) == set(shown.graph.nodes):
+        errors = structural_hamming_distance(shown.graph, truth)
+        values.append((str(errors), f"error{'s' * (errors != 1)} against the true graph"))
+    return values

@@ -1,0 +1,37 @@
+"""What a run is likely to take, shown before it starts."""
+
+import streamlit as st
+
+from core.discovery import Outlook, Task, outlook
+from core.errors import InputError
+from core.llm import Model, estimate, open_model
+from core.projects import Project
+
+from ..common import text
+from ..model import model_picker
+
+
+def show(project: Project) -> None:
+    chosen, task = model_picker.choice(), project.task
+    consulted = task.settings.method.uses_model and chosen.name != "none"
+    try:
+        model = open_model(chosen, may_download=True) if consulted else None  # it is asked nothing, so fetches nothing
+    except InputError as error:
+        text.paragraph(str(error), muted=True)
+        return
+    expected = estimate(_outlook(task, model), model)
+    words = f"Estimate: {expected}"
+    if model and chosen.needs_download:
+        words += " · after a one-time download"
+    if expected.past_budget:
+        words += f" · more than the budget of {expected.past_budget}"
+    text.paragraph(words, muted=True)
+
+
+def _outlook(task: Task, model: Model | None) -> Outlook:
+    """Worked out again only after a change, since it searches the knowledge and the page reruns on every click."""
+    given = task.table.names, task.table.rows, task.knowledge, task.rules, task.settings, task.expert_notes
+    basis = given, model and model.identity()
+    if st.session_state.get("outlook-basis") != basis:
+        st.session_state.update({"outlook": outlook(task, model), "outlook-basis": basis})
+    return st.session_state["outlook"]

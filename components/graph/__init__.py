@@ -1,0 +1,1 @@
+"""A graph on the canvas, with its verdict and the decisions on its edges."""

@@ -1,0 +1,34 @@
+"""The expert's decisions on edges, each of which can be withdrawn."""
+
+import streamlit as st
+
+from core.graph import Rules, unordered
+from core.projects import Project
+from core.wording import arrow
+
+from ..common import session, text
+from . import edits
+
+
+def show(project: Project, obeyed: Rules) -> None:
+    """``obeyed`` holds the rules of the run on display."""
+    review = project.review
+    rules = review.rules.among(review.variables)
+    text.label("Your decisions")
+    rows = {edge: f"✓ Accepted: {arrow(*edge)}" for edge in rules.required}
+    for edge in rules.forbidden:
+        if edge[::-1] in rules.forbidden:
+            rows[unordered(*edge)] = "✕ No direct link: {} and {}".format(*unordered(*edge))
+        else:
+            rows[edge] = f"✕ Not this direction: {arrow(*edge)}"
+    if rules != obeyed:
+        text.callout("", "The decisions have changed since this run. Run again, and they will be obeyed.", "warn")
+    if not rows:
+        text.paragraph("None yet. Click an edge to accept or reject it; every later run obeys.", muted=True)
+        return
+    with st.container(height=190 if len(rows) > 4 else "content", border=False, gap=None):
+        for place, (edge, words) in enumerate(rows.items()):
+            with st.container(horizontal=True, vertical_alignment="center", wrap=False):
+                text.paragraph(words)
+                arguments = (edits.apply, project, "undecide", edge)
+                st.button("Withdraw", type="tertiary", key=f"withdraw-{place}", on_click=session.act, args=arguments)

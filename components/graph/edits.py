@@ -1,0 +1,70 @@
+"""The actions on an edge that the canvas, the table and the keyboard share."""
+
+from collections.abc import Callable, Sequence
+from functools import reduce
+
+import streamlit as st
+
+from core.graph import CycleError, Edge
+from core.projects import Project, Review
+from core.wording import arrow, listed
+
+from ..common import session
+
+Edit = Callable[[Review], Review]
+
+_CYCLE = "refused-cycle"
+
+
+def _steps(edge: Edge, displace: bool) -> dict[str, tuple[str, Edit]]:
+    cause, effect = edge
+    back, both = (effect, cause), f"{cause} and {effect}"
+    return {
+        "accept": (f"Accepted {arrow(*edge)}", lambda review: review.accept(edge, displace)),
+        "draw": (f"Drew {arrow(*edge)}", lambda review: review.accept(edge, displace)),
+        "reverse": (f"Reversed to {arrow(*back)}", lambda review: review.accept(back, displace)),
+        "orient": (f"Chose the direction {arrow(*edge)}", lambda review: review.accept(edge, displace)),
+        "orient_back": (f"Chose the direction {arrow(*back)}", lambda review: review.accept(back, displace)),
+        "reject": (f"Rejected the direction {arrow(*edge)}", lambda review: review.reject(edge)),
+        "unlink": (f"Ruled out a direct link between {both}", lambda review: review.reject(edge, True)),
+        "delete": (f"Deleted the link between {both}", lambda review: review.delete(edge)),
+        "undecide": (f"Withdrew the decision on {both}", lambda review: review.undecide(edge)),
+        "confound": (f"Marked a hidden common cause of {both}", lambda review: review.with_hidden_cause(edge)),
+        "unconfound": (f"Removed the hidden cause of {both}", lambda review: review.with_hidden_cause(edge, False)),
+    }
+
+
+def apply(project: Project, action: str, edge: Edge, displace: bool = False) -> bool:
+    """Make one undoable step; a refusal shows on the page. ``displace`` is as in `Review.accept`."""
+    step = _steps(edge, displace).get(action)
+    return step is not None and change(project, *step)
+
+
+def apply_to_all(project: Project, action: str, edges: Sequence[Edge]) -> bool:
+    """The same action on several edges, as one step. If it is refused for one, it is made for none."""
+    steps = [_steps(edge, False)[action] for edge in edges]
+    description = listed((words[0].lower() + words[1:] for words, _ in steps), 3)
+    return change(
+        project,
+        description[:1].upper() + description[1:],
+        lambda review: reduce(lambda so_far, step: step[1](so_far), steps, review),
+    )
+
+
+def change(project: Project, description: str, edit: Edit) -> bool:
+    """Any undoable step. If it is refused for a cycle, `refused_cycle` has the cycle."""
+    refused = st.session_state.setdefault(_CYCLE, {})
+
+    def make() -> None:
+        try:
+            project.edit(description, edit)
+        except CycleError as error:
+            refused[project.id] = error.cycle
+            raise
+
+    return session.attempt(make)
+
+
+def refused_cycle(project: Project) -> tuple[str, ...]:
+    """The variables along the cycle that the last edit would have made. It is given once."""
+    return st.session_state.get(_CYCLE, {}).pop(project.id, ())

@@ -1,0 +1,1 @@
+"""Choosing a language model, agreeing to use it, and reading its calls."""

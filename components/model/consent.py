@@ -1,0 +1,122 @@
+"""Asking before a model is downloaded, and before a remote one is told anything."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from html import escape
+
+import streamlit as st
+
+from core.discovery import outlook
+from core.errors import InputError
+from core.llm import Model, ModelChoice, Request, agree, has_agreed, open_model, permitted
+
+from ..common import session, text
+from . import call_log
+
+Action = Callable[[Model | None], object]
+
+
+@dataclass(frozen=True)
+class Preview:
+    """What some work sends. The user agrees once for each topic, project and model."""
+
+    topic: str
+    requests: Callable[[Model], Sequence[Request]]
+    """The first prompt of each kind. `core.llm.first_requests` finds it for any work."""
+    sent: str
+    """What the prompts hold."""
+    later: str
+    """How later prompts differ from these."""
+
+
+def _project_requests(model: Model) -> Sequence[Request]:
+    project = session.project()
+    return outlook(project.task, model).requests if project else ()
+
+
+DISCOVERY = Preview(
+    "discovery",
+    _project_requests,
+    "the names, kinds and descriptions of the variables, your knowledge, notes and rules, and test summaries",
+    "Later prompts have the same form, with other pairs of variables, the graph so far and its test results.",
+)
+
+
+def then(chosen: ModelChoice, action: Action, preview: Preview | None) -> None:
+    """Call ``action`` with the model, after any consent. With no ``preview``, it sends nothing of the user's."""
+    project = session.project()
+    try:
+        chosen = permitted(chosen)
+        download = chosen.needs_download
+    except InputError:
+        _act(chosen, action)  # opening it gives the same error, where the page shows it
+        return
+    subject = f"{preview.topic} of {project.id if project else ''}" if preview else ""
+    if download:
+        _ask_to_download(chosen, action)
+    elif preview and not has_agreed(chosen, subject):
+        _ask_to_send(chosen, action, preview, subject)
+    else:
+        _act(chosen, action)
+
+
+def _act(chosen: ModelChoice, action: Action, may_download: bool = False) -> None:
+    session.attempt(lambda: action(open_model(chosen, may_download)))
+    st.rerun()
+
+
+def _agreed(label: str) -> bool:
+    with st.container(horizontal=True):
+        agreed = st.button(label, type="primary")
+        if st.button("Not now"):
+            st.rerun()
+    return agreed
+
+
+@st.dialog("Download the model?")
+def _ask_to_download(chosen: ModelChoice, action: Action) -> None:
+    text.paragraph(f"{chosen.weights} is not on this machine yet. It is fetched once from huggingface.co.")
+    if chosen.name == "local":
+        text.bullets(
+            [
+                "The download is 6.2 GB, under the Apache 2.0 licence.",
+                "It is then compressed to 1.8 GB, once, which takes a few minutes and about 12 GB of memory.",
+                "Running it takes about 6 GB of memory.",
+            ]
+        )
+    text.paragraph("None of your data or knowledge leaves this machine.", muted=True)
+    if _agreed("Download and run"):
+        _act(chosen, action, may_download=True)
+
+
+@st.dialog("Send this to the model?", width="large")
+def _ask_to_send(chosen: ModelChoice, action: Action, preview: Preview, subject: str) -> None:
+    try:
+        model = open_model(chosen)
+        requests = preview.requests(model) if model else ()
+    except InputError as error:
+        text.callout("Nothing can be sent", str(error), "bad")
+        return
+    st.html('<style>[data-testid="stPopoverBody"] { visibility: hidden; }</style>')  # one left open would cover this
+    text.callout(
+        f"{chosen.label}, at {chosen.destination}",
+        f"It will be sent {preview.sent}. It is never sent a row of a table. Nothing has been sent yet.",
+        "model",
+    )
+    if requests:
+        kinds = ["A question with a one-letter answer" if r.letters else "A request for prose" for r in requests]
+        for tab, request in zip(st.tabs([f"{n}. {kind}" for n, kind in enumerate(kinds, 1)]), requests, strict=True):
+            with tab:
+                _prompt(request)
+        text.paragraph(preview.later, muted=True)
+    if _agreed("Agree and send"):
+        session.attempt(agree, chosen, subject)
+        _act(chosen, action)
+
+
+def _prompt(request: Request) -> None:
+    for column, message in zip(st.columns(len(request.messages)), request.messages, strict=True):
+        with column:
+            text.label(call_log.SPEAKERS[message.role])
+            # Not st.code, which the browser loads late: the button to agree would come before the words.
+            st.container(height=250).html(f'<pre class="cf-text">{escape(message.content)}</pre>')

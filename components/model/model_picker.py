@@ -1,0 +1,78 @@
+"""Choosing the language model. Every page gets its model here, so nothing is sent or downloaded without consent."""
+
+from dataclasses import replace
+
+import streamlit as st
+
+from core.errors import InputError
+from core.llm import Budget, ModelChoice, choices, save_choice, saved_choice, with_key
+
+from ..common import session, text
+from . import consent
+
+_CHOICE = "model-choice"
+
+
+def choice() -> ModelChoice:
+    """This tab's choice. It holds the key, if one was typed, which is never saved."""
+    if _CHOICE not in st.session_state:
+        st.session_state[_CHOICE] = with_key(saved_choice())
+    return st.session_state[_CHOICE]
+
+
+def choose(chosen: ModelChoice) -> None:
+    """Switch to a model. The budget stays."""
+    _keep(replace(with_key(chosen), budget=choice().budget))
+
+
+def set_budget(budget: Budget) -> None:
+    _keep(replace(choice(), budget=budget))
+
+
+def _keep(chosen: ModelChoice) -> None:
+    save_choice(chosen)
+    st.session_state[_CHOICE] = chosen
+
+
+def with_model(action: consent.Action, needed: bool = True, preview: consent.Preview = consent.DISCOVERY) -> None:
+    """Call ``action`` with the chosen model, after consent to a download or to ``preview``. Not for a callback."""
+    consent.then(choice() if needed else ModelChoice(), action, preview)
+
+
+def title(option: ModelChoice) -> str:
+    return "Built-in model" if option.name == "local" else option.label
+
+
+def about(option: ModelChoice) -> str:
+    if option.is_remote:
+        return f"Prompts go to {option.destination}."
+    if option.weights:
+        return f"{option.label} runs on this machine; nothing leaves it."
+    return "The data decide, in seconds, with any plain statements in your knowledge."
+
+
+def switch(key: str, label: str = "Language model") -> None:
+    """The models that are ready, as a list to pick from."""
+    current = choice()
+    try:
+        options = choices()
+    except InputError as error:
+        text.callout("No model can be offered", str(error), "bad")
+        return
+    options = [current if option.is_same_model(current) else option for option in options]
+    options = options if current in options else [current, *options]
+    st.session_state[key] = options.index(current)
+    st.radio(
+        label,
+        range(len(options)),
+        format_func=lambda place: text.literal(title(options[place])),
+        captions=[text.literal(about(option)) for option in options],
+        key=key,
+        on_change=lambda: session.act(choose, options[st.session_state[key]]),
+    )
+
+
+def picker(disabled: bool) -> None:
+    with st.popover(text.literal(choice().label), icon=":material/neurology:", disabled=disabled, key="model-popover"):
+        switch("model-kind")
+        st.page_link("pages/settings.py", label="More models, keys and budget", icon=":material/settings:")

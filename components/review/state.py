@@ -1,0 +1,138 @@
+"""What the parts of the Review page share: the tested graph, and what this tab is looking at."""
+
+import hashlib
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from functools import cached_property
+
+import streamlit as st
+
+from core.falsification import DEFAULT_PERMUTATIONS, Change, Falsifier, MarkovTest, Report, compare
+from core.graph import Difference, Edge, Positions, difference, unordered
+from core.projects import Doubt, EdgeFacts, Project, Review, Shuffling, doubts, edge_facts, move_between, placed
+
+from ..common import session
+
+EDGE, VIOLATIONS, FIXES = "Edge", "Violations", "Fixes"
+
+
+@dataclass(frozen=True)
+class LastEdit:
+    description: str
+    edges: Difference
+    tests: Change
+
+
+@dataclass
+class Tab:
+    """One browser tab's state. Unlike a widget's, it outlives a change of view or page."""
+
+    view: str = ""
+    panel: str = EDGE
+    edge: Edge | None = None
+    style: str = ""
+    violation: Edge | None = None
+    starting: bool = False
+    """The dialog for starting from another graph is open."""
+    untidied: Positions | None = None
+    """The positions before Tidy or a file moved every variable, until the next edit on the canvas."""
+    last_edit: LastEdit | None = None
+    shuffling: Shuffling | None = None
+    tested: tuple[Falsifier, int, Report] | None = field(default=None, repr=False)
+    """The step that was last shown, with its results."""
+
+    def shortcut(self, keys: str) -> str | None:
+        """None behind the dialog, where a stray key would decide an edge unseen."""
+        return None if self.starting else keys
+
+    def rearrange(self, project: Project, positions: Positions) -> None:
+        """Move every variable, in a way that can be taken back."""
+        before = project.positions
+        if not positions.items() <= before.items() and session.attempt(project.move, positions):
+            self.untidied = before
+
+    def look_at(self, edge: Edge | None, style: str = "") -> None:
+        if style == "violation":
+            self.panel, self.violation = VIOLATIONS, edge
+        else:
+            self.panel, self.edge, self.style = EDGE, edge, style
+
+
+@dataclass(frozen=True)
+class Desk:
+    project: Project
+    review: Review
+    report: Report
+    positions: Positions
+    tab: Tab
+
+    @cached_property
+    def queue(self) -> tuple[Doubt, ...]:
+        return doubts(self.review, self.report)
+
+    @cached_property
+    def hidden_pair(self) -> Edge | None:
+        """The hidden common cause that is selected, if one is."""
+        pair = unordered(*self.tab.edge) if self.tab.edge and self.tab.style == "bidirected" else None
+        return pair if pair in self.review.graph.bidirected else None
+
+    @cached_property
+    def facts(self) -> EdgeFacts | None:
+        """Of the selected edge, or else of the head of the queue."""
+        for edge in (self.tab.edge, *(doubt.edge for doubt in self.queue[:1])):
+            if edge and (facts := edge_facts(self.review, self.report, self.project.table, edge)):
+                return facts
+        return None
+
+    @cached_property
+    def violations(self) -> dict[Edge, MarkovTest]:
+        """The largest violation of each pair, largest first."""
+        return self.report.violated_pairs
+
+    @property
+    def violation(self) -> MarkovTest | None:
+        """The selected one, or else the largest."""
+        chosen = self.violations.get(self.tab.violation) if self.tab.violation else None
+        return chosen or next(iter(self.violations.values()), None)
+
+
+def tab() -> Tab:
+    return st.session_state.setdefault(session.key("review-tab"), Tab())
+
+
+def key(name: str, *subject: object) -> str:
+    """A widget key that is tied to what the widget is about, so that a late click cannot land on something else."""
+    return session.key(f"{name}-{hashlib.sha256(repr(subject).encode()).hexdigest()[:10]}")
+
+
+def callback(action: Callable[..., object], *arguments: object) -> Callable[[], None]:
+    """For a button: do something that may be refused."""
+    return lambda: session.act(action, *arguments)
+
+
+def lay_out(project: Project) -> Desk:
+    """Test the graph as it now stands."""
+    view, step, review, falsifier = tab(), project.step, project.review, project.falsifier
+    graph, subject = review.graph, (falsifier, review.graph, DEFAULT_PERMUTATIONS)
+    if view.shuffling and view.shuffling.subject != subject:
+        view.shuffling.cancel()
+        view.shuffling = None
+
+    earlier = view.tested[1:] if view.tested and view.tested[0] is falsifier else None
+    with st.spinner("Testing the graph"):
+        report = earlier[1] if earlier and earlier[1].graph == graph else falsifier.check(graph)
+    if not earlier:
+        view.last_edit = None
+    elif earlier[0] != step:
+        description, before = move_between(project.history, earlier[0], step), earlier[1]
+        view.last_edit = LastEdit(description, difference(before.graph, graph), compare(before, report))
+    view.tested = (falsifier, step, report)
+    if not view.shuffling and project.check_settings.test != "dowhy":  # which would take hours
+        view.shuffling = Shuffling(*subject)
+
+    saved = project.positions
+    positions = placed(graph, saved)
+    # Saved on first sight, so that no edit moves a variable. A graph with no links has no layout worth keeping yet.
+    if positions.keys() - saved.keys() and (graph.edges or graph.undirected or graph.bidirected):
+        session.attempt(project.move, positions)
+    return Desk(project, review, report, positions, view)

@@ -1,0 +1,77 @@
+"""What every kind of question works from."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import cached_property
+
+import numpy as np
+
+from ..data import Table
+from ..errors import InputError
+from ..graph import Graph
+from ..progress import Watcher
+from ..wording import did_you_mean, listed
+from .regression import Fitter
+from .structure import measured, upstream
+from .variables import Cells, Outcome, Variable, outcome_of, variable_of
+
+
+@dataclass(frozen=True)
+class Inquiry:
+    table: Table
+    graph: Graph
+    """With no open link."""
+    second: Table | None
+    seed: int
+    watcher: Watcher
+
+    @cached_property
+    def random(self) -> np.random.Generator:
+        return np.random.default_rng(self.seed)
+
+    @property
+    def fitter(self) -> Fitter:
+        return Fitter(self.random, self.watcher.checkpoint)
+
+    def variable(self, name: str) -> Variable:
+        if name in self.graph.latent:
+            raise InputError(f"{name} is not measured, so the data say nothing about it. Choose a column of the table.")
+        if name not in self.graph.nodes:
+            self.table.column(name)
+            raise InputError(f"{name} is not in the graph. {did_you_mean(name, self.graph.nodes)}")
+        return variable_of(self.table, name)
+
+    def varying(self, name: str) -> Variable:
+        variable, values = self.variable(name), self.table.values(name)
+        if not np.fmax.reduce(values) > np.fmin.reduce(values):
+            raise InputError(f"{name} never changes in {self.table.name}, so it teaches nothing. Choose another.")
+        return variable
+
+    def outcome(self, name: str, level: str) -> Outcome:
+        return outcome_of(self.varying(name), level)
+
+    def leading_to(self, *names: str) -> Graph:
+        return upstream(measured(self.graph), names)
+
+    def columns(self, names: Iterable[str]) -> tuple[dict[str, Variable], Cells]:
+        variables = {name: self.variable(name) for name in names}
+        return variables, {name: variable.cells(self.table) for name, variable in variables.items()}
+
+    def other(self) -> Table:
+        if self.second is None:
+            raise InputError("This question needs a second table. Upload one.")
+        return self.second
+
+
+def row_of(table: Table, row: int, variables: dict[str, Variable]) -> Cells:
+    if not 1 <= row <= table.rows:
+        raise InputError(f"{table.name} has no row {row:,}. Choose one from 1 to {table.rows:,}.")
+    return {name: variable.cells(table)[row - 1 : row] for name, variable in variables.items()}
+
+
+def hidden_cause_notes(graph: Graph) -> list[str]:
+    """For an answer that shares something out among the variables."""
+    if not graph.bidirected:
+        return []
+    pairs = listed((f"{a} and {b}" for a, b in graph.bidirected), 4)
+    return [f"Something unmeasured affects both {pairs}. Its part is credited to them, so theirs may be wrong."]

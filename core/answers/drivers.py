@@ -1,0 +1,107 @@
+"""What drives an outcome: its variance, shared out among the noises upstream (intrinsic causal influence)."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from .context import Inquiry, hidden_cause_notes
+from .mechanisms import Choice
+from .noise_sample import even
+from .questions import DriversQuestion
+from .regression import spaced
+from .results import Answer, Chart, Value
+from .shapley import Walks, ranked, samples_for, variance_over_draws
+from .structural_model import complete_rows, fit_system
+from .structure import inputs
+from .variables import Cells, Outcome
+
+_MOST_ROWS = 50_000
+_STEADY = 0.6  # the correlation between a variable's own movement and its effect, for that effect to have a sign
+
+
+def drivers(inquiry: Inquiry, asked: DriversQuestion) -> Answer:
+    outcome, graph = inquiry.outcome(asked.outcome, asked.level), inquiry.leading_to(asked.outcome)
+    variables, cells = inquiry.columns(graph.nodes)
+    system = fit_system(inquiry, inputs(replace(graph, bidirected=())), variables, cells)
+    names, random, (samples, repeated) = list(system.inputs), inquiry.random, samples_for(system)
+    pools = {}
+    for name, causes in system.inputs.items():
+        if not isinstance(system.mechanisms[name], Choice):  # whose noise is uniform
+            rows = complete_rows(cells, (name, *causes), variables)
+            rows = rows[spaced(len(rows), _MOST_ROWS)]
+            pools[name] = np.sort(system.noise(name, {n: cells[n][rows] for n in (name, *causes)}, np.zeros(len(rows))))
+
+    def noises(places: Cells, pools: Cells) -> Cells:
+        return {n: pools[n][(at * len(pools[n])).astype(int)] if n in pools else at for n, at in places.items()}
+
+    inquiry.watcher.status("Sharing out the variation", 0.4)
+    walks = Walks(system, outcome, samples, random, inquiry.watcher)
+    start, end = (noises({name: even(samples, random) for name in names}, pools) for _ in range(2))
+    steps = walks.steps(start, end)
+    parts = steps * steps.sum(axis=0)  # the mean is twice the variable's part of the variance
+    shares = _shares(steps)
+    simulation = (parts - shares[:, None] * parts.sum(axis=0)).var(axis=1) / samples / (parts.sum(0).mean() ** 2 or 1)
+
+    # Each draw also resamples the noises. It keeps to the same quantiles, so that it adds little chance of its own.
+    places = [{name: even(repeated, random) for name in names} for _ in range(2)]
+
+    def redrawn(draw: int) -> np.ndarray:
+        resampled = {name: pool[np.sort(random.integers(len(pool), size=len(pool)))] for name, pool in pools.items()}
+        return _shares(walks.steps(noises(places[0], resampled), noises(places[1], resampled), draw))
+
+    variances = simulation + variance_over_draws(redrawn, inquiry.watcher)
+    notes = {
+        name: _direction(end[name] - start[name], step)
+        for name, step, share in zip(names, steps, shares, strict=True)
+        if share > 0.005 and not variables[name].levels
+    }
+    notes |= {
+        fit.variable: "An exact formula: it only passes variation on" for fit in system.fits if fit.explained == 1
+    }
+    notes.setdefault(outcome.name, "")
+    if shares[-1] > 1e-6:
+        notes[outcome.name] = "Its own: not explained by anything in the graph"
+    shares = shares.clip(0) / (shares.clip(0).sum() or 1)
+    values = ranked(names, 100 * shares, 100**2 * variances, notes)
+    values = tuple(replace(value, low=max(value.low, 0.0), high=min(value.high, 100.0)) for value in values)
+    meaning = "A variable is credited with the variation that starts in it, and not with what it passes on."
+    return Answer(
+        asked,
+        f"What drives {outcome.label}?",
+        _headline(values, outcome),
+        Chart.BARS,
+        f"Share of the variation in {outcome.name} (%)",
+        values,
+        (*hidden_cause_notes(graph), *system.notes(outcome.name, cells), *outcome.notes, meaning),
+        rows=inquiry.table.rows,
+        fits=system.fits,
+    )
+
+
+def _shares(steps: np.ndarray) -> np.ndarray:
+    whole = steps.sum(axis=0)
+    return steps @ whole / (whole @ whole or 1)
+
+
+def _direction(moved: np.ndarray, step: np.ndarray) -> str:
+    agreement = moved @ step / (np.sqrt((moved @ moved) * (step @ step)) or 1)
+    return "" if abs(agreement) < _STEADY else f"More of it {'raises' if agreement > 0 else 'lowers'} the outcome"
+
+
+def _headline(values: tuple[Value, ...], outcome: Outcome) -> str:
+    others = [value for value in values if value.label != outcome.name]
+    if not others:
+        return f"Nothing in the graph leads to {outcome.name}, so all of its variation is its own."
+    first, own = others[0], next(value.value for value in values if value.label == outcome.name)
+    rest = f" The graph leaves {own:.0f}% unexplained." if own >= 0.5 else ""
+    if first.value < 0.5:
+        return f"None of its causes accounts for even 1% of the variation in {outcome.name}."
+    if first.low <= 0 and first.value < own:
+        return f"No driver of {outcome.name} stands out from chance; the largest is {first.label}.{rest}"
+    close = others[1:] and first.value - others[1].value < np.linalg.norm([v.high - v.value for v in others[:2]])
+    if close:
+        both = f"{first.label} ({first.value:.0f}%) and {others[1].label} ({others[1].value:.0f}%)"
+        return f"{both} account for the most variation in {outcome.name}; the data cannot rank the two.{rest}"
+    return (
+        f"{first.label} is the main driver: {first.value:.0f}% of the variation in {outcome.name} starts there.{rest}"
+    )

@@ -1,0 +1,117 @@
+"""How one variable follows from its direct causes and a noise of its own, and how to get that noise back from a row."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from .regression import Fitter, Regression
+from .terms import Columns
+
+
+@dataclass(frozen=True, eq=False)
+class Given:
+    """A variable with no causes is its own noise."""
+
+    def value(self, causes: Columns, noise: np.ndarray, draw: int) -> np.ndarray:
+        return noise
+
+    def noise(self, causes: Columns, value: np.ndarray, luck: np.ndarray, draw: int) -> np.ndarray:
+        return value
+
+
+@dataclass(frozen=True, eq=False)
+class Amount:
+    """A number: its mean, plus noise whose spread is that mean to some ``power``."""
+
+    regression: Regression
+    power: float
+    sizes: np.ndarray | float = 1.0
+    """The spread of the noise in the fitted rows, up to a factor."""
+
+    @property
+    def form(self) -> str:
+        return self.regression.form
+
+    @property
+    def explained(self) -> float:
+        return self.regression.explained
+
+    @property
+    def cost(self) -> float:
+        """BIC, to compare two fits of the same rows."""
+        return _cost(self.regression, self.sizes)
+
+    def value(self, causes: Columns, noise: np.ndarray, draw: int) -> np.ndarray:
+        mean = self.regression.predict(causes, draw)
+        return mean + (noise * mean**self.power if self.power else noise)
+
+    def noise(self, causes: Columns, value: np.ndarray, luck: np.ndarray, draw: int) -> np.ndarray:
+        mean = self.regression.predict(causes, draw)
+        return (value - mean) / mean**self.power if self.power else value - mean
+
+    def proportional(self) -> "Amount":
+        """For a single row, in which a count must not be pushed below zero."""
+        return replace(self, power=float(self.power > 0))
+
+
+@dataclass(frozen=True, eq=False)
+class Choice:
+    """A level. Each regression gives the chance of stopping at one level, once those before it are passed.
+
+    The noise is a number from 0 to 1, which picks the level in whose stretch of the cumulative chances it falls.
+    """
+
+    codes: np.ndarray
+    steps: list[Regression]
+    explained: float = 0.0
+    cost: float = 0.0
+    form: str = "chance of each level"
+
+    def bounds(self, causes: Columns, draw: int) -> np.ndarray:
+        """The cumulative chances, from 0 to 1, along a new first axis."""
+        passed = [np.ones(causes[0].shape)]
+        for step in self.steps:
+            passed.append(passed[-1] * (1 - step.predict(causes, draw).clip(1e-9, 1 - 1e-9)))
+        return 1 - np.array([*passed, 0 * passed[0]])
+
+    def value(self, causes: Columns, noise: np.ndarray, draw: int) -> np.ndarray:
+        return self.codes[(noise > self.bounds(causes, draw)[1:-1]).sum(axis=0)]
+
+    def noise(self, causes: Columns, value: np.ndarray, luck: np.ndarray, draw: int) -> np.ndarray:
+        """A level tells only the stretch; ``luck`` says where in it."""
+        bounds, rows = self.bounds(causes, draw), np.arange(len(value))
+        place = np.searchsorted(self.codes, value).clip(max=len(self.codes) - 1)
+        return bounds[place, rows] + luck * (bounds[place + 1, rows] - bounds[place, rows])
+
+
+Mechanism = Given | Amount | Choice
+
+
+def fit_amount(fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False) -> Amount:
+    regression = fitter.fit(causes, levelled, y, eager=eager)
+    if regression.family == "linear":
+        return Amount(regression, 0.0)
+    means = regression.predict(causes)
+    power = min((0.5, 1.0), key=lambda power: _cost(regression, means**power))
+    return Amount(regression, power, means**power)
+
+
+def _cost(regression: Regression, sizes: np.ndarray | float) -> float:
+    errors, rows = regression.errors / sizes, len(regression.errors)
+    floor = (1e-7 * regression.scale / np.mean(sizes)) ** 2  # two exact fits tie
+    misfit = rows * (np.log(np.mean(errors**2) + floor) + 2 * np.mean(np.log(sizes)))
+    return float(misfit + len(regression.terms) * (np.log(rows) - 2))
+
+
+def fit_choice(fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False) -> Choice:
+    codes, steps = np.unique(y), []
+    for code in codes[:-1]:
+        rows = y >= code
+        steps.append(fitter.fit([cause[rows] for cause in causes], levelled, (y[rows] == code) * 1.0, True, eager))
+    choice = Choice(codes, steps)
+    chances, seen = np.diff(choice.bounds(causes, 0), axis=0), codes[:, None] == y
+    terms = sum(len(step.terms) for step in steps)
+    # The share of the Brier score that the causes remove, less what that many terms would remove by chance.
+    left = np.mean((seen - chances) ** 2) / (seen.var(axis=1).mean() or 1) * (1 + 2 * terms / len(codes) / len(y))
+    cost = -2 * np.log(chances[seen].clip(1e-12)).sum() + terms * np.log(len(y))
+    return Choice(codes, steps, float(np.clip(1 - left, 0, 1)), float(cost))

@@ -1,0 +1,152 @@
+"""What an answer holds. Every kind has the same face, so a page or a report can draw one without knowing which."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+
+import pandas as pd
+
+from ..falsification import Verdict
+from ..graph import Edge, Graph
+from .questions import Question, Setting
+
+
+class Chart(StrEnum):
+    BARS = "bars"
+    """A bar from zero for each value."""
+    WATERFALL = "waterfall"
+    """The values lead from `Answer.start` to `Answer.end`, and add up to the difference."""
+    INTERVALS = "intervals"
+    """A dot for each value, on one axis with zero marked."""
+    TABLE = "table"
+    """Each value is in its own units, so they share no axis."""
+    NONE = "none"
+    """There is no figure to give; the headline says why."""
+
+
+@dataclass(frozen=True)
+class Value:
+    label: str
+    value: float
+    low: float
+    high: float
+    """The 95% interval."""
+    note: str = ""
+
+
+@dataclass(frozen=True)
+class Fit:
+    """How well a variable is predicted from its direct causes."""
+
+    variable: str
+    form: str
+    """Such as "straight line", "curve" or "exact formula"."""
+    explained: float
+    """The share of its variation, from 0 to 1, on rows that the fit did not see."""
+
+
+@dataclass(frozen=True)
+class Dose:
+    """The average outcome if the cause were set to this for everyone."""
+
+    at: Setting
+    value: float
+    low: float
+    high: float
+
+
+@dataclass(frozen=True)
+class Sensitivity:
+    """The share of the unexplained variation of both cause and outcome that a hidden confounder would need."""
+
+    to_zero: float
+    to_doubt: float
+    """For the interval to reach zero."""
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Effect:
+    cause: str
+    outcome: str
+    start: Setting | None
+    end: Setting | None
+    """Both None for an effect per unit of the cause."""
+    estimate: float | None
+    """None if the effect is not identified."""
+    interval: tuple[float, float] | None
+    adjusted_for: tuple[str, ...] = ()
+    method: str = "backdoor"
+    """``backdoor``, ``frontdoor``, ``instrument``, ``no_path`` or ``not_identified``."""
+    through: tuple[str, ...] = ()
+    """The mediators of a front-door estimate, or the instrument."""
+    linear: bool = True
+    """Whether the estimate is that of a plain linear regression."""
+    outcome_level: str = ""
+    """For an outcome with levels, the one whose probability is the outcome."""
+    naive: Value | None = None
+    """The same comparison with nothing adjusted for."""
+    curve: tuple[Dose, ...] = ()
+    sensitivity: Sensitivity | None = None
+
+
+@dataclass(frozen=True)
+class Flow:
+    """One variable's average, or its value in one row, before and after a what-if."""
+
+    variable: str
+    label: str
+    before: float
+    after: float
+    intervened: bool
+
+
+@dataclass(frozen=True)
+class Answer:
+    asked: Question
+    question: str
+    """As a sentence."""
+    headline: str
+    chart: Chart
+    measure: str = ""
+    """What the values are, as the title of an axis."""
+    values: tuple[Value, ...] = ()
+    caveats: tuple[str, ...] = ()
+    start: Value | None = None
+    end: Value | None = None
+    """The two ends of a waterfall."""
+    effect: Effect | None = None
+    flow: tuple[Flow, ...] = ()
+    edge_to_review: Edge | None = None
+    rows: int = 0
+    fits: tuple[Fit, ...] = ()
+    graph: Graph = Graph()  # noqa: RUF009
+    verdict: Verdict = Verdict.UNTESTABLE
+    verdict_sentence: str = ""
+    seed: int = 0
+
+    @property
+    def about_one_row(self) -> bool:
+        """Whether its words and values give away cells of a single row."""
+        return getattr(self.asked, "row", None) is not None
+
+    def table(self) -> pd.DataFrame:
+        """The values, between the ends of a waterfall if it is one."""
+        values = [value for value in (self.start, *self.values, self.end) if value]
+        cells = [(v.label, v.value, v.low, v.high, v.note) for v in values]
+        return pd.DataFrame(cells, columns=["What", self.measure or "Value", "95% from", "95% to", "Note"])
+
+    def tables(self) -> dict[str, pd.DataFrame]:
+        """All that it holds, by title, for a workbook."""
+        about = [("Question", self.question), ("Answer", self.headline), ("Graph", self.verdict_sentence)]
+        about += [("Caveat", caveat) for caveat in self.caveats]
+        doses = [(d.at, d.value, d.low, d.high) for d in (self.effect.curve if self.effect else ())]
+        flow = [(f.label, f.before, f.after) for f in self.flow]
+        fits = [(f.variable, f.form, f.explained) for f in self.fits]
+        tables = {
+            "Answer": self.table(),
+            "Dose and response": pd.DataFrame(doses, columns=["Cause set to", "Outcome", "95% from", "95% to"]),
+            "Before and after": pd.DataFrame(flow, columns=["Variable", "Before", "After"]),
+            "Fit": pd.DataFrame(fits, columns=["Variable", "Form", "Share explained"]),
+            "About": pd.DataFrame(about, columns=["What", "Text"]),
+        }
+        return {title: frame for title, frame in tables.items() if len(frame)}

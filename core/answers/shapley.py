@@ -1,0 +1,80 @@
+"""Sharing out the difference between two runs of the system among its variables.
+
+Each sample walks from one set of noises to the other, switching the variables one at a time in an order of its own.
+A variable's step, averaged over the samples, is its Shapley value, and the steps of a walk add up exactly.
+"""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from ..progress import Watcher
+from .regression import DRAWS
+from .results import Value
+from .structural_model import System
+from .variables import Cells, Outcome
+
+Z95 = 1.96
+_EVALUATIONS = 8_000_000
+_AT_ONCE = 40_000
+
+
+def samples_for(system: System) -> tuple[int, int]:
+    """How many walks make the answer, and how many of them are repeated with each draw for its interval."""
+    size = len(system.inputs)
+    samples = int(np.clip(_EVALUATIONS / (size * (size + 1)), 2_000, 60_000))
+    return samples, max(samples // 100, 40)
+
+
+class Walks:
+    def __init__(
+        self, system: System, outcome: Outcome, samples: int, random: np.random.Generator, watcher: Watcher
+    ) -> None:
+        self._system, self._outcome, self._watcher = system, outcome, watcher
+        self._turns = random.random((len(system.inputs), samples)).argsort(axis=0)
+
+    def steps(self, start: Cells, end: Cells, draw: int = 0) -> np.ndarray:
+        """Variables by samples. A mechanism that changed between the periods switches along with its noise."""
+        names, samples = list(start), len(start[self._outcome.name])
+        stages, width = np.arange(len(names) + 1)[:, None], max(_AT_ONCE // (len(names) + 1), 1)
+        steps = np.empty((len(names), samples))
+        for first in range(0, samples, width):
+            self._watcher.checkpoint()
+            part = slice(first, min(first + width, samples))
+            turns = self._turns[:, part]
+            switched = {name: turn < stages for name, turn in zip(names, turns, strict=True)}
+            noises = {name: np.where(switched[name], end[name][part], start[name][part]) for name in names}
+            path = self._outcome.of(self._system.run(noises, draw, switched)[self._outcome.name])
+            steps[:, part] = np.take_along_axis(np.diff(path, axis=0), turns, axis=0)
+        return steps
+
+
+def variance_over_draws(figure: Callable[[int], np.ndarray], watcher: Watcher) -> np.ndarray:
+    figures = []
+    for draw in range(1, DRAWS + 1):
+        watcher.status("Working out the intervals", 0.6 + 0.4 * draw / DRAWS)
+        watcher.checkpoint()
+        figures.append(figure(draw))
+    return np.var(figures, axis=0)
+
+
+def adding_up(parts: np.ndarray, total: float, variances: np.ndarray) -> np.ndarray:
+    """Sampled rows and missing cells leave a small gap. It goes to the least certain parts, as least squares has it."""
+    weights = variances if variances.sum() > 0 else np.ones(len(parts))
+    return parts + (total - parts.sum()) * weights / weights.sum()
+
+
+def around(label: str, value: float, variance: float, note: str = "", quantile: float = Z95) -> Value:
+    margin = quantile * float(np.sqrt(variance))
+    return Value(label, float(value), float(value - margin), float(value + margin), note)
+
+
+def average(label: str, values: np.ndarray) -> Value:
+    return around(label, values.mean(), values.var() / max(len(values) - 1, 1))
+
+
+def ranked(names: list[str], parts: np.ndarray, variances: np.ndarray, notes: dict[str, str]) -> tuple[Value, ...]:
+    """Largest in size first. What is only rounding error, as in an exact formula, is zero."""
+    real = np.abs(parts) + np.sqrt(variances) > 1e-9 * np.abs(parts).max()
+    values = map(around, names, parts * real + 0.0, variances * real, (notes.get(name, "") for name in names))
+    return tuple(sorted(values, key=lambda value: -abs(value.value)))

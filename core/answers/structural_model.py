@@ -1,0 +1,117 @@
+"""A structural causal model, as in DoWhy's ``gcm``: a mechanism for each variable, run in causal order.
+
+All of it works on whole arrays, which is where its speed comes from. A ``draw`` other than 0 runs it with other
+coefficients that the data also allow.
+"""
+
+from collections.abc import Callable, Collection, Mapping
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from ..errors import InputError
+from ..wording import counted, listed
+from .context import Inquiry
+from .mechanisms import Amount, Choice, Given, Mechanism, fit_amount, fit_choice
+from .regression import spaced
+from .results import Fit
+from .variables import Cells, Variable
+
+FEWEST_ROWS = 10
+_MOST_ROWS = 50_000
+_CHANGE_MUST_WIN_BY = 2
+_POORLY_EXPLAINED = 0.1
+
+Setter = Callable[[np.ndarray], np.ndarray]
+"""From the values that a variable would have taken to those that it is given."""
+
+
+def complete_rows(cells: Cells, names: Collection[str], variables: Mapping[str, Variable]) -> np.ndarray:
+    """The rows with all of these filled in. Refused if they are too few to fit on."""
+    rows = np.flatnonzero(np.all([np.isfinite(cells[name]) for name in names], axis=0))
+    needed = FEWEST_ROWS + sum(max(1, len(variables[name].levels) - 1) for name in names) - 2
+    if len(rows) < needed:
+        raise InputError(
+            f"Only {counted(len(rows), 'row has', 'rows have')} {listed(names)} filled in, and this needs {needed}. "
+            "Use more rows, or take a sparse variable off the graph."
+        )
+    return rows
+
+
+@dataclass(frozen=True, eq=False)
+class System:
+    inputs: dict[str, tuple[str, ...]]
+    """In causal order."""
+    mechanisms: dict[str, Mechanism]
+    changed: frozenset[str] = frozenset()
+    """The variables whose mechanism takes the period as a further input."""
+    unmoved: Mapping[str, Collection[str]] = field(default_factory=dict)
+    """For each variable, the inputs that stand in for a hidden cause, and so must not feel an intervention."""
+
+    @property
+    def fits(self) -> tuple[Fit, ...]:
+        fitted = ((name, m) for name, m in self.mechanisms.items() if not isinstance(m, Given))
+        return tuple(Fit(name, mechanism.form, mechanism.explained) for name, mechanism in fitted)
+
+    def run(
+        self, noises: Cells, draw: int = 0, periods: Cells | None = None, setters: Mapping[str, Setter] | None = None
+    ) -> Cells:
+        values: Cells = {}
+        natural: Cells = {}
+        for name, mechanism in self.mechanisms.items():
+            unmoved = self.unmoved.get(name, ())
+            causes = [(natural if cause in unmoved else values)[cause] for cause in self.inputs[name]]
+            causes += [periods[name]] if periods and name in self.changed else []
+            natural[name] = mechanism.value(causes, noises[name], draw)
+            values[name] = setters[name](natural[name]) if setters and name in setters else natural[name]
+        return values
+
+    def noise(self, name: str, cells: Cells, luck: np.ndarray, draw: int = 0, period: int = 0) -> np.ndarray:
+        """What it must have been in these rows. None of the cells that it needs may be missing."""
+        causes = [cells[cause] for cause in self.inputs[name]]
+        causes += [np.full(len(luck), float(period))] if name in self.changed else []
+        return self.mechanisms[name].noise(causes, cells[name], luck, draw)
+
+    def notes(self, outcome: str, cells: Cells) -> list[str]:
+        notes, mechanism = [], self.mechanisms[outcome]
+        if not isinstance(mechanism, Given) and mechanism.explained < _POORLY_EXPLAINED:
+            notes.append(f"Its direct causes explain only {mechanism.explained:.0%} of the variation in {outcome}.")
+        if gaps := [name for name in self.mechanisms if np.isnan(cells[name]).any()]:
+            notes.append(f"Cells are missing in {listed(gaps, 5)}. Each fit uses the rows that have what it needs.")
+        return notes
+
+
+def fit_system(
+    inquiry: Inquiry,
+    inputs: dict[str, tuple[str, ...]],
+    variables: Mapping[str, Variable],
+    cells: Cells,
+    periods: np.ndarray | None = None,
+    moved: Collection[str] = (),
+) -> System:
+    """With ``periods``, 0 or 1 in each row, a mechanism is shared by both unless the data show that it changed.
+
+    What follows from the ``moved`` variables is fitted as generously as an effect, to keep its intervals honest.
+    """
+    mechanisms: dict[str, Mechanism] = {}
+    changed, reached = set(), set(moved)
+    for done, (name, causes) in enumerate(inputs.items()):
+        inquiry.watcher.status(f"Fitting {name}", 0.4 * done / len(inputs))
+        rows = complete_rows(cells, (name, *causes), variables)
+        if not causes:
+            mechanisms[name] = Given()
+            continue
+        # The smaller period must not be crowded out.
+        parts = [rows] if periods is None else [rows[periods[rows] == period] for period in (0, 1)]
+        rows = np.concatenate([part[spaced(len(part), _MOST_ROWS // len(parts))] for part in parts])
+        fit: Callable[..., Amount | Choice] = fit_choice if variables[name].levels else fit_amount
+        columns, levelled = [cells[cause][rows] for cause in causes], [bool(variables[c].levels) for c in causes]
+        if follows := not reached.isdisjoint(causes):
+            reached.add(name)
+        mechanisms[name] = shared = fit(inquiry.fitter, columns, levelled, cells[name][rows], follows)
+        if periods is not None:
+            apart = fit(inquiry.fitter, [*columns, periods[rows]], [*levelled, True], cells[name][rows])
+            if apart.cost + _CHANGE_MUST_WIN_BY < shared.cost:
+                mechanisms[name] = apart
+                changed.add(name)
+    return System(inputs, mechanisms, frozenset(changed))

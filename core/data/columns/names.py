@@ -1,0 +1,64 @@
+"""Column names: tidying them, and what their words suggest."""
+
+import re
+from collections.abc import Sequence
+
+from ..cells import PADDING
+from ..notes import Notes, quoted
+
+_KEYS = r"ids?|uuid|guid|uid|identifier|zip|zip ?code|post ?code|postal code|fips|sku|isbn|ssn"
+_THINGS = "order|invoice|account|customer|client|serial|ticket|case|record|row|patient|employee|product|store|phone"
+_IDENTIFIER = re.compile(
+    rf"(.* )?({_KEYS})|id .*|(.* )?({_THINGS}|user|item) ?(id|no|nr|num|number|code|key|ref)|unnamed \d+"
+)
+_COUNTER = re.compile(r"index|idx|row|rownames?|no|nr|key|obs|column 1|")
+_MEASURED = re.compile(r"\b(year|age|time|day|week|month|hour|period|dose|rank|size|count|price|revenue|score)s?\b")
+_DATE = re.compile(r"(?!.*\bto date\b)(.* )?(date|datum|fecha|datetime|timestamp|dob)|date( of .*)?")
+_TIME = re.compile(r"(.* )?(year|time|day|week|month|quarter|period|timestamp|date)|t")
+
+
+def tidy_names(names: Sequence[str], notes: Notes) -> list[str]:
+    """Without outer spaces or line breaks; none blank and no two alike."""
+    tidy = [re.sub(r" ?[\r\n\0]+ ?", " ", name.strip(PADDING)) for name in names]
+    taken, seen = set(tidy), set()
+    for index, name in enumerate(tidy):
+        if name and name not in seen:
+            seen.add(name)
+            continue
+        stem = new = name or f"Column {index + 1}"
+        copy = 1
+        while new in taken:
+            copy += 1
+            new = f"{stem} ({copy})"
+        if name:
+            notes.add(f"renamed, because an earlier column is also called {quoted(name)}.", new)
+        elif any(names):
+            notes.add("no name in the file, so named by position.", new)
+        taken.add(new)
+        tidy[index] = new
+    return tidy
+
+
+def words_of(name: str) -> str:
+    """``customerID`` and ``Customer_Id`` both give ``customer id``."""
+    return " ".join(re.findall(r"[^\W_]+", re.sub(r"(?<=[a-z])(?=[A-Z])", " ", name))).casefold()
+
+
+def names_an_identifier(name: str) -> bool:
+    return bool(_IDENTIFIER.fullmatch(words_of(name)))
+
+
+def names_a_counter(name: str) -> bool:
+    return bool(_COUNTER.fullmatch(words_of(name)))
+
+
+def names_a_measurement(name: str) -> bool:
+    return bool(_MEASURED.search(words_of(name)))
+
+
+def names_a_date(name: str) -> bool:
+    return bool(_DATE.fullmatch(words_of(name)))
+
+
+def names_a_time(name: str) -> bool:
+    return bool(_TIME.fullmatch(words_of(name)))

@@ -1,0 +1,1 @@
+"""Finding the data in a grid, among titles, units and totals."""

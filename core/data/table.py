@@ -1,0 +1,82 @@
+"""A table whose columns have kinds."""
+
+import hashlib
+from collections.abc import Iterable
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from ..errors import InputError
+from ..wording import did_you_mean
+from .kind import Kind
+from .options import Reading
+
+MAX_VARIABLES = 100
+
+
+@dataclass(frozen=True)
+class Column:
+    name: str
+    kind: Kind
+    missing: int = 0
+    levels: tuple[str, ...] = ()
+    """In order, for a binary, ordinal or categorical column."""
+    set_aside: str = ""
+    """Why the column is left out of an analysis unless asked for, as a sentence; empty for a usable column."""
+    unit: str = ""
+    """What stood beside the numbers, such as $ or %."""
+    description: str = ""
+    """From the file itself: a Stata or SPSS label, or a row of units."""
+
+
+@dataclass(frozen=True, eq=False)
+class Table:
+    name: str
+    frame: pd.DataFrame
+    """Floats for continuous and count columns, pandas categoricals in the order of `Column.levels`, dates, texts."""
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...] = ()
+    """What the user should know about how the file was read, as sentences."""
+    reading: Reading = field(default_factory=Reading)
+
+    @property
+    def rows(self) -> int:
+        return len(self.frame)
+
+    @property
+    def names(self) -> tuple[str, ...]:
+        return tuple(column.name for column in self.columns)
+
+    @property
+    def usable(self) -> tuple[str, ...]:
+        """The columns that an analysis takes by default."""
+        return tuple(column.name for column in self.columns if not column.set_aside)
+
+    @cached_property
+    def digest(self) -> str:
+        """Identifies the content, for caches."""
+        cells = pd.util.hash_pandas_object(self.frame, index=False).to_numpy()
+        return hashlib.sha256(repr(self.columns).encode() + cells.tobytes()).hexdigest()
+
+    def column(self, name: str) -> Column:
+        for column in self.columns:
+            if column.name == name:
+                return column
+        raise InputError(f"'{name}' is not a column of {self.name}. {did_you_mean(name, self.names)}")
+
+    def values(self, name: str) -> np.ndarray:
+        """The column as floats, with NaN where a cell is missing. Levels become 0, 1, 2, ...; dates become days."""
+        column, cells = self.column(name), self.frame[name]
+        if column.kind is Kind.DATE:
+            return ((cells - cells.min()) / pd.Timedelta(days=1)).to_numpy(float, na_value=np.nan)
+        if column.levels or column.kind is Kind.TEXT:
+            codes = cells.astype("category").cat.codes.to_numpy(float)
+            return np.where(codes < 0, np.nan, codes)
+        return cells.to_numpy(float, na_value=np.nan)
+
+    def select(self, names: Iterable[str]) -> "Table":
+        """The table of these columns alone."""
+        columns = tuple(self.column(name) for name in names)
+        return replace(self, frame=self.frame[[column.name for column in columns]], columns=columns)

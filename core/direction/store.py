@@ -1,0 +1,84 @@
+"""The calibration in use: one for each model and one for no model. The shipped one stands in where none is saved."""
+
+import logging
+import secrets
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from pydantic import TypeAdapter, ValidationError
+
+from ..errors import InputError
+from ..llm import Model
+from ..paths import ASSETS, own, write_file
+from .calibrate import model_key
+from .scoreset import ScoreSet
+
+SHIPPED = ASSETS / "calibration" / "tuebingen.json"
+_SCORES = TypeAdapter(ScoreSet)
+
+
+@dataclass(frozen=True)
+class Calibration:
+    scores: ScoreSet
+    covers_model: bool
+    """False if the scores hold another model's votes, or none."""
+
+
+def to_json(scores: ScoreSet) -> bytes:
+    return _SCORES.dump_json(scores)
+
+
+def shipped_scores() -> ScoreSet:
+    return _read(SHIPPED, 0)
+
+
+def saved_scores() -> list[ScoreSet]:
+    return [scores for path in sorted(own("calibrations").glob("*.json")) if (scores := _saved(path))]
+
+
+def calibration_for(model: Model | None) -> Calibration:
+    key = model_key(model)
+    if model:
+        for scores in (_saved(_path(key)), shipped_scores()):
+            if scores and scores.model_key == key and scores.has_votes:
+                return Calibration(scores, covers_model=True)
+    return Calibration(_saved(_path("")) or shipped_scores(), covers_model=False)
+
+
+def save_scores(scores: ScoreSet) -> None:
+    """Make this the calibration in use with its model. It replaces the earlier one whole or not at all."""
+    target = _slot(scores)
+    draft = target.with_suffix(f".{secrets.token_hex(4)}.partial")
+    write_file(draft, to_json(scores))
+    try:
+        draft.replace(target)
+    except OSError as error:
+        raise InputError(f"Cannot write {target}: {error.strerror}. Close what has it open.") from error
+
+
+def forget_scores(scores: ScoreSet) -> None:
+    _slot(scores).unlink(missing_ok=True)
+
+
+def _slot(scores: ScoreSet) -> Path:
+    return _path(scores.model_key if scores.has_votes else "")
+
+
+def _path(key: str) -> Path:
+    return own("calibrations") / f"{key if key.isalnum() else 'data'}.json"
+
+
+def _saved(path: Path) -> ScoreSet | None:
+    try:
+        return _read(path, path.stat().st_mtime_ns)
+    except FileNotFoundError:
+        return None
+    except (OSError, ValidationError):
+        logging.getLogger("causalfusion").warning("%s is damaged and was passed over. Calibrate again.", path)
+        return None
+
+
+@lru_cache(maxsize=16)
+def _read(path: Path, _changed: int) -> ScoreSet:
+    return _SCORES.validate_json(path.read_bytes())

@@ -1,0 +1,93 @@
+"""PC and DirectLiNGAM as single-pass methods, given standardised data and the same rules."""
+
+import warnings
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import replace
+
+import numpy as np
+
+from ..errors import InputError
+from ..graph import CycleError, Graph, Rules
+from ..progress import Watcher
+from ..wording import counted, listed
+from .proposer import Proposer, attributed
+from .records import Iteration, Method, Proposal, Source, Task
+from .sample import complete_matrix, standardised
+
+_MOST_ROWS = 20_000
+_JITTER = 1e-4
+"""Keeps an exact identity or a duplicate from making a covariance matrix singular."""
+
+
+class Baseline(Proposer):
+    def __init__(self, task: Task, watcher: Watcher) -> None:
+        self._task = task
+        self._watcher = watcher
+
+    def propose(self, history: Sequence[Iteration]) -> Proposal:
+        table, rules, settings = self._task.table, self._task.rules, self._task.settings
+        title, algorithm = ("PC", _pc) if settings.method is Method.PC else ("DirectLiNGAM", _lingam)
+        self._watcher.status(f"Running {title}")
+        cells, notes = complete_matrix(table, settings.seed, _MOST_ROWS)
+        if len(cells) < cells.shape[1] + 4:
+            raise InputError(f"{title} needs more rows than variables. Choose fewer variables, or another method.")
+        cells = standardised(cells) + _JITTER * np.random.default_rng(settings.seed).normal(size=cells.shape)
+        with warnings.catch_warnings(action="ignore"):
+            graph = algorithm(cells, sorted(table.names), rules)
+        lawful = rules.enforce(graph)
+        if lawful.undirected:
+            notes += (f"The data cannot orient {listed([f'{a} — {b}' for a, b in lawful.undirected])}.",)
+        return Proposal(
+            graph,
+            confidence=None,
+            steps=(f"{title} found {counted(len(graph.edges) + len(graph.undirected), 'link')}.",),
+            evidence=tuple(attributed(edge, rules, Source.DATA, f"{title} found it.") for edge in lawful.edges),
+            notes=notes,
+        )
+
+
+def _pc(cells: np.ndarray, names: list[str], rules: Rules) -> Graph:
+    from causallearn.graph.GraphNode import GraphNode
+    from causallearn.search.ConstraintBased.PC import pc
+    from causallearn.utils.PCUtils.BackgroundKnowledge import BackgroundKnowledge
+
+    background = BackgroundKnowledge()
+    for a in names:
+        for b in names:
+            if (a, b) in rules.required:
+                background.add_required_by_node(GraphNode(a), GraphNode(b))
+            elif not rules.allows(a, b):
+                background.add_forbidden_by_node(GraphNode(a), GraphNode(b))
+    marks = pc(cells, node_names=names, background_knowledge=background, show_progress=False).G.graph
+
+    graph = Graph(tuple(names))
+    for i, j in zip(*np.nonzero(np.triu(marks)), strict=True):
+        link = (names[i], names[j])
+        if marks[i, j] != marks[j, i]:
+            with suppress(CycleError):  # PC's orientations can conflict; the link is then left open
+                graph = graph.with_edge(*(link if marks[i, j] == -1 else link[::-1]))
+                continue
+        graph = replace(graph, undirected=(*graph.undirected, link))
+    return graph
+
+
+def _lingam(cells: np.ndarray, names: list[str], rules: Rules) -> Graph:
+    from lingam import DirectLiNGAM
+    from lingam.utils import make_prior_knowledge
+
+    index = {name: place for place, name in enumerate(names)}
+    prior = None
+    if rules.variables:
+        prior = make_prior_knowledge(
+            len(names),
+            exogenous_variables=[index[name] for name in rules.no_causes],
+            sink_variables=[index[name] for name in rules.no_effects],
+            no_paths=[(index[later], index[earlier]) for earlier, later in rules.precedence()],
+        )
+    weights = DirectLiNGAM(prior_knowledge=prior).fit(cells).adjacency_matrix_
+    # Below this a weight only reflects the jitter.
+    effects, causes = np.nonzero(np.abs(weights) > 10 * _JITTER)
+    return Graph(
+        tuple(names), tuple((names[cause], names[effect]) for cause, effect in zip(causes, effects, strict=True))
+    )

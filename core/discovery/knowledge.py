@@ -1,0 +1,87 @@
+"""Making a draft reflect the user's knowledge, unless the data clearly object."""
+
+from dataclasses import replace
+from functools import cached_property
+
+from ..falsification import Falsifier
+from ..graph import Edge, Graph, unordered
+from ..wording import arrow
+from .drafting import Drafter
+from .mentions import Sentence, sentences
+from .records import Memory, Statement, Task
+from .statements import statements_in
+
+_FEW_ROWS = 100
+"""With fewer rows, a test that finds no link is no objection."""
+_FAINTEST = 0.05
+
+
+class Reading:
+    def __init__(self, task: Task) -> None:
+        self._task = task
+
+    @cached_property
+    def _read(self) -> list[tuple[Sentence, list[Statement]]]:
+        names = sorted(self._task.table.names)
+        return [(sentence, list(statements_in(sentence, names))) for sentence in sentences(self._task)]
+
+    @cached_property
+    def statements(self) -> tuple[Statement, ...]:
+        """Those that are plain without a model, the first for each pair."""
+        found = [statement for _, statements in self._read for statement in statements]
+        return tuple({(statement.edge, statement.drives): statement for statement in reversed(found)}.values())[::-1]
+
+    @property
+    def left_open(self) -> list[str]:
+        """The other sentences, without the lines that only describe a column."""
+        return [sentence.text for sentence in self._prose if len(sentence.text.split()) > 3]
+
+    def passage_on(self, edge: Edge) -> str:
+        """A plain statement about this pair, else the shortest sentence that names both, else nothing."""
+        stated = [statement.quote for statement in self.statements if set(statement.edge) == set(edge)]
+        naming = [each.text for each in self._prose if set(edge) <= {mention.name for mention in each.mentions}]
+        return stated[0] if stated else min(naming, key=len, default="")
+
+    @cached_property
+    def _prose(self) -> list[Sentence]:
+        described = self._task.knowledge.describe(self._task.table.names).values()
+        ends = tuple(text.strip(" .|") for text in described if text.strip(" .|"))
+        return [each for each, stated in self._read if not stated and not each.text.strip(" .|").endswith(ends)]
+
+
+def with_stated_links(memory: Memory, drafter: Drafter, falsifier: Falsifier) -> Memory:
+    """Add each link that the knowledge states, if the tests see a trace of it or have too few rows to tell."""
+    for statement in memory.statements:
+        (cause, effect), graph = statement.edge, drafter.graph(memory)
+        in_order = memory.order.index(cause) < memory.order.index(effect)
+        if (
+            not statement.drives
+            or not in_order
+            or graph.adjacent(cause, effect)
+            or unordered(cause, effect) in memory.dropped
+        ):
+            continue
+        trial = replace(memory, stated=(*memory.stated, statement.edge))
+        tests = falsifier.check(drafter.graph(trial)).edge_tests
+        if test := next((test for test in tests if test.edge == statement.edge), None):
+            unopposed = test.rows < _FEW_ROWS and effect not in graph.descendants(cause) and not statement.read_by_model
+            if unopposed or (test.needed and test.effect >= _FAINTEST):
+                memory = trial
+    return memory
+
+
+def objections(memory: Memory, graph: Graph) -> list[str]:
+    """A note for each plain statement that the graph does not reflect."""
+    notes = []
+    for statement in memory.statements:
+        cause, effect = statement.edge
+        if statement.read_by_model:
+            continue
+        if cause in graph.descendants(effect):
+            why = f"the other evidence clearly puts {effect} before {cause}"
+        elif statement.drives and effect not in graph.descendants(cause):
+            why = f"the data and the rules leave no room for {arrow(cause, effect)}"
+        else:
+            continue
+        notes.append(f"The knowledge says “{' '.join(statement.quote.split())}”, but {why}. To insist, add a rule.")
+    return notes

@@ -1,0 +1,198 @@
+"""Propose a graph, try to falsify it, feed the result back; stop, and return the best."""
+
+import time
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+
+from ..data import MAX_VARIABLES
+from ..errors import InputError
+from ..falsification import Falsifier, Report, Verdict
+from ..graph import Graph, difference
+from ..llm import Call, Consultation, Model, UnusableModel
+from ..progress import Watcher
+from ..wording import counted
+from .baselines import Baseline
+from .disputes import disputed_rules
+from .fusion import Fusion
+from .knowledge import Reading
+from .prompt_builder import Briefing
+from .proposer import Proposer
+from .questions import Questions
+from .records import Iteration, Method, Proposal, Result, StopReason, Task
+from .whole_graph import WholeGraph
+
+_MOST_BENCHMARKED = 1_000_000
+"""Tests times the rows that each uses: about 16 variables at 5,000 rows."""
+
+
+class Discovery:
+    """One run. Go through `iterations`, then read `result`. ``earlier`` holds the iterations of a run to resume."""
+
+    def __init__(
+        self,
+        task: Task,
+        falsifier: Falsifier,
+        model: Model | None = None,
+        watcher: Watcher | None = None,
+        earlier: Sequence[Iteration] = (),
+    ) -> None:
+        settings = task.settings
+        if not 2 <= len(task.table.names) <= MAX_VARIABLES:
+            raise InputError(
+                f"Choose 2 to {MAX_VARIABLES} variables; {task.table.name} offers {len(task.table.names)}."
+            )
+        if settings.method is Method.PAPER and model is None:
+            raise InputError("The paper method needs a language model. Choose one, or use the data method.")
+        task.rules.refuse_unknown(task.table.names)
+
+        self.method = Method.DATA if settings.method is Method.FUSION and model is None else settings.method
+        self.history = list(earlier)
+        self._task, self._falsifier, self._watcher = task, falsifier, watcher or Watcher()
+        self._consultation = None
+        if model is not None and self.method.uses_model:
+            self._consultation = Consultation(
+                model, self._watcher, settings.repairs, settings.temperature, settings.seed
+            )
+        self._reading = Reading(task)
+        self._proposer = self._make_proposer()
+        self._result: Result | None = None
+
+    def iterations(self) -> Iterator[Iteration]:
+        """Each iteration as it ends. One that awaits the model's analysis comes twice, first as unfinished."""
+        try:
+            while True:
+                if self.history and not self.history[-1].finished:
+                    self.history[-1] = self._analysed(self.history[-1])
+                    yield self.history[-1]
+                if stop := self._reason_to_stop():
+                    break
+                started = time.monotonic()
+                proposal = self._proposer.propose(self.history)
+                if proposal is None:
+                    stop = StopReason.SETTLED, "Nothing was left to ask or mend."
+                    break
+                self.history.append(self._falsified(proposal, started))
+                yield self.history[-1]
+        except UnusableModel as error:
+            if not any(iteration.finished and not iteration.provisional for iteration in self.history):
+                raise
+            stop = StopReason.NO_USABLE_ANSWER, str(error)
+        self._result = self._concluded(*stop)
+
+    @property
+    def result(self) -> Result:
+        """By now the best iteration in `history` also holds the stability of its edges."""
+        assert self._result is not None, "The iterations have not all been taken."
+        return self._result
+
+    def take_calls(self) -> tuple[Call, ...]:
+        """The model calls that no iteration holds yet."""
+        return self._consultation.take_calls() if self._consultation else ()
+
+    def _concluded(self, reason: StopReason, explanation: str) -> Result:
+        ranked = sorted(self.history, key=lambda iteration: (self._rank(iteration), iteration.number), reverse=True)
+        first_of_each = {iteration.graph: iteration.number for iteration in reversed(ranked)}
+        distinct = [iteration for iteration in ranked if first_of_each[iteration.graph] == iteration.number]
+        best, keep = distinct[0], self._task.settings.keep
+        if best.report.verdict is Verdict.CONTRADICTED:
+            explanation += " The data still contradict the best graph found."
+        if (shares := self._proposer.stability(best)) is not None:
+            evidence = tuple(replace(item, stability=shares.get(item.edge, 0.0)) for item in best.evidence)
+            self.history[best.number - 1] = replace(best, evidence=evidence)
+        kept = distinct[:keep]
+        return Result(tuple(iteration.number for iteration in kept), reason, explanation, self._candidates(kept))
+
+    def _candidates(self, kept: Sequence[Iteration]) -> tuple[Graph, ...]:
+        """A run often settles on one graph. Its closest rivals fill the other places, uncontradicted ones first."""
+        graphs, keep = [iteration.graph for iteration in kept], self._task.settings.keep
+        if len(graphs) < keep:
+            self._watcher.status("Testing the closest rivals of the best graph")
+            rivals = [graph for graph in self._proposer.rivals(kept[0]) if graph not in graphs][: 2 * keep]
+            graphs += sorted(rivals, key=lambda graph: self._falsifier.check(graph).verdict is Verdict.CONTRADICTED)
+        return tuple(graphs[:keep])
+
+    def _make_proposer(self) -> Proposer:
+        if self.method in (Method.PC, Method.LINGAM):
+            return Baseline(self._task, self._watcher)
+        if self._consultation is None:
+            return Fusion(self._task, self._falsifier, self._reading, None, self._watcher)
+        briefing = Briefing(self._task, self._consultation.model)
+        if self.method is Method.PAPER:
+            return WholeGraph(self._task, briefing, self._consultation, self._watcher)
+        return Fusion(
+            self._task,
+            self._falsifier,
+            self._reading,
+            Questions(briefing, self._consultation, self._watcher),
+            self._watcher,
+        )
+
+    def _falsified(self, proposal: Proposal, started: float) -> Iteration:
+        number = len(self.history) + 1
+        self._watcher.checkpoint()
+        self._watcher.status(f"Testing the graph of iteration {number} against the data")
+        rules = self._task.rules
+        graph = rules.enforce(proposal.graph.among(self._task.table.names))
+        report = self._benchmarked(self._falsifier.check(graph))
+        overruled = [f"Overruled, because {reason}." for reason in rules.broken_by(proposal.graph)]
+        return Iteration(
+            number=number,
+            report=report,
+            changes=difference(self.history[-1].graph if self.history else Graph(), graph),
+            confidence=proposal.confidence,
+            model_confidence=self.method is Method.PAPER,
+            steps=(*proposal.steps, *overruled),
+            analysis=proposal.analysis,
+            evidence=tuple(
+                replace(item, quote=item.quote or self._reading.passage_on(item.edge))
+                for item in proposal.evidence
+                if item.edge in graph.edges
+            ),
+            calls=self.take_calls(),
+            notes=(*proposal.notes, *disputed_rules(rules, report)),
+            memory=proposal.memory,
+            provisional=proposal.provisional,
+            finished=not (self._proposer.analyses and self._task.settings.analysis),
+            seconds=time.monotonic() - started,
+        )
+
+    def _benchmarked(self, report: Report) -> Report:
+        """The comparison with shuffled graphs costs many checks. Only `paper` feeds it back, so others may skip it."""
+        permutations = self._task.settings.permutations
+        if (
+            self.method is not Method.PAPER
+            and len(report.tests) * min(self._task.table.rows, 10_000) > _MOST_BENCHMARKED
+        ):
+            note = "At this size the comparison with shuffled graphs is left to the Review page or the check command."
+            return replace(report, notes=(*report.notes, note))
+        benchmark = self._falsifier.benchmark(report.graph, permutations, self._watcher.cancelled)
+        return replace(report, benchmark=benchmark)
+
+    def _analysed(self, iteration: Iteration) -> Iteration:
+        started = time.monotonic()
+        analysis = self._proposer.analyse(iteration) or ""
+        calls, seconds = (*iteration.calls, *self.take_calls()), iteration.seconds + time.monotonic() - started
+        return replace(iteration, analysis=analysis, calls=calls, seconds=seconds, finished=True)
+
+    def _reason_to_stop(self) -> tuple[StopReason, str] | None:
+        if not self.history:
+            return None
+        last, settings = self.history[-1], self._task.settings
+        if last.confidence is None:
+            return StopReason.SINGLE_PASS, "This baseline makes a single pass."
+        confident = last.confidence >= settings.target_confidence and not last.provisional
+        if confident and not (settings.guard and last.report.verdict is Verdict.CONTRADICTED):
+            reached = f"Confidence reached {last.confidence:.2f}, and the target was {settings.target_confidence:.2f}."
+            return StopReason.CONFIDENT, reached
+        if last.number >= settings.max_iterations:
+            guarded = " Confidence was high enough, but the data contradicted the graph." if confident else ""
+            return (
+                StopReason.LIMIT,
+                f"It reached the limit of {counted(settings.max_iterations, 'iteration')}.{guarded}",
+            )
+        return None
+
+    def _rank(self, iteration: Iteration) -> tuple[bool, float]:
+        if not self._task.settings.guard:
+            return not iteration.provisional, iteration.confidence or 0.0
+        return iteration.report.verdict is not Verdict.CONTRADICTED, self._proposer.merit(iteration, self.history)

@@ -1,0 +1,49 @@
+"""What the loop asks of a method."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Sequence
+
+from ..falsification import Report
+from ..graph import Edge, Graph, Rules
+from .records import EdgeEvidence, Iteration, Proposal, Source
+
+
+class Proposer(ABC):
+    @abstractmethod
+    def propose(self, history: Sequence[Iteration]) -> Proposal | None:
+        """The next graph, or None if there is nothing left to try."""
+
+    def analyse(self, iteration: Iteration) -> str | None:
+        """The model's words on a tested graph, for a method whose proposal does not carry them."""
+        return None
+
+    @property
+    def analyses(self) -> bool:
+        return False
+
+    def stability(self, iteration: Iteration) -> dict[Edge, float] | None:
+        """How often each edge comes back under resampled rows, for a method that can tell."""
+        return None
+
+    def rivals(self, iteration: Iteration) -> list[Graph]:
+        """Other graphs that the evidence supports nearly as well, best first."""
+        return []
+
+    def merit(self, iteration: Iteration, history: Sequence[Iteration]) -> float:
+        """Ranks the candidates: confidence, discounted by the tests that fail and the edges that are not needed."""
+        report = iteration.report
+        needed = 1 - len(report.unnecessary_edges) / max(1, len(report.graph.edges))
+        return (iteration.confidence or 0.0) * share_upheld(report) * (1 + needed) / 2
+
+
+def share_upheld(report: Report) -> float:
+    """The share of the graph's testable claims that are not violated."""
+    testable = sum(test.p_value is not None for test in report.tests)
+    return 1 - len(report.violations) / max(1, testable)
+
+
+def attributed(edge: Edge, rules: Rules, source: Source, reason: str) -> EdgeEvidence:
+    """Evidence that only says who proposed an edge."""
+    if edge in rules.required:
+        return EdgeEvidence(edge, Source.RULE, "A rule requires this edge.", link=1.0, direction=1.0)
+    return EdgeEvidence(edge, source, reason)

@@ -1,0 +1,155 @@
+"""What `fusion` asks a model: closed questions on single pairs, and an analysis of each iteration."""
+
+import re
+from collections.abc import Callable, Iterator, Sequence
+
+import numpy as np
+from scipy.special import expit, logit
+
+from ..falsification import Report
+from ..graph import Edge, unordered
+from ..llm import Consultation, Message, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
+from ..progress import Watcher
+from .graph_reply import prose_pattern
+from .prompt_builder import Briefing
+from .records import Iteration, Statement, Vote
+
+_LINKED, _UNLINKED = "yes", "no"
+_SUREST = 0.999
+_PLAIN_SLOPE = 0.1
+_MOST_SENTENCES = 150
+_FINDING = re.compile(r'^\W*(\d{1,4})\W+?("(?:[^"\\]|\\.)*") (DRIVES|BEFORE) ("(?:[^"\\]|\\.)*")', re.MULTILINE)
+
+
+class Questions:
+    def __init__(self, briefing: Briefing, consultation: Consultation, watcher: Watcher) -> None:
+        self.briefing = briefing
+        self.model_name = consultation.model.name
+        self._consultation = consultation
+        self._watcher = watcher
+
+    def directions(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
+        def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
+            first, second = pair[::-1] if swapped else pair
+            return f"Does {first} cause {second}, or the reverse?", direction_request(self.briefing, first, second)
+
+        return self._in_both_orders(f"Asking {self.model_name} which way each link points", pairs, question)
+
+    def statements(self, sentences: Sequence[str]) -> tuple[Statement, ...]:
+        """The model names a sentence by its number, so a quotation cannot be its own invention."""
+        if (request := statements_request(self.briefing, sentences)) is None:
+            return ()
+        self._watcher.status(f"{self.model_name} is reading what the knowledge says about each pair")
+        try:
+            text = self._consultation.ask("Read the knowledge", request, lambda reply: reply.text)
+        except UnusableModel:
+            return ()
+        names = {quoted(name): name for name in self.briefing.names}
+        found = (
+            Statement((names[first], names[second]), verb == "DRIVES", sentences[int(number) - 1], read_by_model=True)
+            for number, first, verb, second in _FINDING.findall(text)
+            if 0 < int(number) <= len(sentences) and first != second and {first, second} <= names.keys()
+        )
+        return tuple({statement.edge: statement for statement in found}.values())
+
+    def links(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
+        def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
+            a, b = (_UNLINKED, _LINKED) if swapped else (_LINKED, _UNLINKED)
+            first, second = map(self.briefing.spoken, pair)
+            text = prompt("prompts/link", passages=self.briefing.passages(pair), first=first, second=second, a=a, b=b)
+            purpose = f"Are {pair[0]} and {pair[1]} directly linked?" + " (options swapped)" * swapped
+            return purpose, _closed(self.briefing, text)
+
+        return self._in_both_orders(f"Asking {self.model_name} about doubtful links", pairs, question)
+
+    def analysis(self, iteration: Iteration) -> str:
+        results = self.briefing.results(iteration.report)
+        edges = "\n".join(_edge_lines(iteration.report)) or "none"
+        request = analysis_request(self.briefing, iteration.number, edges, iteration.steps, results, _focus(iteration))
+        self._watcher.status(f"{self.model_name} is writing its analysis of iteration {iteration.number}")
+        return self._consultation.ask("Analyse the iteration", request, _whole_text, self._watcher.writing)
+
+    def _in_both_orders(
+        self, activity: str, pairs: Sequence[Edge], question: Callable[[Edge, bool], tuple[str, Request]]
+    ) -> tuple[Vote, ...]:
+        """Models favour a position in the list. The mean of the two log-odds cancels that."""
+        votes = [Vote(pair, None) for pair in pairs if self.briefing.means_nothing(pair)]
+        pairs = [pair for pair in pairs if not self.briefing.means_nothing(pair)]
+        requests = [question(pair, swapped) for pair in pairs for swapped in (False, True)]
+        answers = self._consultation.choose(activity, requests)
+        for pair, straight, swapped in zip(pairs, answers[::2], answers[1::2], strict=True):
+            probability = None
+            if straight and swapped:
+                probability = float(expit(logit(np.clip([straight["A"], swapped["B"]], 1 - _SUREST, _SUREST)).mean()))
+            votes.append(Vote(pair, probability))
+        return tuple(votes)
+
+
+def direction_request(briefing: Briefing, first: str, second: str) -> Request:
+    passages = briefing.passages(unordered(first, second))
+    text = prompt("prompts/direction", passages=passages, first=briefing.spoken(first), second=briefing.spoken(second))
+    return _closed(briefing, text)
+
+
+def statements_request(briefing: Briefing, sentences: Sequence[str]) -> Request | None:
+    """None for a local model: it would take minutes, and it sees the knowledge with every closed question anyway."""
+    if briefing.terse or not sentences:
+        return None
+    lines = [f"{number}: {' '.join(text.split())}" for number, text in enumerate(sentences[:_MOST_SENTENCES], 1)]
+    text = prompt("prompts/statements", sentences=fenced("sentences", "\n".join(lines)))
+    return Request((briefing.domain, Message("user", text)))
+
+
+def analysis_request(
+    briefing: Briefing, number: int, edges: str, steps: Sequence[str], results: str, focus: str
+) -> Request:
+    text = prompt(
+        "prompts/analysis",
+        rules=briefing.rules(),
+        number=number,
+        edges=edges,
+        steps="\n".join(steps),
+        results=results,
+        sentences=briefing.sentences,
+        focus=focus,
+    )
+    pattern = prose_pattern(briefing.names, briefing.sentences)
+    return Request((briefing.full, Message("user", text)), 150 * briefing.sentences, pattern=pattern)
+
+
+def _closed(briefing: Briefing, text: str) -> Request:
+    return Request((briefing.domain, Message("user", text)), letters="AB")
+
+
+def _edge_lines(report: Report) -> Iterator[str]:
+    """With the measured sign where it is plain, since a model that is not told makes one up."""
+    slopes = {test.edge: test.slope or 0.0 for test in report.edge_tests}
+    for cause, effect in report.graph.edges:
+        slope = slopes.get((cause, effect), 0.0)
+        verb = "affects" if abs(slope) < _PLAIN_SLOPE else "raises" if slope > 0 else "lowers"
+        yield f"{quoted(cause)} {verb} {quoted(effect)}"
+
+
+def _focus(iteration: Iteration) -> str:
+    """Names what to write about. Left to choose, a small model reads the test results back."""
+    points = []
+    if iteration.number > 1 and (changed := (*iteration.changes.reversed, *iteration.changes.added)):
+        points.append(
+            "why the new edge from {} to {} makes sense in this domain, or does not".format(*map(quoted, changed[0]))
+        )
+    if violations := iteration.report.violations:
+        points.append(
+            f"what could relate {quoted(violations[0].x)} and {quoted(violations[0].y)}, the largest violation"
+        )
+    elif iteration.evidence:
+        doubtful = min(iteration.evidence, key=lambda evidence: evidence.direction or 0.0).edge
+        points.append(
+            "whether {} plausibly causes {}, the edge whose direction is least sure".format(*map(quoted, doubtful))
+        )
+    return f"Explain {', and '.join(points) or 'whether a graph with no edges is plausible here'}."
+
+
+def _whole_text(reply: Reply) -> str:
+    if reply.truncated:
+        raise UnusableAnswer("The answer was cut off before its end. Keep it shorter.")
+    return reply.text.removeprefix("ANALYSIS:").strip()

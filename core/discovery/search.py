@@ -1,0 +1,167 @@
+"""The search for a causal order. Given an order, each variable takes its parents greedily from those before it."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+import networkx as nx
+import numpy as np
+
+from .score import Parents, Scorer
+
+Pair = tuple[int, int]
+
+SPARSENESS = 0.015
+"""What an order pays for each edge that it needs, beyond the edge's own penalty. Needing fewer edges is firmer evidence
+than a slightly better fit, and this keeps a vote from being obeyed at the price of extra edges."""
+_TRIED_AT_EACH_STEP = 2
+_MOST_PARENTS = 8
+_MOST_SWEEPS = 8
+_IMPROVEMENT = 1e-6
+
+
+@dataclass(frozen=True)
+class Constraints:
+    """Pairs are (earlier, later) or (cause, effect)."""
+
+    precedence: frozenset[Pair] = frozenset()
+    joined: frozenset[Pair] = frozenset()
+    """Edges that are present whenever the order allows."""
+    barred: frozenset[Pair] = frozenset()
+    costs: dict[Pair, float] = field(default_factory=dict)
+    """Paid for placing the first before the second. The order pays, not the edge, so no vote deletes an edge."""
+
+
+@dataclass(frozen=True)
+class Draft:
+    order: tuple[int, ...]
+    parents: dict[int, Parents]
+    cost: float
+
+
+class OrderSearch:
+    def __init__(self, scorer: Scorer, constraints: Constraints, checkpoint: Callable[[], None]) -> None:
+        self._scorer = scorer
+        self.constraints = constraints
+        self._checkpoint = checkpoint
+        self._nodes = range(len(scorer.sample.names))
+        self._joined = [frozenset(a for a, b in constraints.joined if b == node) for node in self._nodes]
+        self._barred = [frozenset(a for a, b in constraints.barred if b == node) for node in self._nodes]
+        self._chosen: dict[tuple[int, Parents], tuple[float, Parents]] = {}
+
+    def best(self, seed: int, start: Sequence[int] = (), restarts: int = 0) -> Draft:
+        """The best order reached from ``start``, or from a greedy one, and from some random ones."""
+        generator = np.random.default_rng(seed)
+        starts = [
+            start or self._greedy_order(),
+            *(generator.permutation(self._nodes).tolist() for _ in range(restarts)),
+        ]
+        drafts = [self._improved(self._lawful(order)) for order in starts]
+        lowest = min(draft.cost for draft in drafts)
+        return next(draft for draft in drafts if draft.cost <= lowest + _IMPROVEMENT)
+
+    def draft(self, order: Sequence[int]) -> Draft:
+        choices = {node: self._choose(node, frozenset(order[:place])) for place, node in enumerate(order)}
+        return Draft(
+            tuple(order),
+            {node: parents for node, (_, parents) in choices.items()},
+            sum(cost for cost, _ in choices.values()) + self.order_cost(order),
+        )
+
+    def order_cost(self, order: Sequence[int]) -> float:
+        place = {node: index for index, node in enumerate(order)}
+        return sum(cost for (a, b), cost in self.constraints.costs.items() if place[a] < place[b])
+
+    def swept(self, order: Sequence[int]) -> Draft:
+        """The draft after each variable has been moved once."""
+        return self._improved(tuple(order), sweeps=1)
+
+    def reversal_cost(self, draft: Draft, cause: int, effect: int) -> float:
+        """How much worse the best nearby order is that puts the effect first; infinite if the rules allow none."""
+        return self.reversal(draft, cause, effect)[1]
+
+    def reversal(self, draft: Draft, cause: int, effect: int) -> tuple[tuple[int, ...], float]:
+        """That order, and its cost."""
+        moves = (*self._moves(draft.order, cause), *self._moves(draft.order, effect))
+        moved = [(order, cost) for order, cost in moves if order.index(effect) < order.index(cause)]
+        # Turning one edge of a chain makes a collider, so also try turning everything upstream along with it.
+        end = draft.order.index(effect) + 1
+        edges = nx.DiGraph((parent, node) for node, parents in draft.parents.items() for parent in parents)
+        upstream = nx.ancestors(edges, effect) | {effect}
+        turned = [node for node in reversed(draft.order[:end]) if node in upstream]
+        order = self._lawful([*turned, *(node for node in draft.order if node not in upstream)])
+        if order.index(effect) < order.index(cause):
+            moved.append((order, self.draft(order).cost - draft.cost))
+        return min(moved, key=lambda move: move[1], default=(draft.order, float("inf")))
+
+    def _choose(self, node: int, earlier: Parents) -> tuple[float, Parents]:
+        allowed = earlier - self._barred[node]
+        if (node, allowed) not in self._chosen:
+            fixed = self._joined[node] & allowed
+            computed = [fixed | terms for terms in self._scorer.formulas[node] if terms <= allowed]
+            parents = self._cheapest(node, computed or [self._pruned(node, self._grown(node, fixed, allowed))])
+            self._chosen[node, allowed] = self._scorer.cost(node, parents) + SPARSENESS * len(parents - fixed), parents
+        return self._chosen[node, allowed]
+
+    def _grown(self, node: int, parents: Parents, allowed: Parents) -> Parents:
+        while len(parents) < _MOST_PARENTS:
+            promising = [other for other in self._scorer.candidates(node, parents) if other in allowed]
+            options = [parents | {other} for other in promising[:_TRIED_AT_EACH_STEP]]
+            if (chosen := self._cheapest(node, [parents, *options])) == parents:
+                break
+            parents = chosen
+        return parents
+
+    def _pruned(self, node: int, parents: Parents) -> Parents:
+        while True:
+            options = [parents - {parent} for parent in sorted(parents - self._joined[node])]
+            if (chosen := self._cheapest(node, [parents, *options])) == parents:
+                return parents
+            parents = chosen
+
+    def _cheapest(self, node: int, options: list[Parents]) -> Parents:
+        return min(options, key=lambda parents: self._scorer.cost(node, parents))
+
+    def _greedy_order(self) -> list[int]:
+        """Those that the others predict worst come first: causes tend to keep more of their own variation."""
+        everyone = frozenset(self._nodes)
+        gains = []
+        for node in self._nodes:
+            self._checkpoint()
+            gains.append(self._scorer.cost(node, frozenset()) - self._choose(node, everyone - {node})[0])
+        return sorted(self._nodes, key=gains.__getitem__)
+
+    def _lawful(self, order: Sequence[int]) -> tuple[int, ...]:
+        graph = nx.DiGraph(sorted(self.constraints.precedence))
+        graph.add_nodes_from(order)
+        return tuple(nx.lexicographical_topological_sort(graph, key=list(order).index))
+
+    def _improved(self, order: tuple[int, ...], sweeps: int = _MOST_SWEEPS) -> Draft:
+        for _ in range(sweeps):
+            before = order
+            for node in before:
+                moved, change = min(self._moves(order, node), key=lambda move: move[1], default=(order, 0.0))
+                if change < -_IMPROVEMENT:
+                    order = moved
+            if order == before:
+                break
+        return self.draft(order)
+
+    def _moves(self, order: tuple[int, ...], node: int) -> Iterator[tuple[tuple[int, ...], float]]:
+        """Each lawful order that differs in the place of one variable, with the change in cost."""
+        for step in (-1, 1):
+            moved, place, change = list(order), order.index(node), 0.0
+            while 0 <= place + step < len(order):
+                self._checkpoint()
+                left = min(place, place + step)
+                first, second = moved[left : left + 2]
+                if (first, second) in self.constraints.precedence:
+                    break
+                earlier = frozenset(moved[:left])
+                change += self._pair_cost(earlier, second, first) - self._pair_cost(earlier, first, second)
+                moved[left : left + 2] = second, first
+                place += step
+                yield tuple(moved), change
+
+    def _pair_cost(self, earlier: Parents, first: int, second: int) -> float:
+        fit = self._choose(first, earlier)[0] + self._choose(second, earlier | {first})[0]
+        return fit + self.constraints.costs.get((first, second), 0.0)

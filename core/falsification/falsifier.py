@@ -1,0 +1,117 @@
+"""Testing graphs against one table."""
+
+import time
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+
+from ..data import Table
+from ..errors import InputError
+from ..graph import Graph, Rules
+from ..independence import Dependence, Independence
+from . import notes
+from .permutation_test import DEFAULT_PERMUTATIONS, run_benchmark
+from .results import Benchmark, EdgeTest, HiddenCause, MarkovTest, Report, Suggestion
+from .settings import CheckSettings
+from .structure import Structure
+from .suggestions import Trial, candidates, hidden_cause, try_changes
+from .verdict import headline, judge, outcomes_of, verdict_of
+
+_DEFAULTS, _NO_RULES = CheckSettings(), Rules()
+_SLOW_RETESTS = 5
+
+
+class Falsifier:
+    """Keep one for as long as the table stays: an edit then costs only the tests it changes. Threads may share it."""
+
+    def __init__(self, table: Table, settings: CheckSettings = _DEFAULTS) -> None:
+        self.table, self.settings = table, settings
+        self.independence = Independence(table, settings.test, settings.seed)
+        self._last_trials: dict[tuple[Graph, Rules], list[Trial]] = {}
+        # DoWhy's test takes seconds a claim, so the fast one chooses which changes it retests.
+        self._screen = Falsifier(table, replace(settings, test="fast")) if settings.test == "dowhy" else None
+
+    def check(self, graph: Graph, permutations: int = 0) -> Report:
+        """Test the variables that the graph names. Without ``permutations`` the random-graph benchmark is skipped."""
+        structure = self._structure(graph)
+        started = time.perf_counter()
+        outcomes = outcomes_of(structure.claims, self.independence)
+        tests = judge(outcomes, self.settings)
+        seconds = time.perf_counter() - started
+        edge_outcomes = outcomes_of(structure.edge_claims, self.independence)
+        edge_tests = tuple(
+            EdgeTest(
+                edge=(cause, effect),
+                given=given,
+                p_value=outcome.p_value,
+                effect=outcome.effect,
+                rows=outcome.rows,
+                needed=None if outcome.p_value is None else outcome.p_value <= self.settings.alpha,
+                slope=outcome.slope,
+                untestable=outcome.untestable,
+            )
+            for (effect, cause, given), outcome in edge_outcomes.items()
+        )
+        caveats = (
+            *notes.on_order(structure.measured, self.independence),
+            *notes.on_structure(structure, self.independence),
+            *notes.on_tests(tests, self.settings),
+            *notes.on_rows([*outcomes.values(), *edge_outcomes.values()], self.table.rows),
+        )
+        return Report(
+            graph=graph,
+            verdict=verdict_of(tests),
+            headline=headline(tests),
+            tests=tests,
+            edge_tests=edge_tests,
+            unoriented=structure.unoriented,
+            benchmark=self.benchmark(graph, permutations),
+            notes=caveats,
+            seconds=seconds,
+        )
+
+    def benchmark(
+        self, graph: Graph, permutations: int = DEFAULT_PERMUTATIONS, cancelled: Callable[[], bool] = lambda: False
+    ) -> Benchmark | None:
+        """None without permutations or a testable claim. Raises `Cancelled` soon after ``cancelled`` turns true."""
+        if permutations < 0:
+            raise InputError(f"There cannot be {permutations} permutations. Choose 0 or more.")
+        if not permutations:
+            return None
+        return run_benchmark(self._structure(graph), self.independence, permutations, self.settings.seed, cancelled)
+
+    def suggest(self, graph: Graph, rules: Rules = _NO_RULES, limit: int = 5) -> tuple[Suggestion, ...]:
+        """Single changes, best first. Each was retested on its own: apply one, then ask again."""
+        return tuple(trial.suggestion for trial in self._trials(self.check(graph), rules) if trial.advisable)[:limit]
+
+    def hidden_cause(self, graph: Graph, rules: Rules = _NO_RULES) -> HiddenCause | None:
+        """Those of the strongest violations that no suggestion mends, if there are any."""
+        report = self.check(graph)
+        if not report.violations:
+            return None
+        screened = self._screen._trials(self._screen.check(graph), rules) if self._screen else []
+        return hidden_cause(report, [*self._trials(report, rules), *screened], rules)
+
+    def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
+        """The points of a plot of a violation, or of an edge given its effect's other parents."""
+        return self.independence.dependence(x, y, given)
+
+    def _structure(self, graph: Graph) -> Structure:
+        structure = Structure(graph)
+        for name in structure.measured:
+            self.table.column(name)
+        return structure
+
+    def _markov_tests(self, graph: Graph) -> tuple[MarkovTest, ...]:
+        return judge(outcomes_of(Structure(graph).claims, self.independence), self.settings)
+
+    def _trials(self, report: Report, rules: Rules) -> list[Trial]:
+        """The latest are kept, since `suggest` and `hidden_cause` are asked about the same graph in turn."""
+        if (trials := self._last_trials.get((report.graph, rules))) is not None:
+            return trials
+        changes = candidates(report, rules)
+        if self._screen:
+            best = try_changes(self._screen.check(report.graph), changes, self._screen._markov_tests)[:_SLOW_RETESTS]
+            changes = [(trial.suggestion.action, trial.suggestion.edge, trial.suggestion.graph) for trial in best]
+        trials = try_changes(report, changes, self._markov_tests)
+        self._last_trials = {(report.graph, rules): trials}
+        return trials

@@ -1,0 +1,78 @@
+"""What a reader should know before trusting a verdict."""
+
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from ..independence import Independence, Outcome
+from ..wording import counted, listed
+from .results import MarkovTest
+from .settings import CheckSettings
+from .structure import Structure
+
+_SERIAL = 0.3
+"""Two columns with this lag-one correlation make a test overstate its rows by a fifth."""
+
+
+def on_structure(structure: Structure, independence: Independence) -> Iterator[str]:
+    graph = structure.graph
+    for node in structure.measured:
+        parents = [name for name in graph.parents(node) if name not in graph.latent]
+        if parents and independence.determined(node, parents):
+            yield (
+                f"{node} is determined exactly by {listed(parents)}, like a sum or another formula. "
+                "Nothing is left of it to test once they are accounted for."
+            )
+    if graph.latent:
+        yield f"Not measured: {listed(graph.latent)}. Only claims about measured variables are tested."
+    if graph.bidirected:
+        yield f"Read as a hidden common cause: {listed(f'{a} ↔ {b}' for a, b in graph.bidirected)}."
+    if graph.undirected:
+        links = f"No direction is given for {listed((f'{a} – {b}' for a, b in graph.undirected), 4)}."
+        if structure.both_ways:
+            yield f"{links} Only the claims that hold for every choice of direction are tested."
+        else:
+            yield (
+                f"{links} The claims tested hold for every choice of direction that makes no new common effect of "
+                "two unlinked variables. If you expect one, draw its arrows."
+            )
+
+
+def on_tests(tests: Sequence[MarkovTest], settings: CheckSettings) -> Iterator[str]:
+    if reasons := Counter(test.untestable for test in tests if test.p_value is None):
+        commonest = " ".join(reason for reason, _ in reasons.most_common(3))
+        yield f"{reasons.total():,} of {counted(len(tests), 'claim')} could not be tested. {commonest}"
+    slight = sum(not t.violated and t.p_adjusted is not None and t.p_adjusted <= settings.alpha for t in tests)
+    if slight:
+        yield (
+            f"{counted(slight, 'dependence is', 'dependences are')} detectable but below the effect floor of "
+            f"{settings.effect_floor:g}, and so not counted against the graph."
+        )
+    rows = [test.rows for test in tests if test.p_value is not None]
+    if rows and max(rows) < 100 and not any(test.violated for test in tests):
+        yield f"With {counted(max(rows), 'row')} only a strong dependence would show, so passing says little."
+
+
+def on_order(names: Iterable[str], independence: Independence) -> Iterator[str]:
+    """A test is misled only if both of its variables follow their own past."""
+    strength = {name: abs(independence.serial_correlation(name)) for name in names}
+    serial = sorted((name for name in strength if strength[name] >= _SERIAL), key=lambda name: -strength[name])
+    if len(serial) > 1:
+        both, rows = strength[serial[0]] * strength[serial[1]], independence.table.rows
+        worth = max(2, int(float(f"{rows * (1 - both) / (1 + both):.2g}")))  # Bartlett's formula
+        yield (
+            f"Each row resembles the one before it in {listed(serial, 4)}, as in a time series, so the {rows:,} rows "
+            f"may be worth as few as {worth:,} independent ones. The p-values are then too small: a true graph can "
+            "be contradicted, and an idle edge can look needed. Try changes from row to row, or rows further apart. "
+            "If the table is merely sorted, ignore this."
+        )
+
+
+def on_rows(outcomes: Iterable[Outcome], rows: int) -> Iterator[str]:
+    tested = [outcome for outcome in outcomes if outcome.p_value is not None]
+    if sampled := [outcome.rows for outcome in tested if outcome.sampled]:
+        yield f"Tests used a random sample of {sampled[0]:,} of the {counted(rows, 'row')}."
+    if short := [outcome.rows for outcome in tested if not outcome.sampled and outcome.rows < rows]:
+        yield (
+            f"Blank cells: {counted(len(short), 'test')} used only the rows that are complete for "
+            f"{'its' if len(short) == 1 else 'their'} variables, at least {min(short):,} of {rows:,}."
+        )

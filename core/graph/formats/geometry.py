@@ -1,0 +1,112 @@
+"""The geometry and colours that the pictures share. Points are complex numbers, with y growing downwards."""
+
+from dataclasses import dataclass
+
+from ..graph import Positions, unordered
+from ..labels import LINE_HEIGHT, node_size, wrap_label
+from ..layout import layered_layout
+from .format import CONTROL, Document
+
+INK, LINE, BORDER, FILL, PAPER = "#1b2434", "#55617a", "#4763c7", "#eef2ff", "#ffffff"
+CORNER, CAPTION_SIZE = 9, 12
+FONTS = "Helvetica, Arial, sans-serif"
+_MARGIN, _HEAD, _BOW = 24, 11, 45
+
+
+@dataclass(frozen=True)
+class Box:
+    name: str
+    centre: complex
+    size: complex
+    latent: bool
+
+    @property
+    def corner(self) -> complex:
+        return self.centre - self.size / 2
+
+    def rows(self) -> list[tuple[str, complex]]:
+        """Each line of the label, with the middle of its baseline."""
+        texts = wrap_label(CONTROL.sub(" ", self.name)).split("\n")
+        return [
+            (text, self.centre + 1j * (LINE_HEIGHT * (i - (len(texts) - 1) / 2) + 5)) for i, text in enumerate(texts)
+        ]
+
+    def rim(self, towards: complex) -> complex:
+        """Where a line from the centre leaves the box."""
+        way = (towards - self.centre) or 1
+        return self.centre + way / max(
+            abs(way.real) / (self.size.real / 2 + 2), abs(way.imag) / (self.size.imag / 2 + 2)
+        )
+
+
+@dataclass(frozen=True)
+class Stroke:
+    curve: tuple[complex, complex, complex]
+    """A quadratic Bézier curve, straight unless another link joins the same two nodes."""
+    heads: tuple[tuple[complex, complex, complex], ...]
+    dashed: bool
+
+
+@dataclass(frozen=True)
+class Scene:
+    boxes: list[Box]
+    strokes: list[Stroke]
+    captions: list[tuple[str, complex]]
+    corner: complex
+    size: complex
+
+
+def placed(document: Document) -> Positions:
+    """The given positions if every node has one; otherwise a layout that keeps near them."""
+    if document.positions.keys() >= set(document.graph.nodes):
+        return document.positions
+    return layered_layout(document.graph, document.positions)
+
+
+def legend(document: Document) -> list[str]:
+    graph = document.graph
+    meanings = {
+        "Line without an arrow: the direction is open.": graph.undirected,
+        "Dashed line with two arrows: a hidden common cause.": graph.bidirected,
+        "Dashed box: not measured.": graph.latent,
+    }
+    return [meaning for meaning, cases in meanings.items() if cases]
+
+
+def _head(tip: complex, behind: complex) -> tuple[complex, complex, complex]:
+    back = _HEAD * (behind - tip) / (abs(behind - tip) or 1)
+    return tip, tip + back * (1 + 0.4j), tip + back * (1 - 0.4j)
+
+
+def _stroke(a: Box, mark: str, b: Box, bowed: bool) -> Stroke:
+    span = b.centre - a.centre
+    bend = a.centre + span / 2 + (_BOW * 1j * span / (abs(span) or 1) if bowed else 0)
+    start, end = a.rim(bend), b.rim(bend)
+    bend = bend if bowed else (start + end) / 2
+    tips = {"->": (end,), "--": (), "<->": (start, end)}[mark]
+    return Stroke((start, bend, end), tuple(_head(tip, bend) for tip in tips), dashed=mark == "<->")
+
+
+def bowed(document: Document) -> set[tuple[str, str, str]]:
+    """The links that are drawn curved, because a straight one between the same nodes would hide them."""
+    taken, curved = set(), set()
+    for a, mark, b in document.links():
+        if unordered(a, b) in taken:
+            curved.add((a, mark, b))
+        taken.add(unordered(a, b))
+    return curved
+
+
+def scene(document: Document) -> Scene:
+    graph, positions, curved = document.graph, placed(document), bowed(document)
+    boxes = {n: Box(n, complex(*positions[n]), complex(*node_size(n)), n in graph.latent) for n in graph.nodes}
+    strokes = [_stroke(boxes[a], mark, boxes[b], (a, mark, b) in curved) for a, mark, b in document.links()]
+    points = [box.corner + side * box.size for box in boxes.values() for side in (0, 1)]
+    points = [*points, *(stroke.curve[1] for stroke in strokes)] or [0j]
+    low = complex(min(p.real for p in points), min(p.imag for p in points))
+    high = complex(max(p.real for p in points), max(p.imag for p in points))
+    captions = [(text, complex(low.real, high.imag + 32 + 17 * i)) for i, text in enumerate(legend(document))]
+    for text, start in captions:
+        high = complex(max(high.real, start.real + 0.55 * CAPTION_SIZE * len(text)), start.imag)
+    margin = _MARGIN * (1 + 1j)
+    return Scene(list(boxes.values()), strokes, captions, low - margin, high - low + 2 * margin)

@@ -1,0 +1,146 @@
+"""What the expert has decided: one object holds every rule, and it cannot contradict itself."""
+
+from collections import Counter
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import networkx as nx
+
+from ..errors import InputError
+from ..wording import arrow, did_you_mean, listed
+from .graph import CycleError, Edge, Graph, find_cycle
+
+
+@dataclass(frozen=True)
+class Tier:
+    """Variables fixed at one time. Nothing in a later tier causes them."""
+
+    variables: tuple[str, ...]
+    unrelated: bool = False
+    """No member causes another."""
+    next_only: bool = False
+    """Members cause nothing directly beyond the next tier."""
+
+
+@dataclass(frozen=True)
+class Rules:
+    required: tuple[Edge, ...] = ()
+    forbidden: tuple[Edge, ...] = ()
+    """One direction each; "no direct link" is both."""
+    tiers: tuple[Tier, ...] = ()
+    """Earliest first."""
+    no_causes: tuple[str, ...] = ()
+    no_effects: tuple[str, ...] = ()
+
+    def __post_init__(self) -> None:
+        for name in ("required", "forbidden", "no_causes", "no_effects"):
+            object.__setattr__(self, name, tuple(sorted(set(getattr(self, name)))))
+        self._refuse_contradictions()
+
+    def _refuse_contradictions(self) -> None:
+        if cycle := find_cycle(self.required):
+            raise CycleError(cycle, "The required edges")
+        placed = Counter(name for tier in self.tiers for name in set(tier.variables))
+        if twice := [name for name, count in placed.items() if count > 1]:
+            raise InputError(f"{listed(twice)} cannot be in more than one tier. Choose one.")
+        for edge in self.required:
+            if reason := self.why_not(*edge):
+                raise InputError(f"{arrow(*edge)} is required, but {reason}. Drop one of the two rules.")
+        for path in self._paths_back_in_time(self.required):
+            raise InputError(
+                f"{arrow(*path)} is required, but {path[-1]} is in an earlier tier than {path[0]}. "
+                "Drop one of these rules."
+            )
+
+    @cached_property
+    def _tier_of(self) -> dict[str, int]:
+        return {name: index for index, tier in enumerate(self.tiers) for name in tier.variables}
+
+    @cached_property
+    def _lookup(self) -> tuple[frozenset[Edge], frozenset[Edge]]:
+        return frozenset(self.required), frozenset(self.forbidden)
+
+    @property
+    def variables(self) -> set[str]:
+        """Every variable that some rule names."""
+        in_edges = {name for edge in (*self.required, *self.forbidden) for name in edge}
+        return {*in_edges, *self._tier_of, *self.no_causes, *self.no_effects}
+
+    def why_not(self, cause: str, effect: str) -> str:
+        """The rule against this edge, as a clause; empty if there is none."""
+        required, forbidden = self._lookup
+        if (cause, effect) in forbidden:
+            return f"{arrow(cause, effect)} is forbidden"
+        if (effect, cause) in required:
+            return f"{arrow(effect, cause)} is required"
+        if effect in self.no_causes:
+            return f"{effect} has no causes"
+        if cause in self.no_effects:
+            return f"{cause} has no effects"
+        if cause in self._tier_of and effect in self._tier_of:
+            tier, gap = self.tiers[self._tier_of[cause]], self._tier_of[effect] - self._tier_of[cause]
+            if gap < 0:
+                return f"{effect} is in an earlier tier than {cause}"
+            if gap == 0 and tier.unrelated:
+                return f"{cause} and {effect} share a tier whose members do not cause each other"
+            if gap > 1 and tier.next_only:
+                return f"the tier of {cause} may act on the next tier only"
+        return ""
+
+    def allows(self, cause: str, effect: str) -> bool:
+        return not self.why_not(cause, effect)
+
+    def precedence(self) -> list[Edge]:
+        """Pairs (earlier, later) that any causal order must respect."""
+        place = self._tier_of
+        return [*self.required, *((a, b) for a in place for b in place if place[a] < place[b])]
+
+    def _paths_back_in_time(self, edges: Iterable[Edge]) -> list[list[str]]:
+        """Chains from a later tier to an earlier one, which can pass through variables that have no tier."""
+        digraph, place = nx.DiGraph(list(edges)), self._tier_of
+        return [
+            path
+            for start in sorted(place.keys() & digraph.nodes)
+            for end, path in nx.single_source_shortest_path(digraph, start).items()
+            if place.get(end, place[start]) < place[start]
+        ]
+
+    def broken_by(self, graph: Graph) -> list[str]:
+        """Each way in which the graph breaks a rule, as a clause."""
+        broken = [f"{arrow(*edge)} is required" for edge in self.required if edge not in graph.edges]
+        broken += [reason for edge in graph.edges if (reason := self.why_not(*edge))]
+        broken += [f"{p[-1]} is in an earlier tier than {p[0]}" for p in self._paths_back_in_time(graph.edges)]
+        return list(dict.fromkeys(broken))
+
+    def enforce(self, graph: Graph) -> Graph:
+        """The graph with the required edges put in, and without the edges that a rule or a cycle then excludes.
+
+        An undirected link stays open if both directions are allowed, and takes the allowed one otherwise.
+        """
+        result = replace(graph, edges=self.required, undirected=())
+        open_links = [link for link in graph.undirected if self.allows(*link) and self.allows(*link[::-1])]
+        settled = [edge for link in graph.undirected if link not in open_links for edge in (link, link[::-1])]
+        for edge in (*graph.edges, *settled):
+            if self.allows(*edge) and not self._paths_back_in_time((*result.edges, edge)):
+                with suppress(CycleError):
+                    result = result.with_edge(*edge)
+        return replace(result, undirected=tuple(open_links))
+
+    def refuse_unknown(self, variables: Iterable[str]) -> None:
+        """Raise if a rule names something other than these variables."""
+        known = list(variables)
+        for name in sorted(self.variables.difference(known)):
+            raise InputError(f"A rule names '{name}', which is not among the variables. {did_you_mean(name, known)}")
+
+    def among(self, variables: Iterable[str]) -> "Rules":
+        """The rules that concern only these variables."""
+        kept = set(variables)
+        return Rules(
+            required=tuple(edge for edge in self.required if kept.issuperset(edge)),
+            forbidden=tuple(edge for edge in self.forbidden if kept.issuperset(edge)),
+            tiers=tuple(replace(t, variables=tuple(name for name in t.variables if name in kept)) for t in self.tiers),
+            no_causes=tuple(kept.intersection(self.no_causes)),
+            no_effects=tuple(kept.intersection(self.no_effects)),
+        )

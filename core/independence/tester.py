@@ -1,0 +1,209 @@
+"""Independence tests on one table, batched by conditioning set and cached."""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import replace
+from types import MappingProxyType
+
+from joblib import Parallel, delayed, effective_n_jobs
+
+from ..data import Kind, Table
+from ..errors import Cancelled, InputError
+from ..wording import counted, did_you_mean, listed
+from .basis import Basis, parameters
+from .cache import Cache
+from .columns import Columns, Gaps
+from .dependence import Dependence, axis, points, thinning
+from .fast import compare
+from .features import features
+from .peers import DOWHY_ROWS, Unsuited, chi_square, dowhy_kernel, fisher_z
+from .results import Claim, Outcome
+from .serial import serial_correlation
+from .threads import one_blas_thread
+from .variable import MIN_LEVEL_ROWS, Variable
+
+TESTS = MappingProxyType(
+    {
+        "fast": "Fast kernel test (any kind of column, curved relations)",
+        "dowhy": "DoWhy's kernel test (slow)",
+        "fisherz": "Fisher's z (straight-line relations only)",
+        "chisq": "Chi-square (categories only)",
+    }
+)
+_PEERS = {"dowhy": dowhy_kernel, "fisherz": fisher_z, "chisq": chi_square}
+
+MOST_ROWS = 10_000
+"""An effect of 0.1 is ten standard errors here, so more rows would hardly change a verdict."""
+_SPARE_ROWS = 20
+_OUTCOMES = 200_000
+_BASIS_BYTES = 192 * 2**20
+
+_Setting = tuple[tuple[str, ...], Gaps]
+"""A conditioning set and the rows on which it is used."""
+
+
+class Independence:
+    """Threads may share one. Under `joblib.parallel_config` its workers take the tests that are not yet cached."""
+
+    def __init__(self, table: Table, test: str = "fast", seed: int = 0) -> None:
+        if test not in TESTS:
+            raise InputError(f"'{test}' is not an independence test. {did_you_mean(test, TESTS)}")
+        self.table, self._test, self._seed = table, test, seed
+        self._columns = Columns(table, DOWHY_ROWS if test == "dowhy" else MOST_ROWS, seed)
+        self._outcomes: Cache[Claim, Outcome] = Cache(_OUTCOMES)
+        self._bases: Cache[_Setting, Basis] = Cache(_BASIS_BYTES)
+        self._exact: Cache[tuple[str, _Setting], bool] = Cache(_OUTCOMES)
+        self._serial: dict[str, float] = {}
+        self._texts = {column.name for column in table.columns if column.kind is Kind.TEXT}
+
+    def test(self, x: str, y: str, given: Iterable[str] = ()) -> Outcome:
+        return self.test_all([Claim(x, y, tuple(given))])[0]
+
+    def test_all(
+        self, claims: Iterable[Claim], once: bool = False, cancelled: Callable[[], bool] = lambda: False
+    ) -> list[Outcome]:
+        """An outcome for each claim. Claims that share a conditioning set cost little more than one.
+
+        ``once`` says that these conditioning sets will not come up again, so only the outcomes are kept.
+        """
+        keys = [self._key(claim) for claim in claims]
+        known = self._outcomes.find(keys)
+        batches: dict[_Setting, list[Claim]] = defaultdict(list)
+        for claim in dict.fromkeys(key for key in keys if key not in known):
+            batches[self._setting(claim.given, claim.x, claim.y)].append(claim)
+        work = list(batches.items())
+        jobs = min(effective_n_jobs(None), len(work)) if len(work) > 1 else len(work)
+        if jobs > 1:
+            parts = Parallel()(delayed(self._run)(work[start::jobs], True) for start in range(jobs))
+            for part in parts:
+                known |= self._remember(part)
+        else:
+            for batch in work:
+                if cancelled():
+                    raise Cancelled
+                known |= self._run([batch], once)
+        return [known[key] for key in keys]
+
+    def determined(self, name: str, given: Iterable[str]) -> bool:
+        """Whether the given variables fix this one exactly, to rounding error."""
+        setting = self._setting(tuple(sorted(given)), name)
+        exact = self._exact.get((name, setting))
+        if exact is None:
+            variable, conditions = self._columns.variable(name, setting[1]), self._conditions(setting)
+            if not conditions or self._obstacle(setting) or self._flaw(variable):
+                return False
+            with one_blas_thread():
+                exact = features([variable], conditions, self._basis(setting))[name] is None
+            self._exact.put((name, setting), exact)
+        return exact
+
+    def serial_correlation(self, name: str) -> float:
+        """How closely the column follows its own previous row, from -1 to 1; 0 if no more than by chance."""
+        if name not in self._serial:
+            self._serial[name] = serial_correlation(self._columns.in_file_order(name))
+        return self._serial[name]
+
+    def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
+        """What is left of the two variables once the given ones are accounted for."""
+        names = tuple(sorted(given))
+        outcome, setting = self.test(x, y, names), self._setting(names, x, y)
+        first, second = (self._columns.variable(name, setting[1]) for name in (x, y))
+        shown, rows = points(first, second, self._conditions(setting), self._seed), self._columns.rows(setting[1])[1]
+        with one_blas_thread():
+            basis = None if self._obstacle(setting) else self._basis(setting)
+            across, up = (axis(self.table.column(v.name), v, names, basis, shown) for v in (first, second))
+        note = f"{outcome.untestable} {thinning(len(shown), rows)}".strip()
+        return Dependence(across, up, names, rows, len(shown), outcome.p_value, outcome.effect, note)
+
+    def _key(self, claim: Claim) -> Claim:
+        """Swapping x and y changes only the p-value of DoWhy's conditional test."""
+        if self._test == "dowhy" and claim.given:
+            return Claim(claim.x, claim.y, tuple(sorted(claim.given)))
+        return claim.canonical()
+
+    def _setting(self, given: tuple[str, ...], *tested: str) -> _Setting:
+        names = (*tested, *given)
+        if len(set(names)) < len(names):
+            raise InputError(f"A test of {listed(names)} names a variable twice. Name each one once.")
+        return given, self._columns.gaps(names)
+
+    def _conditions(self, setting: _Setting) -> list[Variable]:
+        variables = (self._columns.variable(name, setting[1]) for name in setting[0])
+        return [variable for variable in variables if variable.levels > 1]
+
+    def _basis(self, setting: _Setting, once: bool = False) -> Basis:
+        basis = self._bases.get(setting)
+        if basis is None:
+            basis = Basis(self._conditions(setting), len(self._columns.rows(setting[1])[0]))
+            if not once:
+                self._bases.put(setting, basis, basis.functions.nbytes + basis.leverage.nbytes + 1024)
+        return basis
+
+    def _obstacle(self, setting: _Setting) -> str:
+        """Why nothing can be tested with this conditioning set; empty if something can."""
+        if texts := sorted(self._texts.intersection(setting[0])):
+            return f"{texts[0]} is free text."
+        rows, needed = (
+            len(self._columns.rows(setting[1])[0]),
+            _SPARE_ROWS + 4 * (parameters(self._conditions(setting)) - 1),
+        )
+        return f"There are too few rows: {counted(rows, 'complete row')} of the {needed:,} needed." * (rows < needed)
+
+    def _flaw(self, variable: Variable) -> str:
+        """Why this variable cannot be tested; empty if it can."""
+        if variable.name in self._texts:
+            return f"{variable.name} is free text."
+        if variable.levels < 2:
+            return f"{variable.name} never changes."
+        if len(variable.values) - variable.commonest < MIN_LEVEL_ROWS:
+            return f"{variable.name} hardly ever changes."
+        if variable.nominal and variable.commonest < MIN_LEVEL_ROWS:
+            return f"Every level of {variable.name} has too few rows."
+        return ""
+
+    def _remember(self, outcomes: dict[Claim, Outcome]) -> dict[Claim, Outcome]:
+        for claim, outcome in outcomes.items():
+            self._outcomes.put(claim, outcome)
+        return outcomes
+
+    def _run(self, work: Sequence[tuple[_Setting, list[Claim]]], once: bool) -> dict[Claim, Outcome]:
+        outcomes: dict[Claim, Outcome] = {}
+        for setting, claims in work:
+            outcomes |= self._remember(self._batch(setting, claims, once))
+        return outcomes
+
+    def _batch(self, setting: _Setting, claims: list[Claim], once: bool) -> dict[Claim, Outcome]:
+        given, gaps = setting
+        used, complete = self._columns.rows(gaps)
+        if obstacle := self._obstacle(setting):
+            return dict.fromkeys(claims, Outcome(None, rows=len(used), untestable=obstacle))
+        conditions = self._conditions(setting)
+        variables = {name: self._columns.variable(name, gaps) for name in sorted({n for c in claims for n in c[:2]})}
+        flaws = {name: self._flaw(variable) for name, variable in variables.items()}
+        sound = [variable for name, variable in variables.items() if not flaws[name]]
+        with one_blas_thread():
+            basis = self._basis(setting, once)
+            free = {name: found for name, found in features(sound, conditions, basis).items() if found}
+            testable = [claim for claim in claims if claim.x in free and claim.y in free]
+            results = compare([(free[x], free[y]) for x, y, _ in testable], basis)
+        for variable in sound:
+            self._exact.put((variable.name, setting), variable.name not in free)
+            if variable.name not in free:
+                flaws[variable.name] = f"{variable.name} is determined exactly by {listed(given)}."
+        outcomes = dict(zip(testable, results, strict=True))
+        for claim in claims:
+            x, y, _ = claim
+            if claim not in outcomes:
+                outcomes[claim] = Outcome(None, rows=len(used), untestable=flaws[x] or flaws[y])
+            elif self._test in _PEERS:
+                outcomes[claim] = self._by_peer(outcomes[claim], variables[x], variables[y], conditions)
+        if complete > len(used):
+            return {claim: replace(outcome, sampled=True) for claim, outcome in outcomes.items()}
+        return outcomes
+
+    def _by_peer(self, outcome: Outcome, x: Variable, y: Variable, given: list[Variable]) -> Outcome:
+        """Only the p-value is the other test's, so that effects and their floor mean the same under every test."""
+        try:
+            return replace(outcome, p_value=_PEERS[self._test](x, y, given, self._seed))
+        except Unsuited as reason:
+            return Outcome(None, rows=outcome.rows, untestable=str(reason))

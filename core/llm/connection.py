@@ -1,0 +1,32 @@
+"""Trying a model with a question that holds nothing of the user's."""
+
+import time
+
+from ..progress import Watcher
+from .cache import uncached
+from .client import Consultation
+from .hosted.loading import library
+from .hosted.model import HostedModel
+from .model import Message, Model, Request, layer
+from .spending.usage import Usage
+
+TEST_QUESTION = "Which causes which?\nA. rain causes wet streets\nB. wet streets cause rain\nAnswer with one letter."
+_PATIENCE_SECONDS = 60.0
+
+
+def check_connection(model: Model, watcher: Watcher) -> str:
+    """What the test showed, as sentences. A failure is not retried: it raises the `ModelError` that explains it."""
+    if remote := layer(model, HostedModel):
+        model = HostedModel(remote.choice, attempts=1, patience=_PATIENCE_SECONDS)
+        library()  # loading it is no part of the model's time
+    consultation, started = Consultation(uncached(model), watcher), time.monotonic()
+    request = Request((Message("user", TEST_QUESTION),), letters="AB")
+    (shares,) = consultation.choose(f"Asking {model.name} the test question", [("Test the connection", request)])
+    calls = consultation.take_calls()
+    rightly = "rightly" if shares and shares["A"] > 0.5 else "wrongly, which bodes ill for its advice,"
+    sureness = (
+        "It reports how sure it is of each answer, so its votes are weighed by that."
+        if calls[-1].reply.probabilities or calls[-1].reply.leaning
+        else "It does not report how sure it is of an answer, so its votes all get the same weight."
+    )
+    return f"{model.name} answered {rightly} in {time.monotonic() - started:.1f} s. {sureness}\n{Usage.of(calls)}"

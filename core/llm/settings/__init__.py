@@ -1,0 +1,1 @@
+"""Which model a user has chosen, may choose, and has agreed to use."""

@@ -1,0 +1,1 @@
+"""Tokens and money: prices, estimates, budgets and what was used."""

@@ -1,0 +1,51 @@
+"""A question as a job that saves its answer into the project."""
+
+from ..answers import ChangeQuestion, Question, UnusualQuestion, ask, read_second
+from ..errors import InputError
+from ..graph import Graph
+from .jobs import Job, running_job, start_job
+from .project import Project
+
+_BRIEF_NODES, _BRIEF_ROWS = 20, 20_000
+
+
+def _key(project: Project) -> str:
+    return f"{project.id} answer"
+
+
+def answering(project: Project) -> Job | None:
+    return running_job(_key(project))
+
+
+def start_answer(project: Project, question: Question) -> Job:
+    """On the graph under review as it is now. The job's result is the number of the saved answer."""
+    if answering(project):
+        raise InputError("Another question is being answered. Wait for it, or cancel it.")
+    project = Project(project.path)  # the job's own handle
+    review, falsifier = project.review, project.falsifier
+    compares = isinstance(question, ChangeQuestion) and not question.before
+    second = (
+        project.second_table if compares or (isinstance(question, UnusualQuestion) and question.in_second) else None
+    )
+
+    def work(job: Job) -> int:
+        candidates = _candidates(project, review.origin)
+        answer = ask(question, falsifier, review.graph, second, review.rules, candidates, project.settings.seed, job)
+        job.checkpoint()
+        return project.save_answer(answer, falsifier.table, second)
+
+    brief = len(review.graph.nodes) <= _BRIEF_NODES and falsifier.table.rows <= _BRIEF_ROWS
+    return start_job(_key(project), work, Job(brief=brief))
+
+
+def _candidates(project: Project, origin: tuple[int, int] | None) -> tuple[Graph, ...]:
+    """Of the run that the graph came from."""
+    run = next((run for run in project.runs.all() if origin and run.number == origin[0]), None)
+    return run.result.candidates if run and run.result else ()
+
+
+def take_second_table(project: Project, name: str, content: bytes) -> None:
+    second = read_second(project.table, content, name)
+    if not set(project.review.variables) & set(second.names):
+        raise InputError(f"{name} has none of this project's variables. Choose a file with the same columns.")
+    project.set_second_table(second)

@@ -1,0 +1,131 @@
+"""What is known about one edge, in words for someone with no statistics."""
+
+from dataclasses import dataclass
+
+from ..data import Table
+from ..discovery import Source
+from ..falsification import EdgeTest, Report
+from ..graph import Edge, unordered
+from ..wording import listed
+from .review import Decision, Review
+
+_PROPOSERS = {
+    Source.DATA: "The data",
+    Source.MODEL: "The language model",
+    Source.TESTS: "The tests",
+    Source.RULE: "A rule",
+    Source.EXPERT: "You",
+    Source.FILE: "A file",
+    Source.KNOWLEDGE: "Your knowledge",
+}
+_STRENGTHS = ((0.5, "strong"), (0.25, "moderate"), (0.0, "weak"))
+_STEADY = 0.5
+"""A relation has a sign if its rank correlation is at least this share of the whole dependence."""
+
+
+@dataclass(frozen=True)
+class EdgeFacts:
+    edge: Edge
+    present: bool
+    """Whether the graph has it, with or without a direction."""
+    directed: bool
+    decision: Decision
+    proposer: str = ""
+    reason: str = ""
+    test: EdgeTest | None = None
+    sign: int = 0
+    """0 where the relation has no one direction, or the data show none."""
+    relation: str = ""
+    """Its sign and strength, as a sentence; empty where the data show none."""
+    need: str = ""
+    """Whether the data need it, as a sentence."""
+    unoriented: bool = False
+    note: str = ""
+
+
+def edge_facts(review: Review, report: Report, table: Table, edge: Edge) -> EdgeFacts | None:
+    """Of the link or the decision on this pair, as it points now. None if the pair has neither."""
+    graph, pair = review.graph, unordered(*edge)
+    if not set(edge) <= set(graph.nodes):
+        return None
+    for way in (edge, edge[::-1]):
+        if way in graph.edges:
+            return _of_edge(review, report, table, way)
+    if pair in graph.undirected:
+        need = "Give it a direction, and the data will say whether they need it."
+        return EdgeFacts(pair, True, False, Decision.UNDECIDED, need=need, unoriented=True, note=review.note(pair))
+    for way in (edge, edge[::-1]):
+        if way in review.rules.forbidden:
+            decision = review.decision(way)
+            return EdgeFacts(way, False, decision is not Decision.NO_LINK, decision, note=review.note(way))
+    return None
+
+
+def all_edge_facts(review: Review, report: Report, table: Table) -> list[EdgeFacts]:
+    """One for each pair that is linked or ruled out, in an order that no decision changes."""
+    links = (*review.graph.edges, *review.graph.undirected, *review.rules.forbidden)
+    pairs = sorted({unordered(*link) for link in links})
+    return [facts for pair in pairs if (facts := edge_facts(review, report, table, pair))]
+
+
+def _of_edge(review: Review, report: Report, table: Table, edge: Edge) -> EdgeFacts:
+    decision, evidence = review.decision(edge), review.evidence_for(edge)
+    test = next((test for test in report.edge_tests if test.edge == edge), None)
+    sign = _sign(test)
+    if evidence:
+        proposer, reason = _PROPOSERS[evidence.source], evidence.reason
+    elif decision is Decision.ACCEPTED:
+        proposer, reason = _PROPOSERS[Source.RULE], "A rule requires this edge."
+    elif against := review.rules.why_not(*edge[::-1]):
+        proposer, reason = _PROPOSERS[Source.RULE], f"It points this way because {against}."
+    else:
+        proposer = reason = ""
+    return EdgeFacts(
+        edge,
+        present=True,
+        directed=True,
+        decision=decision,
+        proposer=proposer,
+        reason=reason,
+        test=test,
+        sign=sign,
+        relation=_relation(test, sign, table) if test and test.needed else "",
+        need=_need(edge, test, review),
+        unoriented=edge in report.unoriented,
+        note=review.note(edge),
+    )
+
+
+def _sign(test: EdgeTest | None) -> int:
+    if not (test and test.needed and test.slope) or abs(test.slope) < _STEADY * test.effect:
+        return 0
+    return 1 if test.slope > 0 else -1
+
+
+def _relation(test: EdgeTest, sign: int, table: Table) -> str:
+    cause, effect = test.edge
+    link = f"A {next(word for floor, word in _STRENGTHS if test.effect >= floor)} link ({test.effect:.2f} of 1)"
+    if test.slope is None:
+        return f"{link}: {effect} varies with {cause}."
+    if not sign:
+        return f"{link}, with no steady rise or fall: it is curved, or it changes how much {effect} varies."
+    return f"{link}: {_towards(table, cause, 1)} goes with {_towards(table, effect, sign)}."
+
+
+def _towards(table: Table, name: str, sign: int) -> str:
+    levels = table.column(name).levels
+    if not levels:
+        return f"{'higher' if sign > 0 else 'lower'} {name}"
+    end = levels[-1 if sign > 0 else 0]
+    return f"{name} being “{end}”" if len(levels) == 2 else f"{name} nearer “{end}”"
+
+
+def _need(edge: Edge, test: EdgeTest | None, review: Review) -> str:
+    if hidden := [name for name in edge if name in review.graph.latent]:
+        return f"The data cannot check it: {listed(hidden)} {'are' if hidden[1:] else 'is'} not measured."
+    if not test or test.needed is None:
+        return f"The data cannot check it. {test.untestable if test else ''}".strip()
+    beyond = f" beyond {listed(test.given, 3)}" if test.given else ""
+    if test.needed:
+        return f"The data need it: {edge[0]} says something about {edge[1]}{beyond}."
+    return f"The data do not need it: {edge[0]} says nothing detectable about {edge[1]}{beyond}."

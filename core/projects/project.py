@@ -1,0 +1,262 @@
+"""An open project. Every change is saved at once."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import UTC, datetime
+from pathlib import Path
+from typing import Any
+
+from ..answers import Answer
+from ..data import MAX_VARIABLES, Knowledge, Table
+from ..discovery import Settings, Task
+from ..errors import InputError
+from ..falsification import CheckSettings, Falsifier
+from ..graph import Graph, Positions
+from .answers import SavedAnswer, why_stale
+from .database import damaged, from_json, to_json, transaction
+from .parts import Parts
+from .review import Review
+from .runs import Runs
+from .tables import TableRecord, decode_table, encode_cells, shared_falsifier
+
+
+@dataclass(frozen=True)
+class Step:
+    """One entry of the history."""
+
+    number: int
+    description: str
+    at: datetime
+    follows: int
+    """The step that it changed; 0 for the first."""
+
+
+@dataclass(frozen=True)
+class _Cursor:
+    step: int = 0
+    undone: tuple[int, ...] = ()
+    """Steps to redo, next last."""
+
+
+_PARTS: dict[str, tuple[Any, Any]] = {
+    "name": (str, "Untitled"),
+    "table": (TableRecord | None, None),
+    "knowledge": (Knowledge, Knowledge()),
+    "settings": (Settings, Settings()),
+    "check_settings": (CheckSettings, CheckSettings()),
+    "positions": (Positions, {}),
+    "truth": (Graph | None, None),
+    "review": (_Cursor, _Cursor()),
+    "second": (TableRecord | None, None),
+    "answers": (tuple[SavedAnswer, ...], ()),
+}
+
+
+def _stored(table: Table) -> tuple[TableRecord, bytes]:
+    cells = encode_cells(table)
+    return TableRecord(table.name, table.columns, table.notes, table.reading, hashlib.sha256(cells).hexdigest()), cells
+
+
+class Project(Parts):
+    """One tab's or one job's handle on a project file."""
+
+    def __init__(self, path: Path) -> None:
+        super().__init__(path, _PARTS)
+        self.id = path.stem
+        self.runs = Runs(path)
+
+    @property
+    def name(self) -> str:
+        return self._get("name")
+
+    def rename(self, name: str) -> None:
+        if not name.strip():
+            raise InputError("A project needs a name. Type one.")
+        self._set("name", " ".join(name.split())[:120])
+
+    @property
+    def knowledge(self) -> Knowledge:
+        return self._get("knowledge")
+
+    def set_knowledge(self, knowledge: Knowledge) -> None:
+        self._set("knowledge", knowledge)
+
+    @property
+    def settings(self) -> Settings:
+        return self._get("settings")
+
+    def set_settings(self, settings: Settings) -> None:
+        self._set("settings", settings)
+
+    @property
+    def check_settings(self) -> CheckSettings:
+        return self._get("check_settings")
+
+    def set_check_settings(self, settings: CheckSettings) -> None:
+        self._set("check_settings", settings)
+
+    @property
+    def truth(self) -> Graph | None:
+        """The known graph of a simulated table. No method is ever shown it."""
+        return self._get("truth")
+
+    def set_truth(self, graph: Graph | None) -> None:
+        self._set("truth", graph)
+
+    @property
+    def positions(self) -> Positions:
+        return self._get("positions")
+
+    def move(self, positions: Positions) -> None:
+        """Place some nodes. The others stay where they are, so this conflicts with nothing."""
+        with self._changing("positions", checked=False) as database:
+            self._put(database, "positions", {**self._current(database, "positions"), **positions})
+
+    @property
+    def table(self) -> Table:
+        """Every column, chosen or not."""
+        if (record := self._get("table")) is None:
+            raise damaged()
+        return decode_table(record, lambda: self._file("cells"))
+
+    @property
+    def source(self) -> bytes:
+        """The uploaded file, to read again with other options."""
+        return self._file("source")
+
+    def verify_cells(self) -> None:
+        """Tables in memory are shared by their digest, so a file from elsewhere must hold the cells that it claims."""
+        if self._get("table") is None:
+            raise damaged()
+        for part, file in (("table", "cells"), ("second", "second")):
+            if (record := self._get(part)) and hashlib.sha256(self._file(file)).hexdigest() != record.cells_digest:
+                raise damaged()
+
+    @property
+    def second_table(self) -> Table | None:
+        """Other rows with the same columns, to compare the table with."""
+        record = self._get("second")
+        return record and decode_table(record, lambda: self._file("second"))
+
+    def set_second_table(self, table: Table) -> None:
+        record, cells = _stored(table)
+        with self._changing("second", checked=False) as database:
+            self._put(database, "second", record)
+            database.execute("REPLACE INTO files VALUES ('second', ?)", (cells,))
+
+    def set_table(self, table: Table, source: bytes) -> None:
+        """Take a table, or replace it. The graph and the decisions stay."""
+        record, cells = _stored(table)
+        with self._changing("table") as database:
+            before = self._current(database, "table")
+            self._put(database, "table", record)
+            database.executemany("REPLACE INTO files VALUES (?, ?)", [("cells", cells), ("source", source)])
+            review = self._review(database)
+            # Until there is a graph to disturb, a column that becomes usable joins the analysis.
+            known = {column.name for column in before.columns if not column.set_aside} if before else set()
+            fresh = [] if review.graph.edges else [name for name in table.usable if name not in known]
+            unusable = known.intersection(table.names).difference(table.usable)
+            chosen = {name for name in (*review.variables, *fresh) if name not in unusable}
+            if chosen != set(review.variables) and len(chosen) <= MAX_VARIABLES:
+                self._append(database, f"Took the columns of {table.name}", review.with_variables(chosen))
+
+    @property
+    def falsifier(self) -> Falsifier:
+        return shared_falsifier(self.table, self.check_settings)
+
+    @property
+    def task(self) -> Task:
+        """What a run would be given now."""
+        review = self.review
+        table, rules = self.table.select(review.variables), review.rules.among(review.variables)
+        return Task(table, self.knowledge.with_labels(table), rules, self.settings, review.notes_for_model)
+
+    @property
+    def review(self) -> Review:
+        with transaction(self.path) as database:
+            return self._review(database)
+
+    def edit(self, description: str, change: Callable[[Review], Review], checked: bool = True) -> None:
+        """Apply a change to the review, as one step that can be undone. A change that raises leaves no trace."""
+        with self._changing("review", checked) as database:
+            before = self._review(database)
+            if (after := change(before)) != before:
+                self._append(database, description, after)
+
+    @property
+    def history(self) -> list[Step]:
+        """Every step ever made, oldest first; undone ones too."""
+        with transaction(self.path) as database:
+            return [from_json(Step, text) for (text,) in database.execute("SELECT step FROM steps ORDER BY number")]
+
+    @property
+    def step(self) -> int:
+        """The number of the step that the review stands at."""
+        return self._get("review").step
+
+    def review_at(self, step: int) -> Review:
+        with transaction(self.path) as database:
+            return self._review(database, step)
+
+    @property
+    def can_undo(self) -> bool:
+        return self.step > 1
+
+    @property
+    def can_redo(self) -> bool:
+        return bool(self._get("review").undone)
+
+    def undo(self) -> None:
+        with self._changing("review") as database:
+            cursor = self._current(database, "review")
+            if cursor.step > 1:
+                (text,) = database.execute("SELECT step FROM steps WHERE number = ?", (cursor.step,)).fetchone()
+                self._put(database, "review", _Cursor(from_json(Step, text).follows, (*cursor.undone, cursor.step)))
+
+    def redo(self) -> None:
+        with self._changing("review") as database:
+            if undone := self._current(database, "review").undone:
+                self._put(database, "review", _Cursor(undone[-1], undone[:-1]))
+
+    @property
+    def answers(self) -> list[SavedAnswer]:
+        """Oldest first, each with the reason if it has gone stale."""
+        saved, graph, table, second = self._get("answers"), self.review.graph, self.table, self.second_table
+        return [replace(item, stale=why_stale(item, graph, table, second)) for item in saved]
+
+    def save_answer(self, answer: Answer, table: Table | None = None, second: Table | None = None) -> int:
+        """Keep an answer about ``table``, in place of an earlier one to the same question. Returns its number."""
+        digest, other = (table or self.table).digest, second.digest if second else ""
+        with self._changing("answers", checked=False) as database:
+            saved = self._current(database, "answers")
+            number = max((item.number for item in saved), default=0) + 1
+            same = (answer.asked, answer.question)
+            others = [item for item in saved if (item.answer.asked, item.answer.question) != same]
+            new = SavedAnswer(number, datetime.now(UTC), answer, digest, second_digest=other)
+            self._put(database, "answers", (*others, new))
+        return number
+
+    def delete_answer(self, number: int) -> None:
+        with self._changing("answers", checked=False) as database:
+            self._put(database, "answers", tuple(a for a in self._current(database, "answers") if a.number != number))
+
+    def to_bytes(self) -> bytes:
+        """A consistent copy of the file, even while a run is writing to it."""
+        with transaction(self.path) as database:
+            return database.serialize()
+
+    def _review(self, database: sqlite3.Connection, step: int | None = None) -> Review:
+        step = self._current(database, "review").step if step is None else step
+        row = database.execute("SELECT review FROM steps WHERE number = ?", (step,)).fetchone()
+        if step and not row:
+            raise damaged()
+        record = self._current(database, "table")
+        return from_json(Review, row[0]).fitted_to(c.name for c in record.columns) if row and record else Review()
+
+    def _append(self, database: sqlite3.Connection, description: str, review: Review) -> None:
+        number = database.execute("SELECT coalesce(max(number), 0) + 1 FROM steps").fetchone()[0]
+        step = Step(number, description, datetime.now(UTC), self._current(database, "review").step)
+        database.execute("INSERT INTO steps VALUES (?, ?, ?)", (number, to_json(Step, step), to_json(Review, review)))
+        self._put(database, "review", _Cursor(number))

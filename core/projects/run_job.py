@@ -1,0 +1,82 @@
+"""A run of discovery as a job that saves each iteration into its project."""
+
+import hashlib
+from dataclasses import replace
+from datetime import UTC, datetime
+
+from ..discovery import Discovery, EdgeEvidence, Iteration, Source
+from ..errors import Cancelled, InputError
+from ..llm import Model
+from .jobs import Job, explained, refuse_if_line_is_full, registry_lock, running_job, start_job
+from .project import Project
+from .runs import Run, RunStatus
+
+
+def start_run(project: Project, model: Model | None, resume: Run | None = None) -> Job:
+    """Start a run, or let a stopped one go on. What can be refused is refused here, before there is a job."""
+    project = Project(project.path)  # the job's own handle
+    job = Job(if_never_begun=lambda: project.runs.update(replace(run, status=RunStatus.CANCELLED)))
+    task = replace(project.task, settings=resume.settings) if resume else project.task
+    name = model.name if model and (resume.method if resume else task.settings.method).uses_model else ""
+    given = (project.table.digest, task.table.names, task.knowledge, task.rules, task.expert_notes, name)
+    basis = hashlib.sha256(repr((given, project.check_settings)).encode()).hexdigest()
+    if resume and resume.basis != basis:
+        raise InputError("The table, knowledge, rules or model have changed since this run stopped. Start a new run.")
+    earlier = project.runs.iterations(resume.number) if resume else []
+    discovery = Discovery(task, project.falsifier, model if name else None, job, earlier)
+
+    with registry_lock:
+        if running_job(project.id):
+            raise InputError("A run is already going on in this project. Wait for it, or cancel it.")
+        refuse_if_line_is_full()
+        if resume:
+            project.runs.update(run := replace(resume, status=RunStatus.RUNNING, error=""))
+        else:
+            now = datetime.now(UTC)
+            run = Run(0, now, discovery.method, name, task.settings, project.check_settings, task.rules, basis)
+            run = project.runs.add(run)
+        job.run = run.number
+        return start_job(project.id, lambda job: _work(job, project, run, discovery), job)
+
+
+def take_iteration(project: Project, run: int, iteration: Iteration, checked: bool = True) -> None:
+    """Make an iteration's graph the one under review. The decisions in force now are applied to it."""
+    project.edit(
+        f"Took the graph of run {run}, iteration {iteration.number}",
+        lambda review: review.with_graph(
+            iteration.graph.among(review.graph.nodes), iteration.evidence, (run, iteration.number)
+        ),
+        checked,
+    )
+
+
+def take_candidate(project: Project, run: Run, place: int) -> None:
+    """Review one of a finished run's candidates. A rival keeps the evidence of the edges it shares with the best."""
+    assert run.result, "The run has not finished."
+    graph, numbers = run.result.candidates[place], run.result.best
+    iteration = project.runs.iterations(run.number)[numbers[place if place < len(numbers) else 0] - 1]
+    known = {evidence.edge: evidence for evidence in iteration.evidence}
+    reason = "It is in a close rival of the run's best graph."
+    evidence = [known.get(edge) or EdgeEvidence(edge, Source.DATA, reason, direction=0.5) for edge in graph.edges]
+    origin = run.number, iteration.number
+    project.edit(
+        f"Took graph {place + 1} of run {run.number}",
+        lambda review: review.with_graph(graph.among(review.graph.nodes), tuple(evidence), origin),
+    )
+
+
+def _work(job: Job, project: Project, run: Run, discovery: Discovery) -> None:
+    try:
+        for iteration in discovery.iterations():
+            project.runs.save_iteration(run.number, iteration)
+            job.text, job.saved = "", job.saved + 1
+        result = discovery.result
+        project.runs.save_iteration(run.number, best := discovery.history[result.best[0] - 1])
+        take_iteration(project, run.number, best, checked=False)
+        run = replace(run, status=RunStatus.FINISHED, result=result)
+    except Cancelled:
+        run = replace(run, status=RunStatus.CANCELLED)
+    except Exception as error:
+        run = replace(run, status=RunStatus.FAILED, error=explained(error))
+    # If even this cannot be saved, the run shows as interrupted.
+    project.runs.update(replace(run, unused_calls=(*run.unused_calls, *discovery.take_calls())))

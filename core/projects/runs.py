@@ -1,0 +1,123 @@
+"""The runs of a project, with every iteration and model call."""
+
+import hashlib
+import sqlite3
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from datetime import datetime
+from enum import StrEnum
+from pathlib import Path
+
+from ..discovery import Iteration, Method, Result, Settings
+from ..falsification import CheckSettings
+from ..graph import Rules
+from ..llm import Call
+from .database import damaged, from_json, to_json, transaction
+
+
+class RunStatus(StrEnum):
+    RUNNING = "running"
+    """Or interrupted, if no job is at work on it."""
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    FAILED = "failed"
+
+
+@dataclass(frozen=True)
+class Run:
+    number: int
+    started: datetime
+    method: Method
+    """The one that really ran."""
+    model: str
+    """Empty if there was none."""
+    settings: Settings
+    check_settings: CheckSettings
+    rules: Rules
+    basis: str
+    """A digest of all that the run was given. It can go on only while that is unchanged."""
+    status: RunStatus = RunStatus.RUNNING
+    result: Result | None = None
+    error: str = ""
+    unused_calls: tuple[Call, ...] = ()
+    """Model calls that led to no iteration."""
+    recorded_by: str = ""
+    """For a recording that came with an example, the command that makes it again. Empty for the user's own run."""
+
+    @property
+    def recording(self) -> str:
+        """The label that a recording carries wherever it shows. Empty for the user's own run."""
+        day = f"{self.started.day} {self.started:%B %Y}"
+        return f"Recording of a run of {self.model} on {day}" if self.recorded_by else ""
+
+
+class Runs:
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._finished: dict[tuple[int, int, int], Iteration] = {}
+        """By run, number and stored length, since the best iteration is saved again with its edges' stability."""
+
+    def all(self) -> list[Run]:
+        """Oldest first."""
+        with transaction(self._path) as database:
+            runs = [from_json(Run, text) for (text,) in database.execute("SELECT run FROM runs ORDER BY number")]
+            return [replace(run, unused_calls=_unpacked(database, run.unused_calls)) for run in runs]
+
+    def iterations(self, run: int) -> list[Iteration]:
+        with transaction(self._path) as database:
+            query = "SELECT run, number, length(iteration) FROM iterations WHERE run = ? ORDER BY number"
+            keys = database.execute(query, (run,)).fetchall()
+            return [self._finished.get(key) or self._load(database, *key) for key in keys]
+
+    def add(self, run: Run) -> Run:
+        """Store a new run under the next number."""
+        with transaction(self._path, write=True) as database:
+            run = replace(run, number=database.execute("SELECT coalesce(max(number), 0) + 1 FROM runs").fetchone()[0])
+            database.execute("INSERT INTO runs VALUES (?, ?)", (run.number, to_json(Run, run)))
+        return run
+
+    def update(self, run: Run) -> None:
+        with transaction(self._path, write=True) as database:
+            packed = replace(run, unused_calls=_packed(database, run.unused_calls))
+            database.execute("UPDATE runs SET run = ? WHERE number = ?", (to_json(Run, packed), run.number))
+
+    def save_iteration(self, run: int, iteration: Iteration) -> None:
+        with transaction(self._path, write=True) as database:
+            text = to_json(Iteration, replace(iteration, calls=_packed(database, iteration.calls)))
+            database.execute("REPLACE INTO iterations VALUES (?, ?, ?)", (run, iteration.number, text))
+
+    def _load(self, database: sqlite3.Connection, run: int, number: int, length: int) -> Iteration:
+        query = "SELECT iteration FROM iterations WHERE run = ? AND number = ?"
+        iteration = from_json(Iteration, database.execute(query, (run, number)).fetchone()[0])
+        iteration = replace(iteration, calls=_unpacked(database, iteration.calls))
+        if iteration.finished:
+            self._finished[run, number, length] = iteration
+        return iteration
+
+
+def _packed(database: sqlite3.Connection, calls: tuple[Call, ...]) -> tuple[Call, ...]:
+    """Every prompt of a run repeats the knowledge, so each message's text is stored once and named by its digest."""
+
+    def store(text: str) -> str:
+        digest = hashlib.sha256(text.encode()).hexdigest()
+        database.execute("INSERT OR IGNORE INTO texts VALUES (?, ?)", (digest, text))
+        return digest
+
+    return _with_contents(calls, store)
+
+
+def _unpacked(database: sqlite3.Connection, calls: tuple[Call, ...]) -> tuple[Call, ...]:
+    def fetch(digest: str) -> str:
+        if (row := database.execute("SELECT text FROM texts WHERE digest = ?", (digest,)).fetchone()) is None:
+            raise damaged()
+        return str(row[0])
+
+    return _with_contents(calls, fetch)
+
+
+def _with_contents(calls: tuple[Call, ...], convert: Callable[[str], str]) -> tuple[Call, ...]:
+    converted = {text: convert(text) for text in {message.content for call in calls for message in call.messages}}
+    return tuple(
+        replace(call, messages=tuple(replace(message, content=converted[message.content]) for message in call.messages))
+        for call in calls
+    )

@@ -1,0 +1,54 @@
+"""A table as a project stores it, and the tables and tests that a user's tabs and jobs share in memory."""
+
+import io
+import threading
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import pandas as pd
+from cachetools import LRUCache, cached
+
+from ..data import Column, Reading, Table
+from ..falsification import CheckSettings, Falsifier
+from ..hosting import user
+from .database import damaged
+
+_KEPT_IN_MEMORY = 12
+"""For all users together. Fewer than there are projects in use would have each edit test its graph from scratch."""
+
+
+@dataclass(frozen=True)
+class TableRecord:
+    """All of a table but its cells. Those are stored as read, so that no later reader can change a project's data."""
+
+    name: str
+    columns: tuple[Column, ...]
+    notes: tuple[str, ...]
+    reading: Reading
+    cells_digest: str
+
+
+def encode_cells(table: Table) -> bytes:
+    numbered = table.frame.set_axis([str(place) for place in range(len(table.columns))], axis="columns")
+    return numbered.to_parquet(index=False)
+
+
+@cached(LRUCache(_KEPT_IN_MEMORY), key=lambda record, _: (user(), repr(record)), lock=threading.Lock())
+def decode_table(record: TableRecord, fetch_cells: Callable[[], bytes]) -> Table:
+    try:
+        frame = pd.read_parquet(io.BytesIO(fetch_cells())).set_axis([c.name for c in record.columns], axis="columns")
+    except (ValueError, OSError, TypeError) as error:
+        raise damaged() from error
+    for column in record.columns:
+        if column.levels:
+            frame[column.name] = frame[column.name].astype("category").cat.set_categories(column.levels)
+    return Table(record.name, frame, record.columns, record.notes, record.reading)
+
+
+@cached(
+    LRUCache(_KEPT_IN_MEMORY),
+    key=lambda table, settings: (user(), table.digest, table.name, settings),
+    lock=threading.Lock(),
+)
+def shared_falsifier(table: Table, settings: CheckSettings) -> Falsifier:
+    return Falsifier(table, settings)

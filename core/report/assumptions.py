@@ -1,0 +1,63 @@
+"""What a report's conclusions rest on, and what is still open."""
+
+from ..graph import Rules
+from ..wording import arrow, counted, listed
+from .contents import Contents
+
+
+def assumptions(contents: Contents) -> list[tuple[str, str]]:
+    """Each is (name, explanation)."""
+    graph = contents.graph
+    drawn = [*graph.latent, *(f"one behind {a} and {b}" for a, b in graph.bidirected)]
+    beyond = f", apart from those drawn ({listed(drawn)})" if drawn else ""
+    return [
+        (
+            "No hidden common cause",
+            f"Nothing unmeasured drives two of the variables at once{beyond}. No test can establish this, and such a "
+            "cause can create an edge or bias an effect.",
+        ),
+        ("No feedback", "No variable affects itself through others within the time that one row covers."),
+        (
+            "Comparable, independent rows",
+            "The same mechanisms produced every row, no row influences another, and whether a row or a cell was "
+            "recorded does not depend on the outcome.",
+        ),
+        ("No exact cancelling", "Where one variable affects another, that shows as a relation in the data."),
+        (
+            "Within what was observed",
+            "Figures hold for cases like those in the table. An interval covers the luck of the sample, not the "
+            "chance that the graph is wrong.",
+        ),
+    ]
+
+
+def rule_sentences(rules: Rules) -> list[str]:
+    """The rules beyond those on single edges, which show with their edges."""
+    said = [f"Nothing in the graph causes {listed(rules.no_causes, 100)}."] * bool(rules.no_causes)
+    said += [f"Nothing in the graph is caused by {listed(rules.no_effects, 100)}."] * bool(rules.no_effects)
+    for place, tier in enumerate(rules.tiers, 1):
+        limits = ["No later tier causes them."] * (place < len(rules.tiers))
+        limits += ["None causes another."] * tier.unrelated
+        limits += ["They directly cause nothing beyond the next tier."] * tier.next_only
+        if tier.variables:
+            said.append(" ".join([f"Tier {place} in time: {listed(tier.variables, 100)}.", *limits]))
+    return said
+
+
+def open_points(contents: Contents) -> list[str]:
+    """What a reader of the summary alone must know."""
+    edges = [edge for edge in contents.edges if edge.facts.present]
+    points = []
+    if pairs := contents.tested.violated_pairs:
+        largest = "The largest: " * (len(pairs) > 1) + next(iter(pairs.values())).sentence
+        points.append(f"The graph leaves {counted(len(pairs), 'relation')} unexplained. {largest}")
+    if waiting := sum(not edge.accepted for edge in edges):
+        some = f"{waiting} of the {len(edges)} edges {'has' if waiting == 1 else 'have'} not"
+        points.append(f"{'No edge has' if waiting == len(edges) else some} been reviewed by an expert.")
+    if unsure := [edge.title for edge in edges if edge.unsure]:
+        points.append(f"The evidence leaves the direction open for {listed(unsure, 3)}.")
+    if unneeded := contents.tested.unnecessary_edges:
+        points.append(f"The data do not need {listed((arrow(*edge) for edge in unneeded), 3)}.")
+    if stale := sum(bool(saved.stale) for saved in contents.answers):
+        points.append(f"{counted(stale, 'answer is', 'answers are')} out of date, and left out of this summary.")
+    return points

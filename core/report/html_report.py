@@ -1,0 +1,80 @@
+"""The report: one HTML file with no script, which fetches nothing."""
+
+import base64
+from functools import cache
+
+import pandas as pd
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+
+from ..answers import number
+from ..examples import EXAMPLES
+from ..graph import difference, structural_hamming_distance, write_graph
+from ..paths import ASSETS
+from ..wording import arrow, counted, listed
+from . import assumptions, reproducing
+from .charts import bars_of, curve_of
+from .contents import Contents
+from .picture import picture_of
+from .story import VERDICT_TITLES, sentence_of
+from .tables import variable_table
+
+ROWS_SHOWN = 100
+
+
+@cache
+def _templates() -> Environment:
+    templates = Environment(
+        loader=FileSystemLoader(ASSETS / "report"),
+        autoescape=True,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+    )
+    templates.filters.update(
+        number=number,
+        counted=counted,
+        listed=listed,
+        share="{:.0%}".format,
+        place="{:.2f}".format,
+        point=lambda point: f"{point.real:.1f} {point.imag:.1f}",
+    )
+    templates.globals.update(bars_of=bars_of, curve_of=curve_of, sentence_of=sentence_of, titles=VERDICT_TITLES)
+    return templates
+
+
+def report_html(contents: Contents) -> str:
+    graph, table, truth = contents.graph, contents.table, contents.truth
+    graph_file = write_graph(graph, "json", contents.positions, contents.review.rules_in_force).content
+    credits = {example.credit for example in EXAMPLES}
+    page = _templates().get_template("report.html")
+    return page.render(
+        c=contents,
+        picture=picture_of(contents),
+        errors=structural_hamming_distance(graph, truth) if truth and truth.nodes == graph.nodes else None,
+        open_points=assumptions.open_points(contents),
+        assumptions=assumptions.assumptions(contents),
+        rules=assumptions.rule_sentences(contents.review.rules_in_force),
+        changes=_changes_in_review(contents),
+        variables=variable_table(contents).to_dict("records"),
+        credits=[note for note in table.notes if note in credits],
+        # Notes on how a file was read can quote its cells.
+        reading_notes=[note for note in table.notes if note not in credits and contents.with_rows],
+        facts=reproducing.facts(contents),
+        commands=reproducing.commands(contents),
+        graph_name=reproducing.GRAPH_FILE,
+        graph_base64=base64.b64encode(graph_file).decode(),
+        rows=_rows(contents) if contents.with_rows else [],
+    )
+
+
+def _changes_in_review(contents: Contents) -> list[str]:
+    if not contents.run or not contents.review.origin:
+        return []
+    changed = difference(contents.iterations[contents.review.origin[1] - 1].graph, contents.graph)
+    kinds = {"added": changed.added, "removed": changed.removed, "turned to": changed.reversed}
+    return [f"{verb} {arrow(*edge)}" for verb, edges in kinds.items() for edge in edges]
+
+
+def _rows(contents: Contents) -> list[list[str]]:
+    rows = contents.table.frame[list(contents.review.variables)].head(ROWS_SHOWN).itertuples(index=False)
+    return [["" if pd.isna(c) else f"{c:.10g}" if isinstance(c, float) else str(c) for c in row] for row in rows]

@@ -1,0 +1,103 @@
+"""The geometry of the report's graph, with decisions and test results drawn over it. Points are complex numbers."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from ..graph import Edge, node_size, wrap_label
+from .contents import Contents
+
+_MARGIN, _CLEARANCE = 12, 4
+_MOST_VIOLATIONS = 10
+_STRAIGHT, _BENT = (0, 0.15, -0.15, 0.3, -0.3), (0.22, -0.22, 0.4, -0.4)
+_LEGEND = {
+    "accepted": "Causes, accepted in review",
+    "edge": "Causes, not reviewed",
+    "unneeded": "The data do not need it",
+    "undirected": "Direction open",
+    "hidden": "Hidden common cause",
+    "violation": "Related, but not explained",
+}
+
+
+@dataclass(frozen=True)
+class Box:
+    lines: list[str]
+    centre: complex
+    size: complex
+    latent: bool
+
+    def rim(self, towards: complex) -> complex:
+        way = (towards - self.centre) or 1
+        reach = max(abs(way.real) / (self.size.real / 2 + 3), abs(way.imag) / (self.size.imag / 2 + 3))
+        return self.centre + way / reach
+
+    def covers(self, points: np.ndarray) -> int:
+        off, half = points - self.centre, self.size / 2 + _CLEARANCE * (1 + 1j)
+        return int(np.sum((np.abs(off.real) < half.real) & (np.abs(off.imag) < half.imag)))
+
+
+@dataclass(frozen=True)
+class Line:
+    style: str
+    start: complex
+    control: complex
+    end: complex
+    strength: float
+    unsure: bool
+
+    def at(self, share: np.ndarray) -> np.ndarray:
+        return (1 - share) ** 2 * self.start + 2 * share * (1 - share) * self.control + share**2 * self.end
+
+    @property
+    def middle(self) -> complex:
+        return complex(self.at(np.array(0.5)))
+
+
+@dataclass(frozen=True)
+class Picture:
+    boxes: list[Box]
+    lines: list[Line]
+    corner: complex
+    size: complex
+    legend: dict[str, str]
+    """What each style that occurs means."""
+
+
+def picture_of(contents: Contents) -> Picture:
+    graph, places = contents.graph, contents.positions
+    boxes = {
+        name: Box(wrap_label(name).split("\n"), complex(*places[name]), complex(*node_size(name)), name in graph.latent)
+        for name in graph.nodes
+    }
+    lines = [
+        _line(boxes, test.pair, "violation") for test in [*contents.tested.violated_pairs.values()][:_MOST_VIOLATIONS]
+    ]
+    lines += [_line(boxes, pair, "hidden") for pair in graph.bidirected]
+    for edge in contents.edges:
+        if edge.facts.present:
+            styles = {"undirected": not edge.facts.directed, "accepted": edge.accepted, "unneeded": edge.unneeded}
+            style = next((style for style in styles if styles[style]), "edge")
+            lines.append(_line(boxes, edge.facts.edge, style, edge.strength or 0, edge.unsure and edge.facts.directed))
+    corners = [box.centre + side * box.size for box in boxes.values() for side in (-0.5, 0.5)]
+    points = np.concatenate([corners or [0j], *(line.at(np.linspace(0, 1, 9)) for line in lines)])
+    low, high = (complex(end(points.real), end(points.imag)) for end in (np.min, np.max))
+    margin, used = _MARGIN * (1 + 1j), {line.style for line in lines}
+    legend = {style: meaning for style, meaning in _LEGEND.items() if style in used}
+    return Picture(list(boxes.values()), lines, low - margin, high - low + 2 * margin, legend)
+
+
+def _line(boxes: dict[str, Box], pair: Edge, style: str, strength: float = 0.3, unsure: bool = False) -> Line:
+    """The least bent of the curves that pass behind the fewest other boxes."""
+    a, b = (boxes[name] for name in pair)
+    others = [box for name, box in boxes.items() if name not in pair]
+    tried: dict[int, Line] = {}
+    for bend in _BENT if style in ("violation", "hidden") else _STRAIGHT:
+        aside = (a.centre + b.centre) / 2 - 1j * bend * (b.centre - a.centre)
+        start, end = a.rim(aside), b.rim(aside)
+        line = Line(style, start, aside if bend else (start + end) / 2, end, strength, unsure)
+        points = line.at(np.linspace(0, 1, 30))
+        tried.setdefault(sum(box.covers(points) for box in others), line)
+        if 0 in tried:
+            break
+    return tried[min(tried)]
