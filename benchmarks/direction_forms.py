@@ -6,29 +6,29 @@ from functools import partial
 
 from core.direction import Evaluation, ReliabilityWeights, shipped_scores
 from core.direction.folds import INNER_FOLDS, Rule, best_temperature, loss_curve, out_of_fold
-from core.direction.score_fusion import Form, Fusion
+from core.direction.score_fusion import FusionPriors, ScoreFusion
 from core.direction.scoreset import Evidence
 from core.direction.variants import Variant
 
 _PRIORS = ((1.0, 0.0), (0.0, 0.0), (0.2, 0.2))
 _DATA_FORMS = [
-    Form(*prior, spread, clear) for prior, spread, clear in itertools.product(_PRIORS, (0.1, 0.3, 1), (0, 1))
+    FusionPriors(*prior, spread, clear) for prior, spread, clear in itertools.product(_PRIORS, (0.1, 0.3, 1), (0, 1))
 ]
 _MODEL_FORMS = [
-    Form(clear=clear, most_undone=undone, doubt=doubt)
+    FusionPriors(clear=clear, most_undone=undone, doubt=doubt)
     for (clear, undone), doubt in itertools.product(((0, 0.7), (1, 0.7), (1, 100)), (0, 1.7))
 ]
 
 
-def _fit(form: Form, with_model: bool, evidence: Evidence) -> Rule:
+def _fit(form: FusionPriors, with_model: bool, evidence: Evidence) -> Rule:
     if not with_model:
-        return Fusion(evidence, with_model=False, form=form).log_odds
+        return ScoreFusion(evidence, with_model=False, form=form).log_odds
     temperature = best_temperature(out_of_fold(partial(_fit, form, False), evidence, INNER_FOLDS))
-    return Fusion(evidence, temperature, form=form).log_odds
+    return ScoreFusion(evidence, temperature, form=form).log_odds
 
 
-def _choosing(forms: Sequence[Form], with_model: bool, evidence: Evidence, _: ReliabilityWeights) -> Rule:
-    def loss(form: Form) -> float:
+def _choosing(forms: Sequence[FusionPriors], with_model: bool, evidence: Evidence, _: ReliabilityWeights) -> Rule:
+    def loss(form: FusionPriors) -> float:
         return float(loss_curve(out_of_fold(partial(_fit, form, with_model), evidence, INNER_FOLDS)).min())
 
     return _fit(min(forms, key=loss), with_model, evidence)

@@ -13,7 +13,7 @@ from core.direction import Calibration, Findings, Pair, Predictions, Variable
 from core.direction.opinion import Opinion
 from core.direction.sample import complete_rows
 from core.direction.scores import scores_on
-from core.examples import System, delivery, ecommerce
+from core.examples import SimulatedSystem, delivery, ecommerce
 
 from .direction_systems import SYSTEMS
 from .systems import HELD_OUT
@@ -42,7 +42,7 @@ def _textbook(kind: str, random: np.random.Generator) -> Pair:
     return Pair(Variable("X", x), Variable("Y", mean + noise))
 
 
-def _edges(systems: dict[str, System]) -> Iterator[Pair]:
+def _edges(systems: dict[str, SimulatedSystem]) -> Iterator[Pair]:
     for context, system in systems.items():
         table = table_from_frame(system.sample(_ROWS, seed=1))
         yield from (direction.pair_of(table, *edge, context) for edge in system.graph.edges)

@@ -4,9 +4,9 @@ import numpy as np
 from numpy import ndarray
 from scipy.special import expit
 
-from core.examples import Noise, System
+from core.examples import Noise, SimulatedSystem
 
-SOFTWARE, LENDER, HOTEL = System(), System(), System()
+SOFTWARE, LENDER, HOTEL = SimulatedSystem(), SimulatedSystem(), SimulatedSystem()
 SYSTEMS = {
     "Customer accounts of a subscription software company.": SOFTWARE,
     "Personal loans made by a bank.": LENDER,

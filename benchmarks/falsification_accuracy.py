@@ -8,7 +8,7 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from core.falsification import Falsifier, Verdict
-from core.independence import Claim, Independence
+from core.independence import Claim, IndependenceTester
 
 from .falsification_systems import INDEPENDENT, SHAPES, Case, conditions, dependent, rcit, system, table_of
 
@@ -24,7 +24,7 @@ def rates(trial: Trial, runs: int, *seed: int) -> str:
 def _rejections(case: Case, rows: int, with_rcit: bool, rng: np.random.Generator) -> list[bool]:
     cells = case(rng, rows)
     table, claim = table_of(cells), Claim("x", "y", tuple(conditions(cells)))
-    outcome = Independence(table).test(*claim)
+    outcome = IndependenceTester(table).test(*claim)
     if outcome.p_value is None:
         raise AssertionError(outcome.untestable)
     if not with_rcit:

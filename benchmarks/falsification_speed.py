@@ -21,7 +21,7 @@ from core.data import Table
 from core.falsification import Falsifier
 from core.falsification.permutation_test import shuffles
 from core.graph import CycleError, Graph
-from core.independence import Claim, Independence
+from core.independence import Claim, IndependenceTester
 
 from .falsification_systems import rcit, system
 
@@ -47,7 +47,7 @@ def distinct_claims(table: Table, graph: Graph, permutations: int) -> list[Claim
 
 
 def _markov_tests(table: Table, claims: list[Claim]) -> None:
-    Independence(table).test_all(claims)
+    IndependenceTester(table).test_all(claims)
 
 
 def _dowhy(table: Table, claim: Claim) -> None:

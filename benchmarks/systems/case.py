@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from core.data import Table, table_from_frame
-from core.examples import Noise, System
+from core.examples import Noise, SimulatedSystem
 from core.examples.simulation import Equation
 
 
@@ -16,7 +16,7 @@ class Case:
     kind: str
     rows: int
     context: str
-    system: System
+    system: SimulatedSystem
     blank: float = 0.0
     """The share of cells that are missing."""
 
@@ -25,9 +25,9 @@ class Case:
         return table_from_frame(frame.mask(np.random.default_rng(seed).random(frame.shape) < self.blank), self.name)
 
 
-def system(**equations: Equation | tuple[int, Equation]) -> System:
+def system(**equations: Equation | tuple[int, Equation]) -> SimulatedSystem:
     """Each equation takes a `Noise` and then its causes by name. One with a number before it is rounded to that."""
-    made = System()
+    made = SimulatedSystem()
     for name, given in equations.items():
         decimals, equation = given if isinstance(given, tuple) else (None, given)
         equation.__name__ = name

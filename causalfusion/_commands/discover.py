@@ -50,7 +50,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Output:
-    from core.discovery import Discovery, disagreements, outlook
+    from core.discovery import Discovery, disagreements, estimate_cost
     from core.errors import ModelError
     from core.falsification import CheckSettings, Falsifier
     from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
@@ -69,8 +69,8 @@ def run(arguments: argparse.Namespace) -> Output:
     model = open_chosen_model(arguments) if task.settings.method.uses_model else None
     discovery = Discovery(task, Falsifier(task.table, CheckSettings(seed=arguments.seed)), model, console())
     if arguments.preview:
-        return preview(outlook(task, model), model)
-    announce(outlook(task, model), model)
+        return preview(estimate_cost(task, model), model)
+    announce(estimate_cost(task, model), model)
     try:
         for iteration in discovery.iterations():
             if iteration.finished:

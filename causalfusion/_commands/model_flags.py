@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from . import Output, bounded, progress
 
 if TYPE_CHECKING:
-    from core.discovery import Outlook
+    from core.discovery import CostEstimate
     from core.llm import Model, ModelChoice
     from core.progress import Watcher
 
@@ -61,7 +61,7 @@ def open_chosen_model(arguments: argparse.Namespace) -> "Model | None":
     return model
 
 
-def announce(outlook: "Outlook", model: "Model | None") -> None:
+def announce(outlook: "CostEstimate", model: "Model | None") -> None:
     """Say on standard error what a run is likely to take."""
     from core.llm import estimate
 
@@ -70,7 +70,7 @@ def announce(outlook: "Outlook", model: "Model | None") -> None:
     progress(f"Estimate: {expected}{over}")
 
 
-def preview(outlook: "Outlook", model: "Model | None") -> Output:
+def preview(outlook: "CostEstimate", model: "Model | None") -> Output:
     """In place of a run: its first prompt of each kind, and the estimate."""
     from core.llm import estimate
 

@@ -20,7 +20,7 @@ _HOWS: dict[str, Literal["percent", "shift", "set"]] = {"By %": "percent", "Add"
 
 
 @dataclass(frozen=True)
-class Subject:
+class FormContext:
     project: Project
     table: Table
     graph: Graph
@@ -47,7 +47,7 @@ def switch(label: str, options: Sequence[str], name: str) -> str:
     return str(chosen)
 
 
-def subject(project: Project) -> Subject:
+def subject(project: Project) -> FormContext:
     table, review = project.table, project.review
     digraph = review.graph.to_networkx()
     names = [name for name in review.variables if table.column(name).kind not in (Kind.DATE, Kind.TEXT)]
@@ -58,14 +58,14 @@ def subject(project: Project) -> Subject:
     column, level = table.column(outcome), ""
     if column.kind is Kind.CATEGORICAL and column.levels:
         level = st.selectbox("The chance that it is", column.levels[::-1], **kept(f"level-{outcome}"))
-    return Subject(project, table, review.graph, outcome, level)
+    return FormContext(project, table, review.graph, outcome, level)
 
 
-def drivers(about: Subject) -> DriversQuestion:
+def drivers(about: FormContext) -> DriversQuestion:
     return DriversQuestion(about.outcome, about.level)
 
 
-def effect(about: Subject) -> EffectQuestion:
+def effect(about: FormContext) -> EffectQuestion:
     cause = st.selectbox("Cause", about.causes, **kept(f"cause-{about.outcome}"))
     column = about.table.column(cause)
     if not column.levels and switch("Size of the change", ("Per unit", "From … to …"), "span") == "Per unit":
@@ -76,7 +76,7 @@ def effect(about: Subject) -> EffectQuestion:
     return EffectQuestion(cause, about.outcome, start, end, about.level)
 
 
-def what_if(about: Subject) -> WhatIfQuestion | None:
+def what_if(about: FormContext) -> WhatIfQuestion | None:
     names = st.multiselect("Change", about.causes, about.causes[:1], **kept(f"moved-{about.outcome}"))
     changes = tuple(_intervention(about.table, about.table.column(name)) for name in names)
     row = None

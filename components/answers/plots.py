@@ -7,7 +7,7 @@ from typing import Any
 
 import plotly.graph_objects as go
 
-from core.answers import Answer, Chart, Effect, Value, number
+from core.answers import Answer, Chart, EffectEstimate, Value, number
 
 from ..common import charts
 from ..common.text import chart_text
@@ -100,7 +100,7 @@ def _dots(values: Sequence[Value]) -> go.Figure:
     return figure.update_xaxes(range=(low - 0.05 * (high - low or 1), high + 0.3 * (high - low or 1)))
 
 
-def dose_response(effect: Effect, levelled: bool, key: str) -> None:
+def dose_response(effect: EffectEstimate, levelled: bool, key: str) -> None:
     doses = effect.curve
     if levelled:
         values = [Value(str(dose.at), dose.value, dose.low, dose.high) for dose in doses]

@@ -18,7 +18,7 @@ _MOMENT = 0.4  # an answer that comes within this many seconds needs no progress
 @dataclass(frozen=True)
 class Topic:
     kinds: tuple[str, ...]
-    form: Callable[[forms.Subject], Question | None]
+    form: Callable[[forms.FormContext], Question | None]
     invitation: str
     explanation: str
 

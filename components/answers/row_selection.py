@@ -9,12 +9,12 @@ from core.projects import take_second_table
 from core.wording import counted, listed
 
 from ..common import text, uploads
-from .forms import Subject, kept, number, switch
+from .forms import FormContext, kept, number, switch
 
 _FILE = "Second file"
 
 
-def change(about: Subject) -> ChangeQuestion | None:
+def change(about: FormContext) -> ChangeQuestion | None:
     way = switch("Compare", ("Periods", "Groups", _FILE), "compare")
     if way == _FILE:
         return ChangeQuestion(about.outcome, level=about.level) if _second(about) else None
@@ -22,7 +22,7 @@ def change(about: Subject) -> ChangeQuestion | None:
     return ChangeQuestion(about.outcome, *sides, about.level) if sides else None
 
 
-def unusual(about: Subject) -> UnusualQuestion | None:
+def unusual(about: FormContext) -> UnusualQuestion | None:
     in_second = switch("Row of", ("This table", _FILE), "row-of") == _FILE
     if not (table := _second(about) if in_second else about.table):
         return None
@@ -36,7 +36,7 @@ def unusual(about: Subject) -> UnusualQuestion | None:
     return UnusualQuestion(about.outcome, row, in_second)
 
 
-def _second(about: Subject) -> Table | None:
+def _second(about: FormContext) -> Table | None:
     second = about.project.second_table
     if second:
         text.paragraph(f"{second.name}, {counted(second.rows, 'row')}", strong=True)
@@ -46,7 +46,7 @@ def _second(about: Subject) -> Table | None:
     return second
 
 
-def _periods(about: Subject) -> tuple[Rows, Rows] | None:
+def _periods(about: FormContext) -> tuple[Rows, Rows] | None:
     """At first, the two halves."""
     table = about.table
     usable = [c for c in table.columns if c.name != about.outcome and c.missing < table.rows]
@@ -68,7 +68,7 @@ def _periods(about: Subject) -> tuple[Rows, Rows] | None:
     return (sides[0], sides[1]) if sides[1:] else None
 
 
-def _groups(about: Subject) -> tuple[Rows, Rows] | None:
+def _groups(about: FormContext) -> tuple[Rows, Rows] | None:
     names = [column.name for column in about.table.columns if column.levels[1:] and column.name != about.outcome]
     if not names:
         text.paragraph("No other column has groups. To compare ranges of a number, choose Periods.", muted=True)

@@ -71,7 +71,7 @@ def button(shown: ScoreSet) -> None:
         def begin(model: Model | None) -> None:
             st.session_state[_JOB] = start_job(_JOB, lambda job: _evaluated(work(model, job), job))
 
-        preview = consent.Preview(
+        preview = consent.PromptPreview(
             "calibration",
             lambda model: first_requests(lambda asked: sample(asked, Job()), model),
             "the two names and the context of each pair",

@@ -75,8 +75,8 @@ def panel(findings: Findings) -> None:
         model_picker.picker(disabled=False)
 
 
-def _preview(findings: Findings) -> consent.Preview:
-    return consent.Preview(
+def _preview(findings: Findings) -> consent.PromptPreview:
+    return consent.PromptPreview(
         "direction",
         lambda model: first_requests(lambda asked: consult(findings, asked, Watcher()), model),
         "the names of the two variables, the context and what your knowledge says of them",

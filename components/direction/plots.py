@@ -4,7 +4,7 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.direction import Calibration, Fit, Judgement, Pair, Variable, fits, stability
+from core.direction import Calibration, DirectionFit, Judgement, Pair, Variable, fits, stability
 from core.projects import Job, Project, start_job
 from core.wording import arrow, counted
 
@@ -24,7 +24,7 @@ def both_fits(pair: Pair) -> None:
             _fit(fit, colour)
 
 
-def _fit(fit: Fit, colour: str) -> None:
+def _fit(fit: DirectionFit, colour: str) -> None:
     across = _scattered(fit.cause, 1)
 
     def cloud(heights: np.ndarray, vertical: dict[str, object]) -> go.Figure:

@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.discovery import Outlook, Task, outlook
+from core.discovery import CostEstimate, Task, estimate_cost
 from core.errors import InputError
 from core.llm import Model, estimate, open_model
 from core.projects import Project
@@ -28,10 +28,10 @@ def show(project: Project) -> None:
     text.paragraph(words, muted=True)
 
 
-def _outlook(task: Task, model: Model | None) -> Outlook:
+def _outlook(task: Task, model: Model | None) -> CostEstimate:
     """Worked out again only after a change, since it searches the knowledge and the page reruns on every click."""
     given = task.table.names, task.table.rows, task.knowledge, task.rules, task.settings, task.expert_notes
     basis = given, model and model.identity()
     if st.session_state.get("outlook-basis") != basis:
-        st.session_state.update({"outlook": outlook(task, model), "outlook-basis": basis})
+        st.session_state.update({"outlook": estimate_cost(task, model), "outlook-basis": basis})
     return st.session_state["outlook"]

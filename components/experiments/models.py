@@ -50,7 +50,7 @@ def _keep() -> None:
 
 def with_models(action: Callable[[list[Model]], object], names: Sequence[str], task: Task, plan: Plan) -> None:
     """Call ``action`` with those of the named models that are set up, after consent for each. Not for a callback."""
-    preview = consent.Preview(
+    preview = consent.PromptPreview(
         f"experiments on {task.table.digest}",
         partial(first_prompts, task, plan),
         consent.DISCOVERY.sent,

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.falsification import Benchmark, Report, Verdict
+from core.falsification import PermutationTest, Report, Verdict
 from core.report import VERDICT_TITLES
 from core.wording import arrow
 
@@ -18,7 +18,7 @@ def banner(report: Report) -> None:
     text.callout(VERDICT_TITLES[report.verdict], report.headline, _TONES[report.verdict])
 
 
-def details(report: Report, benchmark: Benchmark | None) -> None:
+def details(report: Report, benchmark: PermutationTest | None) -> None:
     """Every test with its p-value, minimality, falsifiability and the comparison with shuffled graphs."""
     values = [
         (f"{report.violation_fraction:.0%}", "of claims rejected at 0.05, uncorrected"),

@@ -6,7 +6,7 @@ from html import escape
 
 import streamlit as st
 
-from core.discovery import outlook
+from core.discovery import estimate_cost
 from core.errors import InputError
 from core.llm import Model, ModelChoice, Request, agree, has_agreed, open_model, permitted
 
@@ -17,7 +17,7 @@ Action = Callable[[Model | None], object]
 
 
 @dataclass(frozen=True)
-class Preview:
+class PromptPreview:
     """What some work sends. The user agrees once for each topic, project and model."""
 
     topic: str
@@ -31,10 +31,10 @@ class Preview:
 
 def _project_requests(model: Model) -> Sequence[Request]:
     project = session.project()
-    return outlook(project.task, model).requests if project else ()
+    return estimate_cost(project.task, model).requests if project else ()
 
 
-DISCOVERY = Preview(
+DISCOVERY = PromptPreview(
     "discovery",
     _project_requests,
     "the names, kinds and descriptions of the variables, your knowledge, notes and rules, and test summaries",
@@ -42,7 +42,7 @@ DISCOVERY = Preview(
 )
 
 
-def then(chosen: ModelChoice, action: Action, preview: Preview | None) -> None:
+def then(chosen: ModelChoice, action: Action, preview: PromptPreview | None) -> None:
     """Call ``action`` with the model, after any consent. With no ``preview``, it sends nothing of the user's."""
     project = session.project()
     try:
@@ -90,7 +90,7 @@ def _ask_to_download(chosen: ModelChoice, action: Action) -> None:
 
 
 @st.dialog("Send this to the model?", width="large")
-def _ask_to_send(chosen: ModelChoice, action: Action, preview: Preview, subject: str) -> None:
+def _ask_to_send(chosen: ModelChoice, action: Action, preview: PromptPreview, subject: str) -> None:
     try:
         model = open_model(chosen)
         requests = preview.requests(model) if model else ()

@@ -34,7 +34,7 @@ def _keep(chosen: ModelChoice) -> None:
     st.session_state[_CHOICE] = chosen
 
 
-def with_model(action: consent.Action, needed: bool = True, preview: consent.Preview = consent.DISCOVERY) -> None:
+def with_model(action: consent.Action, needed: bool = True, preview: consent.PromptPreview = consent.DISCOVERY) -> None:
     """Call ``action`` with the chosen model, after consent to a download or to ``preview``. Not for a callback."""
     consent.then(choice() if needed else ModelChoice(), action, preview)
 

@@ -5,20 +5,20 @@ import streamlit as st
 
 from core.errors import InputError
 from core.graph import Graph, read_graph
-from core.projects import Project, Version, contrast, foreign_graph, placed, respelled, take_version, versions
+from core.projects import Project, Version, foreign_graph, link_differences, placed, respelled, take_version, versions
 from core.wording import counted
 
 from ..common import session, text
 from ..graph import canvas, verdict
 from ..graph.scene import scene_of
 from . import starting
-from .state import Desk, callback
+from .state import ReviewState, callback
 
 _HEIGHT = "max(340px, 100vh - 400px)"
 
 
-def show(desk: Desk) -> None:
-    project = desk.project
+def show(state: ReviewState) -> None:
+    project = state.project
     with st.container(horizontal=True, vertical_alignment="center"):
         summary = st.container()
         with st.popover("Compare with a file", icon=":material/upload:", size="medium"):
@@ -42,15 +42,15 @@ def show(desk: Desk) -> None:
             st.button(
                 "Review this one",
                 key=f"take-{side}",
-                disabled=chosen[-1].graph == desk.review.graph,
+                disabled=chosen[-1].graph == state.review.graph,
                 help="It replaces the graph under review, under your present rules. Undo brings that back.",
                 on_click=callback(take_version, project, offered[key]),
             )
 
     left, right = (review.graph for review in chosen)
-    pairs = contrast(left, right)
+    pairs = link_differences(left, right)
     marks = {pair.pair: "differs" if pair.left and pair.right else "only" for pair in pairs}
-    known = desk.positions if desk.review.graph.edges else placed(max(left, right, key=lambda g: len(g.edges)))
+    known = state.positions if state.review.graph.edges else placed(max(left, right, key=lambda g: len(g.edges)))
     positions = placed(Graph((*left.nodes, *right.nodes)), known)
     with summary:
         differing = counted(len(pairs), "pair of variables is", "pairs of variables are")

@@ -12,7 +12,7 @@ from ..common import text
 from ..direction import card as direction_card
 from ..graph import edits
 from . import dependence_plot
-from .state import Desk, callback, key
+from .state import ReviewState, callback, key
 
 DECISIONS = {
     Decision.UNDECIDED: "Undecided",
@@ -23,20 +23,20 @@ DECISIONS = {
 _MOVE_ON = ("accept", "orient", "orient_back", "reject", "unlink", "delete")
 
 
-def show(desk: Desk) -> None:
-    if desk.hidden_pair:
-        _hidden_cause(desk, desk.hidden_pair)
+def show(state: ReviewState) -> None:
+    if state.hidden_pair:
+        _hidden_cause(state, state.hidden_pair)
         return
-    if not (facts := desk.facts):
-        _nothing_to_decide(desk)
+    if not (facts := state.facts):
+        _nothing_to_decide(state)
         return
-    doubt = next((doubt for doubt in desk.queue if doubt.edge == facts.edge), None)
+    doubt = next((doubt for doubt in state.queue if doubt.edge == facts.edge), None)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", wrap=False):
         if doubt:
-            text.label(f"{desk.queue.index(doubt) + 1} of {len(desk.queue)} to decide, most doubtful first")
+            text.label(f"{state.queue.index(doubt) + 1} of {len(state.queue)} to decide, most doubtful first")
         else:
             text.label(DECISIONS[facts.decision])
-        _queue_buttons(desk, facts.edge, in_queue=doubt is not None)
+        _queue_buttons(state, facts.edge, in_queue=doubt is not None)
     with st.container(key="card-title"):
         text.paragraph(arrow(*facts.edge) if facts.directed else " — ".join(facts.edge), strong=True)
     with st.container(horizontal=True, gap="xsmall", key="card-actions"):
@@ -45,24 +45,24 @@ def show(desk: Desk) -> None:
                 label,
                 key=key(action, facts.edge),
                 type="primary" if action == "accept" and facts.present else "secondary",
-                shortcut=desk.tab.shortcut(shortcut),
+                shortcut=state.tab.shortcut(shortcut),
                 size="medium",
                 on_click=_decide,
-                args=(desk, action, facts.edge),
+                args=(state, action, facts.edge),
             )
     with st.container(gap="xsmall"):  # containers keep the plot and the note in their places from edge to edge
         if doubt and doubt.reason:
             text.callout("", doubt.reason, "warn")
-        text.bullets(_evidence(desk, facts))
-        if (evidence := desk.review.evidence_for(facts.edge)) and evidence.quote:
+        text.bullets(_evidence(state, facts))
+        if (evidence := state.review.evidence_for(facts.edge)) and evidence.quote:
             text.callout("From your knowledge", f"“{' '.join(evidence.quote.split())}”")
         if facts.present:
-            direction_card.show(desk.project, facts.edge)
+            direction_card.show(state.project, facts.edge)
     with st.container(gap="xsmall"):
         if facts.test and facts.test.needed is not None:
-            dependence_plot.show(desk.project.falsifier.dependence(*facts.edge, facts.test.given), "edge-plot")
-    _note(desk, facts)
-    _analysis(desk, facts)
+            dependence_plot.show(state.project.falsifier.dependence(*facts.edge, facts.test.given), "edge-plot")
+    _note(state, facts)
+    _analysis(state, facts)
 
 
 def _offers(facts: EdgeFacts) -> Iterator[tuple[str, str, str]]:
@@ -86,21 +86,21 @@ def _offers(facts: EdgeFacts) -> Iterator[tuple[str, str, str]]:
         yield "undecide", "Withdraw decision", "W"
 
 
-def _decide(desk: Desk, action: str, edge: Edge) -> None:
-    _save_note(desk, edge)
-    if edits.apply(desk.project, action, edge):
-        queued = any(doubt.edge == edge for doubt in desk.queue)
-        desk.tab.look_at(neighbour(desk.queue, edge) if queued and action in _MOVE_ON else edge)
+def _decide(state: ReviewState, action: str, edge: Edge) -> None:
+    _save_note(state, edge)
+    if edits.apply(state.project, action, edge):
+        queued = any(doubt.edge == edge for doubt in state.queue)
+        state.tab.look_at(neighbour(state.queue, edge) if queued and action in _MOVE_ON else edge)
 
 
-def _queue_buttons(desk: Desk, edge: Edge, in_queue: bool) -> None:
+def _queue_buttons(state: ReviewState, edge: Edge, in_queue: bool) -> None:
     def go(target: Edge | None) -> None:
-        _save_note(desk, edge)
-        desk.tab.look_at(target)
+        _save_note(state, edge)
+        state.tab.look_at(target)
 
-    onward = "Skip" if in_queue else f"Next of {len(desk.queue)} undecided"
+    onward = "Skip" if in_queue else f"Next of {len(state.queue)} undecided"
     for label, step, shortcut in (("Back", -1, "B"), (onward, 1, "S"))[not in_queue :]:
-        if target := neighbour(desk.queue, edge, step):
+        if target := neighbour(state.queue, edge, step):
             name = key(f"queue{step}", edge)
             st.button(
                 label,
@@ -108,15 +108,15 @@ def _queue_buttons(desk: Desk, edge: Edge, in_queue: bool) -> None:
                 on_click=go,
                 args=(target,),
                 type="tertiary",
-                shortcut=desk.tab.shortcut(shortcut),
+                shortcut=state.tab.shortcut(shortcut),
                 size="small",
             )
 
 
-def _evidence(desk: Desk, facts: EdgeFacts) -> Iterator[str]:
+def _evidence(state: ReviewState, facts: EdgeFacts) -> Iterator[str]:
     if not facts.present:
         yield "It is out of the graph, and every later run keeps it out."
-        if violation := desk.violations.get(unordered(*facts.edge)):
+        if violation := state.violations.get(unordered(*facts.edge)):
             yield f"The data still show a relation: {violation.sentence}"
         return
     yield from filter(None, (facts.relation, facts.need))
@@ -124,47 +124,47 @@ def _evidence(desk: Desk, facts: EdgeFacts) -> Iterator[str]:
         yield facts.reason if facts.proposer == "You" else f"Proposed by {facts.proposer.lower()}. {facts.reason}"
     if facts.unoriented and facts.directed:
         yield "Independence tests cannot tell which way it points."
-    evidence = desk.review.evidence_for(facts.edge)
+    evidence = state.review.evidence_for(facts.edge)
     if evidence and evidence.model_direction is not None:
         yield f"The language model gave this direction {evidence.model_direction:.0%}, uncalibrated."
     if evidence and evidence.stability is not None:
         yield f"It came back, pointing this way, in {evidence.stability:.0%} of random halves of the rows."
 
 
-def _note(desk: Desk, facts: EdgeFacts) -> None:
+def _note(state: ReviewState, facts: EdgeFacts) -> None:
     st.text_area(
         "Your note",
         facts.note,
-        key=_note_key(desk, facts.edge),
+        key=_note_key(state, facts.edge),
         max_chars=2000,
         height=68,
         placeholder="Why you decided so. The language model reads it in the next run.",
         on_change=_save_note,
-        args=(desk, facts.edge),
+        args=(state, facts.edge),
     )
 
 
-def _note_key(desk: Desk, edge: Edge) -> str:
+def _note_key(state: ReviewState, edge: Edge) -> str:
     """It changes with the saved note, so the field follows an undo but keeps what is being typed."""
-    return key("note", sorted(edge), desk.review.note(edge))
+    return key("note", sorted(edge), state.review.note(edge))
 
 
-def _save_note(desk: Desk, edge: Edge) -> None:
+def _save_note(state: ReviewState, edge: Edge) -> None:
     """The buttons call this too, since a click can cut short the run that leaving the field began."""
-    note = st.session_state.get(_note_key(desk, edge))
-    if note is not None and note.strip() != desk.review.note(edge):
-        edits.change(desk.project, "Wrote a note on {} and {}".format(*edge), lambda now: now.with_note(edge, note))
+    note = st.session_state.get(_note_key(state, edge))
+    if note is not None and note.strip() != state.review.note(edge):
+        edits.change(state.project, "Wrote a note on {} and {}".format(*edge), lambda now: now.with_note(edge, note))
 
 
-def _analysis(desk: Desk, facts: EdgeFacts) -> None:
-    if not (desk.review.origin and facts.present):
+def _analysis(state: ReviewState, facts: EdgeFacts) -> None:
+    if not (state.review.origin and facts.present):
         return
-    run, number = desk.review.origin
+    run, number = state.review.origin
     more = st.expander("The reasoning behind this graph", type="compact", key="analysis-more", on_change="rerun")
     if not more.open:
         return
     with more:
-        for iteration in desk.project.runs.iterations(run)[number - 1 : number]:
+        for iteration in state.project.runs.iterations(run)[number - 1 : number]:
             if facts.edge not in (*iteration.graph.edges, *iteration.graph.undirected):
                 text.paragraph("This edge came later, so what follows is not about it.", muted=True)
             if iteration.analysis:
@@ -172,17 +172,17 @@ def _analysis(desk: Desk, facts: EdgeFacts) -> None:
             text.bullets(iteration.steps, f"What run {run} did in iteration {number}")
 
 
-def _hidden_cause(desk: Desk, pair: Edge) -> None:
+def _hidden_cause(state: ReviewState, pair: Edge) -> None:
     text.label("Hidden common cause")
     with st.container(key="card-title"):
         text.paragraph(" ↔ ".join(pair), strong=True)
     text.paragraph("Something that is not measured affects both, so the graph expects the two to be related.")
-    arguments = (desk.project, "unconfound", pair)
+    arguments = (state.project, "unconfound", pair)
     st.button("Remove", key("unconfound", pair), size="medium", on_click=callback(edits.apply, *arguments))
 
 
-def _nothing_to_decide(desk: Desk) -> None:
-    if edges := desk.review.graph.edges:
+def _nothing_to_decide(state: ReviewState) -> None:
+    if edges := state.review.graph.edges:
         text.callout(
             "Every edge is decided",
             f"You have accepted {counted(len(edges), 'edge')}. Download the graph, or run again: every method obeys.",

@@ -10,7 +10,7 @@ from core.wording import counted
 from ..common import session, text
 from ..graph import edits
 from .edge_card import DECISIONS
-from .state import Desk, callback, key
+from .state import ReviewState, callback, key
 
 _COLUMNS = {
     "": st.column_config.TextColumn(width=30),
@@ -21,14 +21,14 @@ _COLUMNS = {
 _FOR_SEVERAL = {"accept": "Accept", "reject": "Not this direction", "unlink": "No direct link", "delete": "Delete"}
 
 
-def show(desk: Desk) -> None:
+def show(state: ReviewState) -> None:
     with st.container(gap="xsmall"):
-        _table(desk)
-    _adder(desk)
+        _table(state)
+    _adder(state)
 
 
-def _table(desk: Desk) -> None:
-    rows = all_edge_facts(desk.review, desk.report, desk.project.table)
+def _table(state: ReviewState) -> None:
+    rows = all_edge_facts(state.review, state.report, state.project.table)
     if not rows:
         text.paragraph("There are no edges yet. Add one below.", muted=True)
         return
@@ -37,9 +37,9 @@ def _table(desk: Desk) -> None:
     def picked() -> None:
         selection = st.session_state[name]["selection"]
         for place in [row for row, _ in selection["cells"]] or selection["rows"][-1:]:
-            desk.tab.look_at(rows[place].edge)
+            state.tab.look_at(rows[place].edge)
 
-    places = {doubt.edge: place for place, doubt in enumerate(desk.queue, 1)}
+    places = {doubt.edge: place for place, doubt in enumerate(state.queue, 1)}
     frame = pd.DataFrame([_row(facts, places.get(facts.edge)) for facts in rows])
     table = st.dataframe(
         frame.astype({"Strength": float, "Doubt": "Int64"}),
@@ -59,7 +59,7 @@ def _table(desk: Desk) -> None:
         text.paragraph(f"{counted(len(ticked), 'row')} ticked", muted=True)
         for action, label in {**_FOR_SEVERAL, "undecide": "Withdraw decision"}.items():
             edges = [facts.edge for facts in ticked if _applies(action, facts)]
-            arguments = (desk.project, action, edges)
+            arguments = (state.project, action, edges)
             st.button(
                 label,
                 f"all-{action}",
@@ -91,19 +91,19 @@ def _row(facts: EdgeFacts, place: int | None) -> dict[str, object]:
     }
 
 
-def _adder(desk: Desk) -> None:
+def _adder(state: ReviewState) -> None:
     ends = [session.key(f"new-{end}") for end in ("cause", "effect")]
 
     def add() -> None:
         cause, effect = (st.session_state[name] for name in ends)
-        if cause and effect and edits.apply(desk.project, "draw", (cause, effect)):
-            desk.tab.look_at((cause, effect))
+        if cause and effect and edits.apply(state.project, "draw", (cause, effect)):
+            state.tab.look_at((cause, effect))
             st.session_state.update(dict.fromkeys(ends))
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
         chosen = [
             st.selectbox(
-                label, desk.review.graph.nodes, None, key=name, placeholder=label, label_visibility="collapsed"
+                label, state.review.graph.nodes, None, key=name, placeholder=label, label_visibility="collapsed"
             )
             for label, name in zip(("Cause", "Effect"), ends, strict=True)
         ]

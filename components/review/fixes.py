@@ -7,13 +7,13 @@ from core.wording import arrow
 
 from ..common import text
 from ..graph import edits
-from .state import Desk, callback, key
+from .state import ReviewState, callback, key
 
 _DONE = {"add": "Added", "remove": "Removed", "reverse": "Reversed"}
 
 
-def show(desk: Desk) -> None:
-    falsifier, graph, rules = desk.project.falsifier, desk.review.graph, desk.review.rules_in_force
+def show(state: ReviewState) -> None:
+    falsifier, graph, rules = state.project.falsifier, state.review.graph, state.review.rules_in_force
     slot = st.empty()  # clears the last graph's suggestions while the new ones are tried
     with st.spinner("Trying changes"):
         suggestions, hidden = falsifier.suggest(graph, rules), falsifier.hidden_cause(graph, rules)
@@ -27,7 +27,7 @@ def show(desk: Desk) -> None:
                 clears = suggestion.mended and suggestion.verdict is Verdict.CONSISTENT
                 text.paragraph(suggestion.sentence + " No violation would be left." * bool(clears))
                 name = key("fix", suggestion.action, suggestion.edge)
-                st.button("Apply", name, size="medium", on_click=_apply, args=(desk, suggestion))
+                st.button("Apply", name, size="medium", on_click=_apply, args=(state, suggestion))
         if suggestions:
             text.paragraph(
                 "Each was retested on its own. A better fit does not make it true, so it stays undecided.", True
@@ -38,11 +38,11 @@ def show(desk: Desk) -> None:
                 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                     barred = not any(rules.allows(*edge) for edge in (test.pair, test.pair[::-1]))
                     text.paragraph(" ↔ ".join(test.pair) + ", or else the direct link that your rules exclude" * barred)
-                    name, arguments = key("confound", test.pair), (desk.project, "confound", test.pair)
+                    name, arguments = key("confound", test.pair), (state.project, "confound", test.pair)
                     st.button("Mark hidden cause", name, size="medium", on_click=callback(edits.apply, *arguments))
 
 
-def _apply(desk: Desk, suggestion: Suggestion) -> None:
+def _apply(state: ReviewState, suggestion: Suggestion) -> None:
     description = f"{_DONE[suggestion.action]} {arrow(*suggestion.edge)}, as suggested"
-    if edits.change(desk.project, description, lambda review: review.with_suggestion(suggestion)):
-        desk.tab.edge, desk.tab.style = suggestion.edge, ""
+    if edits.change(state.project, description, lambda review: review.with_suggestion(suggestion)):
+        state.tab.edge, state.tab.style = suggestion.edge, ""

@@ -10,11 +10,11 @@ from ..common import session, text
 from ..graph import canvas, verdict
 from ..graph.scene import scene_of
 from .graph_editor import HEIGHT
-from .state import Desk, callback, key
+from .state import ReviewState, callback, key
 
 
-def show(desk: Desk) -> None:
-    project = desk.project
+def show(state: ReviewState) -> None:
+    project = state.project
     steps, now = project.history[::-1], project.step
     standing = set(lineage(steps, now))
     left, right = st.columns([7, 6], gap="medium")
@@ -45,7 +45,7 @@ def show(desk: Desk) -> None:
     report = project.falsifier.check(then.graph)
     with left:
         changes = difference(project.review_at(step.follows).graph, then.graph)
-        scene = scene_of(then.graph, placed(then.graph, desk.positions), report, then, changes)
+        scene = scene_of(then.graph, placed(then.graph, state.positions), report, then, changes)
         canvas.show(scene, session.key("history-canvas"), height=HEIGHT)
     with account:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

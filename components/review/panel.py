@@ -4,24 +4,24 @@ import streamlit as st
 
 from ..common import session
 from . import edge_card, fixes, verdict_panel, violations
-from .state import EDGE, FIXES, VIOLATIONS, Desk
+from .state import EDGE, FIXES, VIOLATIONS, ReviewState
 
 _CARDS = {EDGE: edge_card.show, VIOLATIONS: violations.show, FIXES: fixes.show}
 
 
-def show(desk: Desk) -> None:
-    verdict_panel.show(desk)
+def show(state: ReviewState) -> None:
+    verdict_panel.show(state)
     key = session.key("review-panel")
-    st.session_state[key] = desk.tab.panel
+    st.session_state[key] = state.tab.panel
 
     def switched() -> None:
-        desk.tab.panel = st.session_state[key]
+        state.tab.panel = st.session_state[key]
 
     # The count is a badge, since a label that changed under a click would lose that click.
-    badge = f'"{len(desk.violations)}"' if desk.violations else "none"
+    badge = f'"{len(state.violations)}"' if state.violations else "none"
     st.html(f"<style>.st-key-review-side {{ --violations: {badge}; }}</style>")
     st.segmented_control(
         "Show", list(_CARDS), required=True, key=key, on_change=switched, label_visibility="collapsed", width="stretch"
     )
-    with st.container(key=f"card-{desk.tab.panel.lower()}"):
-        _CARDS[desk.tab.panel](desk)
+    with st.container(key=f"card-{state.tab.panel.lower()}"):
+        _CARDS[state.tab.panel](state)

@@ -14,34 +14,34 @@ from core.wording import arrow, listed
 from ..common import session, text
 from ..graph import edits
 from . import downloads, verdict_panel
-from .state import Desk
+from .state import ReviewState
 
 _TIER_OPTIONS = {"unrelated": "Its members do not cause each other", "next_only": "It acts on the next tier only"}
 
 
-def show(desk: Desk) -> None:
-    rules = desk.review.rules
-    names = sorted({*desk.review.graph.nodes, *rules.variables})
+def show(state: ReviewState) -> None:
+    rules = state.review.rules
+    names = sorted({*state.review.graph.nodes, *rules.variables})
     left, right = st.columns([8, 5], gap="medium")
     with left:
-        _edges(desk, names)
-        _ends(desk, names)
-        _tiers(desk, names)
+        _edges(state, names)
+        _ends(state, names)
+        _tiers(state, names)
     with right:
-        verdict_panel.show(desk, disputes_open=True)
-        verdict_panel.last_edit(desk)
-        if waiting := sorted(rules.variables.difference(desk.review.graph.nodes)):
+        verdict_panel.show(state, disputes_open=True)
+        verdict_panel.last_edit(state)
+        if waiting := sorted(rules.variables.difference(state.review.graph.nodes)):
             text.paragraph(f"Rules on {listed(waiting)} wait until those columns are in the analysis again.", True)
         text.label("Rules file (Tetrad knowledge)")
-        _file(desk, names)
+        _file(state, names)
 
 
-def _change(desk: Desk, description: str, edit: Callable[[Rules], Rules]) -> None:
-    edits.change(desk.project, description, lambda review: review.with_rules(edit(review.rules)))
+def _change(state: ReviewState, description: str, edit: Callable[[Rules], Rules]) -> None:
+    edits.change(state.project, description, lambda review: review.with_rules(edit(review.rules)))
 
 
 def _choice(
-    desk: Desk,
+    state: ReviewState,
     label: str,
     options: Sequence[Any],
     current: Sequence[Any],
@@ -59,43 +59,43 @@ def _choice(
         what = (
             f"Added {listed(map(spelled, added), 3)} to" if added else f"Took {listed(map(spelled, dropped), 3)} out of"
         )
-        _change(desk, f"{what} “{label}”", lambda rules: edit(rules, chosen))
+        _change(state, f"{what} “{label}”", lambda rules: edit(rules, chosen))
 
     looks = {"placeholder": "Type to search", "select_all": False, "wrap": True, **looks}
     st.multiselect(label, options, format_func=spelled, key=key, on_change=changed, **looks)
 
 
-def _edges(desk: Desk, names: list[str]) -> None:
-    rules, edges = desk.review.rules, list(itertools.permutations(names, 2))
+def _edges(state: ReviewState, names: list[str]) -> None:
+    rules, edges = state.review.rules, list(itertools.permutations(names, 2))
     one_way, unlinked = split_forbidden(rules)
 
     def written(edge: tuple[str, str]) -> str:
         return arrow(*edge)
 
     text.paragraph("Every method obeys these rules, and your decisions on single edges are among them.", muted=True)
-    _choice(desk, "Required edges", edges, rules.required, lambda now, new: replace(now, required=new), written)
-    _choice(desk, "Not this direction", edges, one_way, lambda now, new: with_forbidden(now, new, unlinked), written)
+    _choice(state, "Required edges", edges, rules.required, lambda now, new: replace(now, required=new), written)
+    _choice(state, "Not this direction", edges, one_way, lambda now, new: with_forbidden(now, new, unlinked), written)
     pairs = list(itertools.combinations(names, 2))
-    _choice(desk, "No direct link", pairs, unlinked, lambda now, new: with_forbidden(now, one_way, new), " — ".join)
+    _choice(state, "No direct link", pairs, unlinked, lambda now, new: with_forbidden(now, one_way, new), " — ".join)
 
 
-def _ends(desk: Desk, names: list[str]) -> None:
-    rules, (left, right) = desk.review.rules, st.columns(2)
+def _ends(state: ReviewState, names: list[str]) -> None:
+    rules, (left, right) = state.review.rules, st.columns(2)
     with left:
         hint = "Nothing in this graph affects it: the weather, say, or a randomised treatment."
-        _choice(desk, "Has no causes", names, rules.no_causes, lambda r, new: replace(r, no_causes=new), help=hint)
+        _choice(state, "Has no causes", names, rules.no_causes, lambda r, new: replace(r, no_causes=new), help=hint)
     with right:
         hint = "It affects nothing in this graph: a final outcome."
-        _choice(desk, "Has no effects", names, rules.no_effects, lambda r, new: replace(r, no_effects=new), help=hint)
+        _choice(state, "Has no effects", names, rules.no_effects, lambda r, new: replace(r, no_effects=new), help=hint)
 
 
-def _tiers(desk: Desk, names: list[str]) -> None:
+def _tiers(state: ReviewState, names: list[str]) -> None:
     text.paragraph("Tiers group the variables by when they are settled. Nothing causes what came before it.", True)
-    for place, tier in enumerate((*desk.review.rules.tiers, Tier(()))):
-        _tier(desk, names, place, tier)
+    for place, tier in enumerate((*state.review.rules.tiers, Tier(()))):
+        _tier(state, names, place, tier)
 
 
-def _tier(desk: Desk, names: list[str], place: int, tier: Tier) -> None:
+def _tier(state: ReviewState, names: list[str], place: int, tier: Tier) -> None:
     label = f"Tier {place + 1}"
 
     def filled(rules: Rules, chosen: tuple[str, ...]) -> Rules:
@@ -103,10 +103,10 @@ def _tier(desk: Desk, names: list[str], place: int, tier: Tier) -> None:
 
     def toggled(option: str) -> None:
         changed = replace(tier, **{option: not getattr(tier, option)})  # type: ignore[arg-type]
-        _change(desk, f"Changed the options of “{label}”", lambda rules: with_tier(rules, place, changed))
+        _change(state, f"Changed the options of “{label}”", lambda rules: with_tier(rules, place, changed))
 
     with st.container(horizontal=True, vertical_alignment="bottom", wrap=False, gap="xsmall"):
-        _choice(desk, label, names, tier.variables, filled, placeholder="Later variables" if place else "The earliest")
+        _choice(state, label, names, tier.variables, filled, placeholder="Later variables" if place else "The earliest")
         if not tier.variables:
             return
         with st.popover("More", key=f"tier-more-{place}"):
@@ -114,16 +114,16 @@ def _tier(desk: Desk, names: list[str], place: int, tier: Tier) -> None:
                 key = session.key(f"tier-{option}-{place}")
                 st.session_state[key] = getattr(tier, option)
                 st.checkbox(words, key=key, on_change=toggled, args=(option,))
-            arguments = (desk, f"Moved “{label}” earlier", lambda rules: with_tier_earlier(rules, place))
+            arguments = (state, f"Moved “{label}” earlier", lambda rules: with_tier_earlier(rules, place))
             st.button("Move earlier", f"tier-earlier-{place}", disabled=not place, on_click=_change, args=arguments)
     text.bullets((words for option, words in _TIER_OPTIONS.items() if getattr(tier, option)), muted=True)
 
 
-def _file(desk: Desk, names: list[str]) -> None:
+def _file(state: ReviewState, names: list[str]) -> None:
     upload = st.file_uploader(
         "Rules file", key=session.key("rules-file"), max_upload_size=5, label_visibility="collapsed"
     )
-    known = sorted({*names, *desk.project.table.names})
+    known = sorted({*names, *state.project.table.names})
 
     def take(name: str, content: bytes, combine: Callable[[Rules, Rules], Rules]) -> None:
         def edit(rules: Rules) -> Rules:
@@ -131,12 +131,12 @@ def _file(desk: Desk, names: list[str]) -> None:
             read.refuse_unknown(known)
             return combine(rules, read)
 
-        _change(desk, f"Took the rules in {name}", edit)
+        _change(state, f"Took the rules in {name}", edit)
 
     if upload:
         with st.container(horizontal=True, gap="xsmall"):
             given = (upload.name, upload.getvalue())
             st.button("Add to my rules", type="primary", on_click=take, args=(*given, merged_rules))
             st.button("Replace my rules", on_click=take, args=(*given, lambda _, read: read))
-    if desk.review.rules != Rules():
-        downloads.rules_button(desk.project)
+    if state.review.rules != Rules():
+        downloads.rules_button(state.project)

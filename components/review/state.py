@@ -9,7 +9,7 @@ import streamlit as st
 
 from core.falsification import DEFAULT_PERMUTATIONS, Change, Falsifier, MarkovTest, Report, compare
 from core.graph import Difference, Edge, Positions, difference, unordered
-from core.projects import Doubt, EdgeFacts, Project, Review, Shuffling, doubts, edge_facts, move_between, placed
+from core.projects import Doubt, EdgeFacts, PermutationJob, Project, Review, doubts, edge_facts, move_between, placed
 
 from ..common import session
 
@@ -37,7 +37,7 @@ class Tab:
     untidied: Positions | None = None
     """The positions before Tidy or a file moved every variable, until the next edit on the canvas."""
     last_edit: LastEdit | None = None
-    shuffling: Shuffling | None = None
+    permutation_job: PermutationJob | None = None
     tested: tuple[Falsifier, int, Report] | None = field(default=None, repr=False)
     """The step that was last shown, with its results."""
 
@@ -59,7 +59,7 @@ class Tab:
 
 
 @dataclass(frozen=True)
-class Desk:
+class ReviewState:
     project: Project
     review: Review
     report: Report
@@ -110,13 +110,13 @@ def callback(action: Callable[..., object], *arguments: object) -> Callable[[], 
     return lambda: session.act(action, *arguments)
 
 
-def lay_out(project: Project) -> Desk:
+def lay_out(project: Project) -> ReviewState:
     """Test the graph as it now stands."""
     view, step, review, falsifier = tab(), project.step, project.review, project.falsifier
     graph, subject = review.graph, (falsifier, review.graph, DEFAULT_PERMUTATIONS)
-    if view.shuffling and view.shuffling.subject != subject:
-        view.shuffling.cancel()
-        view.shuffling = None
+    if view.permutation_job and view.permutation_job.subject != subject:
+        view.permutation_job.cancel()
+        view.permutation_job = None
 
     earlier = view.tested[1:] if view.tested and view.tested[0] is falsifier else None
     with st.spinner("Testing the graph"):
@@ -127,12 +127,12 @@ def lay_out(project: Project) -> Desk:
         description, before = move_between(project.history, earlier[0], step), earlier[1]
         view.last_edit = LastEdit(description, difference(before.graph, graph), compare(before, report))
     view.tested = (falsifier, step, report)
-    if not view.shuffling and project.check_settings.test != "dowhy":  # which would take hours
-        view.shuffling = Shuffling(*subject)
+    if not view.permutation_job and project.check_settings.test != "dowhy":  # which would take hours
+        view.permutation_job = PermutationJob(*subject)
 
     saved = project.positions
     positions = placed(graph, saved)
     # Saved on first sight, so that no edit moves a variable. A graph with no links has no layout worth keeping yet.
     if positions.keys() - saved.keys() and (graph.edges or graph.undirected or graph.bidirected):
         session.attempt(project.move, positions)
-    return Desk(project, review, report, positions, view)
+    return ReviewState(project, review, report, positions, view)

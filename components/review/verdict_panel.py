@@ -11,24 +11,24 @@ from core.wording import arrow, counted, listed
 
 from ..common import text
 from ..graph import verdict
-from .state import Desk, LastEdit
+from .state import LastEdit, ReviewState
 
 
-def last_edit(desk: Desk) -> None:
+def last_edit(state: ReviewState) -> None:
     with st.container(key="last-edit"):
-        if edit := desk.tab.last_edit:
+        if edit := state.tab.last_edit:
             mended, broken = edit.tests.mended, edit.tests.broken
             text.callout("", " ".join(_account(edit)), "warn" if broken else "good" if mended else "neutral")
         else:
             text.callout("", "Every edit is saved and retested at once. What it mended or broke shows here.")
 
 
-def show(desk: Desk, disputes_open: bool = False) -> None:
-    verdict.banner(desk.report)
+def show(state: ReviewState, disputes_open: bool = False) -> None:
+    verdict.banner(state.report)
     with st.container(key="disputes"):
-        if running_job(desk.project.id):
+        if running_job(state.project.id):
             text.paragraph("A run is going on. Its graph will replace this one; your decisions stay.", muted=True)
-        if disputes := disputed_rules(desk.review.rules_in_force, desk.report):
+        if disputes := disputed_rules(state.review.rules_in_force, state.report):
             title = "The data disagree with a decision"
             with st.expander(title, disputes_open, icon=":material/warning:", type="compact"):
                 text.bullets(disputes)

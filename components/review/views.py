@@ -7,19 +7,19 @@ import streamlit as st
 
 from ..common import text
 from . import all_tests, comparison, edge_table, graph_editor, history, panel, rules, verdict_panel
-from .state import Desk
+from .state import ReviewState
 
 
-def _beside_panel(main: Callable[[Desk], None], desk: Desk) -> None:
+def _beside_panel(main: Callable[[ReviewState], None], state: ReviewState) -> None:
     left, right = st.columns([8, 5], gap="medium")
     with left, st.container(gap="xsmall", key="review-main"):
-        main(desk)
-        verdict_panel.last_edit(desk)
+        main(state)
+        verdict_panel.last_edit(state)
     with right, st.container(key="review-side"):
-        panel.show(desk)
+        panel.show(state)
 
 
-VIEWS: dict[str, Callable[[Desk], None]] = {
+VIEWS: dict[str, Callable[[ReviewState], None]] = {
     "Graph": partial(_beside_panel, graph_editor.show),
     "Edge table": partial(_beside_panel, edge_table.show),
     "Rules": rules.show,
@@ -29,10 +29,10 @@ VIEWS: dict[str, Callable[[Desk], None]] = {
 }
 
 
-def show(view: str, desk: Desk) -> None:
-    if not desk.review.graph.nodes:
+def show(view: str, state: ReviewState) -> None:
+    if not state.review.graph.nodes:
         text.callout("No variables are chosen", "Choose the columns to analyse on the Data page.")
         st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")
         return
     with st.container(key=f"review-{view.lower().replace(' ', '-')}"):
-        VIEWS[view](desk)
+        VIEWS[view](state)

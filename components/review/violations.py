@@ -7,20 +7,20 @@ from core.wording import counted, listed
 
 from ..common import text
 from . import dependence_plot
-from .state import FIXES, Desk, key
+from .state import FIXES, ReviewState, key
 
 
-def show(desk: Desk) -> None:
-    if test := desk.violation:
-        ranked, name = list(desk.violations), key("violation", list(desk.violations))
+def show(state: ReviewState) -> None:
+    if test := state.violation:
+        ranked, name = list(state.violations), key("violation", list(state.violations))
         st.session_state[name] = ranked.index(test.pair)
 
         def chosen() -> None:
-            desk.tab.violation = ranked[st.session_state[name]]
+            state.tab.violation = ranked[st.session_state[name]]
 
         def described(place: int) -> str:
             pair = ranked[place]
-            return f"{text.literal(' and '.join(pair))} :gray[· {desk.violations[pair].effect:.2f}]"
+            return f"{text.literal(' and '.join(pair))} :gray[· {state.violations[pair].effect:.2f}]"
 
         text.label(f"{counted(len(ranked), 'unexplained relation')}, strongest first (0 to 1)")
         with st.container(height=122 if len(ranked) > 4 else "content", border=False):
@@ -29,20 +29,20 @@ def show(desk: Desk) -> None:
                 "Violation", options, format_func=described, key=name, on_change=chosen, label_visibility="collapsed"
             )
         text.paragraph(test.sentence, strong=True)
-        dependence_plot.show(desk.project.falsifier.dependence(test.x, test.y, test.given), "violation-plot")
-        st.button("See what would mend it", size="medium", on_click=setattr, args=(desk.tab, "panel", FIXES))
+        dependence_plot.show(state.project.falsifier.dependence(test.x, test.y, test.given), "violation-plot")
+        st.button("See what would mend it", size="medium", on_click=setattr, args=(state.tab, "panel", FIXES))
         with st.expander("In statistical terms", type="compact"):
             text.paragraph(
                 f"{_claim(test)} The test gives p = {test.p_value:.2g}, or {test.p_adjusted:.2g} "
                 f"after correction for the number of tests, with an effect of {test.effect:.2f} "
                 f"on {counted(test.rows, 'row')}."
             )
-    elif desk.report.verdict is Verdict.CONSISTENT:
+    elif state.report.verdict is Verdict.CONSISTENT:
         text.paragraph("No violations: the data show no relation that this graph fails to explain.")
         text.paragraph("That does not prove it. Other graphs can fit the same data as well.", muted=True)
     else:
         text.paragraph("No violations, because nothing could be tested.")
-    text.bullets(desk.report.notes, "Bear in mind", muted=True)
+    text.bullets(state.report.notes, "Bear in mind", muted=True)
 
 
 def _claim(test: MarkovTest) -> str:

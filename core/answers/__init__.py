@@ -12,7 +12,7 @@ from .questions import (
     UnusualQuestion,
     WhatIfQuestion,
 )
-from .results import Answer, Chart, Dose, Effect, Fit, Flow, Sensitivity, Value
+from .results import Answer, Chart, Dose, EffectEstimate, Flow, MechanismFit, Sensitivity, Value
 from .unusual import most_unusual
 from .variables import read_second
 from .words import number
@@ -24,11 +24,11 @@ __all__ = [
     "Dose",
     "DoubtQuestion",
     "DriversQuestion",
-    "Effect",
+    "EffectEstimate",
     "EffectQuestion",
-    "Fit",
     "Flow",
     "Intervention",
+    "MechanismFit",
     "Question",
     "Rows",
     "Sensitivity",

@@ -13,7 +13,7 @@ from ..independence import one_blas_thread
 from ..progress import Watcher
 from ..wording import arrow, listed
 from .change import change
-from .context import Inquiry
+from .context import QueryContext
 from .doubt import doubt
 from .drivers import drivers
 from .effect import effect
@@ -38,21 +38,21 @@ def ask(
     watcher = watcher or Watcher()
     watcher.status("Testing the graph")
     report = falsifier.check(graph)
-    inquiry = Inquiry(falsifier.table, oriented(graph, question.outcome), second, seed, watcher)
+    context = QueryContext(falsifier.table, oriented(graph, question.outcome), second, seed, watcher)
     with one_blas_thread(), np.errstate(all="ignore"):
         match question:
             case DriversQuestion():
-                answer = drivers(inquiry, question)
+                answer = drivers(context, question)
             case ChangeQuestion():
-                answer = change(inquiry, question)
+                answer = change(context, question)
             case UnusualQuestion():
-                answer = unusual(inquiry, question)
+                answer = unusual(context, question)
             case EffectQuestion():
-                answer = effect(inquiry, question)
+                answer = effect(context, question)
             case WhatIfQuestion():
-                answer = what_if(inquiry, question)
+                answer = what_if(context, question)
             case _:
-                answer = doubt(inquiry, question, falsifier, rules or Rules(), candidates)
+                answer = doubt(context, question, falsifier, rules or Rules(), candidates)
     for frame in answer.tables().values():
         if not np.isfinite(frame.select_dtypes("number").to_numpy()).all():
             raise InputError("The figures are too large to compute with. Use smaller values, or rescale the columns.")
@@ -60,7 +60,7 @@ def ask(
     caveats = []
     if report.verdict is Verdict.CONTRADICTED:
         caveats.append("The data contradict this graph, so the answer may be wrong. Mend the graph first.")
-    if guessed := [arrow(*edge) for edge in inquiry.graph.edges if edge not in graph.edges]:
+    if guessed := [arrow(*edge) for edge in context.graph.edges if edge not in graph.edges]:
         caveats.append(f"Some links have no direction yet. This answer assumes {listed(guessed, 5)}.")
     return replace(
         answer,

@@ -7,13 +7,13 @@ import numpy as np
 from ..data import Kind, Table
 from ..errors import InputError
 from ..wording import counted, listed
-from .context import Inquiry, hidden_cause_notes
-from .noise_sample import Sample, cycled
+from .context import QueryContext, hidden_cause_notes
+from .noise_sample import NoiseSample, cycled
 from .questions import ChangeQuestion, Rows
 from .regression import spaced
 from .results import Answer, Chart, Value
 from .shapley import Z95, Walks, adding_up, average, ranked, samples_for, variance_over_draws
-from .structural_model import System, fit_system
+from .structural_model import StructuralModel, fit_structural_model
 from .structure import inputs
 from .variables import Cells, Outcome, Variable, outcome_of, variable_of
 
@@ -21,10 +21,10 @@ _FEWEST_ROWS = 3
 _POOR_OVERLAP = 0.5
 
 
-def change(inquiry: Inquiry, asked: ChangeQuestion) -> Answer:
-    inquiry.variable(asked.outcome)
-    graph = inquiry.leading_to(asked.outcome)
-    variables, sides, labels = _sides(inquiry, asked, graph.nodes)
+def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
+    context.variable(asked.outcome)
+    graph = context.leading_to(asked.outcome)
+    variables, sides, labels = _sides(context, asked, graph.nodes)
     outcome = outcome_of(variables[asked.outcome], asked.level)
     scores = [outcome.of(side[outcome.name]) for side in sides]
     usable = [np.flatnonzero(np.isfinite(side)) for side in scores]
@@ -36,20 +36,20 @@ def change(inquiry: Inquiry, asked: ChangeQuestion) -> Answer:
             )
     both = {name: np.concatenate([side[name] for side in sides]) for name in variables}
     periods = np.repeat((0.0, 1.0), [len(side) for side in scores])
-    system = fit_system(inquiry, inputs(replace(graph, bidirected=())), variables, both, periods)
+    system = fit_structural_model(context, inputs(replace(graph, bidirected=())), variables, both, periods)
 
-    inquiry.watcher.status("Sharing out the change", 0.4)
-    names, random, (samples, repeated) = list(system.inputs), inquiry.random, samples_for(system)
+    context.watcher.status("Sharing out the change", 0.4)
+    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
     picks = [cycled(rows[spaced(len(rows), samples // 3)], samples, random) for rows in usable]
-    before, after = (Sample(system, sides[period], picks[period], random, period) for period in (0, 1))
-    walks = Walks(system, outcome, samples, random, inquiry.watcher)
+    before, after = (NoiseSample(system, sides[period], picks[period], random, period) for period in (0, 1))
+    walks = Walks(system, outcome, samples, random, context.watcher)
     steps = walks.steps(before.noises(), after.noises())
 
     def redrawn(draw: int) -> np.ndarray:
         return walks.steps(before.noises(draw, repeated), after.noises(draw, repeated), draw).mean(axis=1)
 
     sampling = _sampling(steps, picks[0], before) + _sampling(steps, picks[1], after)
-    variances = sampling + variance_over_draws(redrawn, inquiry.watcher)
+    variances = sampling + variance_over_draws(redrawn, context.watcher)
     start, end = (average(label, side[rows]) for label, side, rows in zip(labels, scores, usable, strict=True))
     parts = adding_up(steps.mean(axis=1), end.value - start.value, sampling)
     notes = {
@@ -80,17 +80,17 @@ def change(inquiry: Inquiry, asked: ChangeQuestion) -> Answer:
 
 
 def _sides(
-    inquiry: Inquiry, asked: ChangeQuestion, names: tuple[str, ...]
+    context: QueryContext, asked: ChangeQuestion, names: tuple[str, ...]
 ) -> tuple[dict[str, Variable], list[Cells], list[str]]:
-    variables, cells = inquiry.columns(names)
+    variables, cells = context.columns(names)
     if asked.before and asked.after:
-        (first, before), (second, after) = (_chosen(inquiry.table, rows) for rows in (asked.before, asked.after))
+        (first, before), (second, after) = (_chosen(context.table, rows) for rows in (asked.before, asked.after))
         if shared := int((first & second).sum()):
             raise InputError(f"The two sides share {counted(shared, 'row')}. Choose sides that do not overlap.")
         return variables, [{name: cells[name][rows] for name in names} for rows in (first, second)], [before, after]
     if asked.before or asked.after:
         raise InputError("A comparison needs two sides. Say which rows come before and which after.")
-    other = inquiry.other()
+    other = context.other()
     for name, variable in variables.items():
         other.column(name)
         if new := variable.new_levels(other):
@@ -99,7 +99,7 @@ def _sides(
                     f"{name} has {len(new):,} new values in {other.name}. Give it one kind in both tables."
                 )
             variables[name] = replace(variable, levels=(*variable.levels, *new))
-    labels = [inquiry.table.name, other.name + " (second)" * (other.name == inquiry.table.name)]
+    labels = [context.table.name, other.name + " (second)" * (other.name == context.table.name)]
     return variables, [cells, {name: variable.cells(other) for name, variable in variables.items()}], labels
 
 
@@ -119,7 +119,7 @@ def _chosen(table: Table, rows: Rows) -> tuple[np.ndarray, str]:
     return (values >= low) & (values <= high), ends if dated else f"{variable.name} {ends}"
 
 
-def _sampling(steps: np.ndarray, picks: np.ndarray, sample: Sample) -> np.ndarray:
+def _sampling(steps: np.ndarray, picks: np.ndarray, sample: NoiseSample) -> np.ndarray:
     """The variance of each part that comes from having only these rows of one side."""
     _, rows, counts = np.unique(picks, return_inverse=True, return_counts=True)
     means = np.array([np.bincount(rows, step) / counts for step in steps])
@@ -129,7 +129,7 @@ def _sampling(steps: np.ndarray, picks: np.ndarray, sample: Sample) -> np.ndarra
     return between / len(counts) / np.array(list(sample.known.values())) + within / len(picks) / 2
 
 
-def _overlap(system: System, sides: list[Cells], variables: dict[str, Variable]) -> list[str]:
+def _overlap(system: StructuralModel, sides: list[Cells], variables: dict[str, Variable]) -> list[str]:
     apart = []
     for name in sorted({cause for causes in system.inputs.values() for cause in causes}):
         before, after = (side[name][np.isfinite(side[name])] for side in sides)

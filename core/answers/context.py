@@ -12,12 +12,12 @@ from ..graph import Graph
 from ..progress import Watcher
 from ..wording import did_you_mean, listed
 from .regression import Fitter
-from .structure import measured, upstream
+from .structure import latent_projection, upstream
 from .variables import Cells, Outcome, Variable, outcome_of, variable_of
 
 
 @dataclass(frozen=True)
-class Inquiry:
+class QueryContext:
     table: Table
     graph: Graph
     """With no open link."""
@@ -51,7 +51,7 @@ class Inquiry:
         return outcome_of(self.varying(name), level)
 
     def leading_to(self, *names: str) -> Graph:
-        return upstream(measured(self.graph), names)
+        return upstream(latent_projection(self.graph), names)
 
     def columns(self, names: Iterable[str]) -> tuple[dict[str, Variable], Cells]:
         variables = {name: self.variable(name) for name in names}

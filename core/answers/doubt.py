@@ -14,10 +14,10 @@ from ..errors import InputError
 from ..falsification import Falsifier
 from ..graph import CycleError, Edge, Graph, Rules, unordered
 from ..wording import arrow, counted, listed
-from .context import Inquiry
+from .context import QueryContext
 from .effect import Contrast, contrast_of, respond
 from .estimators import Inestimable
-from .identification import Route, routes
+from .identification import Estimand, estimands
 from .questions import DoubtQuestion
 from .results import Answer, Chart, Value
 from .structure import oriented
@@ -34,9 +34,9 @@ class _Rival:
 
 
 def doubt(
-    inquiry: Inquiry, asked: DoubtQuestion, falsifier: Falsifier, rules: Rules, candidates: Sequence[Graph]
+    context: QueryContext, asked: DoubtQuestion, falsifier: Falsifier, rules: Rules, candidates: Sequence[Graph]
 ) -> Answer:
-    contrast, present = contrast_of(inquiry, asked.effect), inquiry.graph
+    contrast, present = contrast_of(context, asked.effect), context.graph
     if falsifier.settings.test == "dowhy":  # which would take minutes for each graph
         falsifier = Falsifier(falsifier.table, replace(falsifier.settings, test="fast"))
     rules, violations = rules.among(present.nodes), len(falsifier.check(present).violated_pairs)
@@ -45,20 +45,20 @@ def doubt(
         if not any(rules.broken_by(graph)):
             graphs.setdefault(graph, label)
 
-    usual = routes(present, contrast.cause.name, asked.outcome)
-    estimates: dict[tuple[Route, ...], Value | None] = {}
+    usual = estimands(present, contrast.cause.name, asked.outcome)
+    estimates: dict[tuple[Estimand, ...], Value | None] = {}
     rivals, refuted = [], 0
     for done, (graph, label) in enumerate(graphs.items()):
-        inquiry.watcher.status(f"Trying graph {done + 1} of {len(graphs)}", done / len(graphs))
-        inquiry.watcher.checkpoint()
-        offered = routes(graph, contrast.cause.name, asked.outcome)
+        context.watcher.status(f"Trying graph {done + 1} of {len(graphs)}", done / len(graphs))
+        context.watcher.checkpoint()
+        offered = estimands(graph, contrast.cause.name, asked.outcome)
         if graph != present and offered == usual:
             continue
         if len(falsifier.check(graph).violated_pairs) > violations:
             refuted += 1
             continue
         if offered not in estimates:
-            estimates[offered] = _estimate(replace(inquiry, graph=graph), contrast, offered)
+            estimates[offered] = _estimate(replace(context, graph=graph), contrast, offered)
         rivals.append(_Rival(label, graph, estimates[offered]))
 
     edge = _worth_reviewing(rivals, rules)
@@ -84,7 +84,7 @@ def doubt(
         tuple(values[:_MOST_SHOWN]),
         tuple(caveats),
         edge_to_review=edge,
-        rows=inquiry.table.rows,
+        rows=context.table.rows,
     )
 
 
@@ -118,14 +118,14 @@ def _turned_with(graph: Graph, edge: Edge) -> set[Edge]:
     return turned
 
 
-def _estimate(inquiry: Inquiry, contrast: Contrast, offered: tuple[Route, ...]) -> Value | None:
-    if offered == (Route("no_path"),):
+def _estimate(context: QueryContext, contrast: Contrast, offered: tuple[Estimand, ...]) -> Value | None:
+    if offered == (Estimand("no_path"),):
         return Value("", 0.0, 0.0, 0.0, "No path")
     try:
-        route, response = respond(inquiry, contrast, offered)
+        estimand, response = respond(context, contrast, offered)
     except (Inestimable, InputError):
         return None
-    return replace(contrast.of(response, ""), note=f"Adjusted for {listed(route.adjusted_for) or 'nothing'}")
+    return replace(contrast.of(response, ""), note=f"Adjusted for {listed(estimand.adjusted_for) or 'nothing'}")
 
 
 def _worth_reviewing(rivals: Sequence[_Rival], rules: Rules) -> Edge | None:

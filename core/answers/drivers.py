@@ -4,14 +4,14 @@ from dataclasses import replace
 
 import numpy as np
 
-from .context import Inquiry, hidden_cause_notes
-from .mechanisms import Choice
+from .context import QueryContext, hidden_cause_notes
+from .mechanisms import CategoricalMechanism
 from .noise_sample import even
 from .questions import DriversQuestion
 from .regression import spaced
 from .results import Answer, Chart, Value
 from .shapley import Walks, ranked, samples_for, variance_over_draws
-from .structural_model import complete_rows, fit_system
+from .structural_model import complete_rows, fit_structural_model
 from .structure import inputs
 from .variables import Cells, Outcome
 
@@ -19,14 +19,14 @@ _MOST_ROWS = 50_000
 _STEADY = 0.6  # the correlation between a variable's own movement and its effect, for that effect to have a sign
 
 
-def drivers(inquiry: Inquiry, asked: DriversQuestion) -> Answer:
-    outcome, graph = inquiry.outcome(asked.outcome, asked.level), inquiry.leading_to(asked.outcome)
-    variables, cells = inquiry.columns(graph.nodes)
-    system = fit_system(inquiry, inputs(replace(graph, bidirected=())), variables, cells)
-    names, random, (samples, repeated) = list(system.inputs), inquiry.random, samples_for(system)
+def drivers(context: QueryContext, asked: DriversQuestion) -> Answer:
+    outcome, graph = context.outcome(asked.outcome, asked.level), context.leading_to(asked.outcome)
+    variables, cells = context.columns(graph.nodes)
+    system = fit_structural_model(context, inputs(replace(graph, bidirected=())), variables, cells)
+    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
     pools = {}
     for name, causes in system.inputs.items():
-        if not isinstance(system.mechanisms[name], Choice):  # whose noise is uniform
+        if not isinstance(system.mechanisms[name], CategoricalMechanism):  # whose noise is uniform
             rows = complete_rows(cells, (name, *causes), variables)
             rows = rows[spaced(len(rows), _MOST_ROWS)]
             pools[name] = np.sort(system.noise(name, {n: cells[n][rows] for n in (name, *causes)}, np.zeros(len(rows))))
@@ -34,8 +34,8 @@ def drivers(inquiry: Inquiry, asked: DriversQuestion) -> Answer:
     def noises(places: Cells, pools: Cells) -> Cells:
         return {n: pools[n][(at * len(pools[n])).astype(int)] if n in pools else at for n, at in places.items()}
 
-    inquiry.watcher.status("Sharing out the variation", 0.4)
-    walks = Walks(system, outcome, samples, random, inquiry.watcher)
+    context.watcher.status("Sharing out the variation", 0.4)
+    walks = Walks(system, outcome, samples, random, context.watcher)
     start, end = (noises({name: even(samples, random) for name in names}, pools) for _ in range(2))
     steps = walks.steps(start, end)
     parts = steps * steps.sum(axis=0)  # the mean is twice the variable's part of the variance
@@ -49,7 +49,7 @@ def drivers(inquiry: Inquiry, asked: DriversQuestion) -> Answer:
         resampled = {name: pool[np.sort(random.integers(len(pool), size=len(pool)))] for name, pool in pools.items()}
         return _shares(walks.steps(noises(places[0], resampled), noises(places[1], resampled), draw))
 
-    variances = simulation + variance_over_draws(redrawn, inquiry.watcher)
+    variances = simulation + variance_over_draws(redrawn, context.watcher)
     notes = {
         name: _direction(end[name] - start[name], step)
         for name, step, share in zip(names, steps, shares, strict=True)
@@ -73,7 +73,7 @@ def drivers(inquiry: Inquiry, asked: DriversQuestion) -> Answer:
         f"Share of the variation in {outcome.name} (%)",
         values,
         (*hidden_cause_notes(graph), *system.notes(outcome.name, cells), *outcome.notes, meaning),
-        rows=inquiry.table.rows,
+        rows=context.table.rows,
         fits=system.fits,
     )
 

@@ -7,11 +7,11 @@ import numpy as np
 from ..data import Kind
 from ..errors import InputError
 from ..wording import counted, listed
-from .context import Inquiry
-from .estimators import Inestimable, Response, adjusted, front_door, straight
-from .identification import Route, routes
+from .context import QueryContext
+from .estimators import Inestimable, Response, adjusted, front_door, two_stage_least_squares
+from .identification import Estimand, estimands
 from .questions import EffectQuestion
-from .results import Answer, Chart, Dose, Effect, Sensitivity, Value
+from .results import Answer, Chart, Dose, EffectEstimate, Sensitivity, Value
 from .variables import Outcome, Variable
 
 _DOSES = 21
@@ -53,8 +53,8 @@ class Contrast:
         return response.summary(label, (response.at(self.ends[1]) - response.at(self.ends[0])) / self.units)
 
 
-def contrast_of(inquiry: Inquiry, asked: EffectQuestion) -> Contrast:
-    cause, outcome = inquiry.varying(asked.cause), inquiry.outcome(asked.outcome, asked.level)
+def contrast_of(context: QueryContext, asked: EffectQuestion) -> Contrast:
+    cause, outcome = context.varying(asked.cause), context.outcome(asked.outcome, asked.level)
     if cause.name == outcome.name:
         raise InputError(f"{cause.name} is both the cause and the outcome. Choose two different variables.")
     if asked.start is not None and asked.end is not None:
@@ -67,44 +67,46 @@ def contrast_of(inquiry: Inquiry, asked: EffectQuestion) -> Contrast:
     return Contrast(cause, outcome, (0.0, len(cause.levels) - 1.0), units)
 
 
-def respond(inquiry: Inquiry, contrast: Contrast, offered: tuple[Route, ...]) -> tuple[Route, Response]:
+def respond(context: QueryContext, contrast: Contrast, offered: tuple[Estimand, ...]) -> tuple[Estimand, Response]:
     """By the first route that these rows can take."""
     cause, outcome = contrast.cause, contrast.outcome
     failure = Inestimable(
         f"something unmeasured confounds {cause.name} and {outcome.name}, and no measured variable can stand in for it"
     )
-    for route in offered:
+    for estimand in offered:
         try:
-            if route.method == "backdoor":
-                response = adjusted(inquiry, cause, outcome, route.adjusted_for)
+            if estimand.method == "backdoor":
+                response = adjusted(context, cause, outcome, estimand.adjusted_for)
             else:
-                response = (front_door if route.method == "frontdoor" else straight)(inquiry, cause, outcome, route)
+                response = (front_door if estimand.method == "frontdoor" else two_stage_least_squares)(
+                    context, cause, outcome, estimand
+                )
             for code in contrast.ends if cause.levels and contrast.ends else ():
                 if not (response.causes == code).any():
                     raise Inestimable(f"too few usable rows have {cause.name} {cause.written(code)}")
-            return route, response
+            return estimand, response
         except Inestimable as error:
             failure = error
     raise failure
 
 
-def effect(inquiry: Inquiry, asked: EffectQuestion) -> Answer:
-    contrast = contrast_of(inquiry, asked)
-    cause, outcome, offered = contrast.cause, contrast.outcome, routes(inquiry.graph, asked.cause, asked.outcome)
+def effect(context: QueryContext, asked: EffectQuestion) -> Answer:
+    contrast = contrast_of(context, asked)
+    cause, outcome, offered = contrast.cause, contrast.outcome, estimands(context.graph, asked.cause, asked.outcome)
     start, end = map(cause.setting, contrast.ends) if contrast.ends and not contrast.per_unit else (None, None)
-    inquiry.watcher.status("Estimating the effect", 0.1)
-    naive = _naive(inquiry, contrast)
-    found = Effect(cause.name, outcome.name, start, end, None, None, outcome_level=outcome.level, naive=naive)
+    context.watcher.status("Estimating the effect", 0.1)
+    naive = _naive(context, contrast)
+    found = EffectEstimate(cause.name, outcome.name, start, end, None, None, outcome_level=outcome.level, naive=naive)
     question, beside = f"What is the effect of {contrast.move} on {outcome.label}?", (naive,) if naive else ()
-    answer = Answer(asked, question, "", Chart.INTERVALS, contrast.measure, rows=inquiry.table.rows)
-    if offered == (Route("no_path"),):
+    answer = Answer(asked, question, "", Chart.INTERVALS, contrast.measure, rows=context.table.rows)
+    if offered == (Estimand("no_path"),):
         headline = f"None, according to the graph: no path leads from {cause.name} to {outcome.name}."
         if naive and not naive.low <= 0 <= naive.high:
             headline += " The two do move together, but not because the first moves the second."
         found = replace(found, estimate=0.0, interval=(0.0, 0.0), method="no_path")
         return replace(answer, headline=headline, values=(Value("Causal effect", 0, 0, 0), *beside), effect=found)
     try:
-        route, response = respond(inquiry, contrast, offered)
+        estimand, response = respond(context, contrast, offered)
     except Inestimable as why:
         remedy = f"Measure what confounds the two, or run an experiment on {cause.name}."
         return replace(
@@ -115,21 +117,21 @@ def effect(inquiry: Inquiry, asked: EffectQuestion) -> Answer:
             effect=replace(found, method="not_identified"),
         )
 
-    inquiry.watcher.status("Tracing the dose and response", 0.7)
+    context.watcher.status("Tracing the dose and response", 0.7)
     value = contrast.of(response, "Causal effect")
-    value = replace(value, note=f"Adjusted for {listed(route.adjusted_for)}" if route.adjusted_for else "")
+    value = replace(value, note=f"Adjusted for {listed(estimand.adjusted_for)}" if estimand.adjusted_for else "")
     found = replace(
         found,
         estimate=value.value,
         interval=(value.low, value.high),
-        adjusted_for=route.adjusted_for,
-        method=route.method,
-        through=route.through,
+        adjusted_for=estimand.adjusted_for,
+        method=estimand.method,
+        through=estimand.through,
         linear=response.linear,
         curve=_curve(contrast, response),
-        sensitivity=_sensitivity(value, response, contrast) if route.method == "backdoor" else None,
+        sensitivity=_sensitivity(value, response, contrast) if estimand.method == "backdoor" else None,
     )
-    caveats = (*_notes(inquiry, contrast, response, asked), *response.notes, *outcome.notes)
+    caveats = (*_notes(context, contrast, response, asked), *response.notes, *outcome.notes)
     return replace(
         answer,
         headline=_headline(contrast, value, naive),
@@ -141,10 +143,12 @@ def effect(inquiry: Inquiry, asked: EffectQuestion) -> Answer:
     )
 
 
-def _naive(inquiry: Inquiry, contrast: Contrast) -> Value | None:
+def _naive(context: QueryContext, contrast: Contrast) -> Value | None:
     cause, outcome = contrast.cause, contrast.outcome
     try:
-        response = adjusted(inquiry, cause, outcome, ()) if contrast.ends else straight(inquiry, cause, outcome)
+        response = (
+            adjusted(context, cause, outcome, ()) if contrast.ends else two_stage_least_squares(context, cause, outcome)
+        )
     except Inestimable:
         return None
     return replace(contrast.of(response, "Plain association"), note="Adjusted for nothing")
@@ -182,8 +186,8 @@ def _percent(share: float) -> str:
     return f"{share:.0%}" if share >= 0.01 else "under 1%"
 
 
-def _notes(inquiry: Inquiry, contrast: Contrast, response: Response, asked: EffectQuestion) -> list[str]:
-    cause, seen, notes = contrast.cause, contrast.cause.cells(inquiry.table), []
+def _notes(context: QueryContext, contrast: Contrast, response: Response, asked: EffectQuestion) -> list[str]:
+    cause, seen, notes = contrast.cause, contrast.cause.cells(context.table), []
     low, high = np.nanmin(seen), np.nanmax(seen)
     for code in contrast.ends or ():
         if not low <= code <= high:
@@ -197,9 +201,9 @@ def _notes(inquiry: Inquiry, contrast: Contrast, response: Response, asked: Effe
         notes.append(f"{cause.name} has {len(cause.levels)} levels. This compares the last with the first.")
     if contrast.ends is None and not response.linear:
         notes.append("The effect may differ from row to row. This is its average, each row starting from where it is.")
-    if response.rows < inquiry.table.rows:
+    if response.rows < context.table.rows:
         notes.append(
-            f"This rests on {response.rows:,} of the {inquiry.table.rows:,} rows, with no missing cell in them."
+            f"This rests on {response.rows:,} of the {context.table.rows:,} rows, with no missing cell in them."
         )
     return notes
 

@@ -7,12 +7,12 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..wording import listed
-from .context import Inquiry
-from .identification import Route
-from .mechanisms import Choice
-from .noise_sample import Sample, cycled
+from .context import QueryContext
+from .identification import Estimand
+from .mechanisms import CategoricalMechanism
+from .noise_sample import NoiseSample, cycled
 from .regression import DRAWS, Regression, spaced, standard_draws
-from .results import Fit, Value
+from .results import MechanismFit, Value
 from .shapley import around
 from .solving import solve
 from .structural_model import complete_rows
@@ -38,7 +38,7 @@ class Response:
     rows: int
     freedom: int
     linear: bool = False
-    fits: tuple[Fit, ...] = ()
+    fits: tuple[MechanismFit, ...] = ()
     notes: tuple[str, ...] = ()
 
     @property
@@ -56,9 +56,9 @@ class Response:
 
 
 def _columns(
-    inquiry: Inquiry, names: tuple[str, ...], outcome: Outcome
+    context: QueryContext, names: tuple[str, ...], outcome: Outcome
 ) -> tuple[list[np.ndarray], list[bool], np.ndarray]:
-    variables, cells = inquiry.columns((*names, outcome.name))
+    variables, cells = context.columns((*names, outcome.name))
     rows = complete_rows(cells, list(cells), variables)
     rows = rows[spaced(len(rows), _MOST_FITTED)]
     if np.ptp(cells[names[0]][rows]) == 0:
@@ -67,18 +67,18 @@ def _columns(
     return [cells[name][rows] for name in names], levelled, outcome.of(cells[outcome.name][rows])
 
 
-def adjusted(inquiry: Inquiry, cause: Variable, outcome: Outcome, given: tuple[str, ...]) -> Response:
+def adjusted(context: QueryContext, cause: Variable, outcome: Outcome, given: tuple[str, ...]) -> Response:
     """Regress the outcome on the cause and the adjustment set, then average over that set (the g-formula)."""
-    columns, levelled, y = _columns(inquiry, (cause.name, *given), outcome)
+    columns, levelled, y = _columns(context, (cause.name, *given), outcome)
     x, notes, also = columns[0], [], []
     if given:
         # A term that predicts the cause can confound, even if its bearing on the outcome is hard to see.
         two = len(np.unique(x)) == 2
         target = (x == x.max()) * 1.0 if two or cause.kind == "categorical" else x
-        assignment = inquiry.fitter.fit(columns[1:], levelled[1:], target, binary=target is not x)
+        assignment = context.fitter.fit(columns[1:], levelled[1:], target, binary=target is not x)
         also = [tuple((place + 1, shape, at) for place, shape, at in term) for term in assignment.terms]
         notes += _overlap(assignment, columns[1:], cause.name, given, two or target is x)
-    fit = inquiry.fitter.fit(columns, levelled, y, binary=bool(outcome.level), eager=True, also=also)
+    fit = context.fitter.fit(columns, levelled, y, binary=bool(outcome.level), eager=True, also=also)
     if len(y) > 50 and np.corrcoef(fit.errors[1:], fit.errors[:-1] + 1e-300)[0, 1] > 0.3 and not fit.exact:
         notes.append("Neighbouring rows resemble each other, as in a time series, so the interval may be too narrow.")
     rows = spaced(len(y), _MOST_AVERAGED)
@@ -89,7 +89,7 @@ def adjusted(inquiry: Inquiry, cause: Variable, outcome: Outcome, given: tuple[s
         len(y),
         len(y) - len(fit.terms) - 1,
         fit.family == "linear" and fit.straight,
-        (Fit(outcome.name, "flexible curve" if fit.form == "causes interact" else fit.form, fit.explained),),
+        (MechanismFit(outcome.name, "flexible curve" if fit.form == "causes interact" else fit.form, fit.explained),),
         tuple(notes),
     )
 
@@ -103,12 +103,14 @@ def _overlap(fit: Regression, columns: list[np.ndarray], cause: str, given: tupl
     return [f"{cause} seldom varies among rows that are alike in {listed(given)}, so this leans on the fitted curve."]
 
 
-def straight(inquiry: Inquiry, cause: Variable, outcome: Outcome, route: Route | None = None) -> Response:
+def two_stage_least_squares(
+    context: QueryContext, cause: Variable, outcome: Outcome, estimand: Estimand | None = None
+) -> Response:
     """The plain slope; or, given a route with an instrument, the slope by two-stage least squares."""
-    others = (*route.through, *route.adjusted_for) if route else ()
+    others = (*estimand.through, *estimand.adjusted_for) if estimand else ()
     if len(cause.levels) > 2:
         raise Inestimable(f"one instrument cannot tell apart the {len(cause.levels)} levels of {cause.name}")
-    columns, levelled, y = _columns(inquiry, (cause.name, *others), outcome)
+    columns, levelled, y = _columns(context, (cause.name, *others), outcome)
     x, basis, notes = columns[0], Basis(columns, levelled), []
     controls = [term for place in range(2, len(columns)) for term in basis.main(place)]
 
@@ -117,7 +119,7 @@ def straight(inquiry: Inquiry, cause: Variable, outcome: Outcome, route: Route |
 
     x_left, y_left = left_by(controls, x), left_by(controls, y)
     lever = x_left
-    if route:
+    if estimand:
         unexplained = left_by([*controls, *basis.main(1)], x)
         lever = x_left - unexplained
         if lever @ lever <= _WEAK_INSTRUMENT * len(basis.main(1)) * unexplained.var():
@@ -128,28 +130,28 @@ def straight(inquiry: Inquiry, cause: Variable, outcome: Outcome, route: Route |
         )
     slope, freedom = lever @ y_left / (lever @ x_left), len(y) - len(controls) - 2
     error = np.linalg.norm(lever * (y_left - slope * x_left)) / (lever @ x_left) * len(y) / freedom
-    slopes, rows = slope + error * standard_draws(1, inquiry.random), spaced(len(y), _MOST_AVERAGED)
+    slopes, rows = slope + error * standard_draws(1, context.random), spaced(len(y), _MOST_AVERAGED)
     return Response(
         x[rows], lambda at: y[rows, None] + (at - x[rows])[:, None] * slopes, len(y), freedom, True, notes=tuple(notes)
     )
 
 
-def front_door(inquiry: Inquiry, cause: Variable, outcome: Outcome, route: Route) -> Response:
+def front_door(context: QueryContext, cause: Variable, outcome: Outcome, estimand: Estimand) -> Response:
     """Follow the change down the graph, while the cause's observed value stands in for what is hidden."""
-    system, _, cells = open_to_change(inquiry, inquiry.leading_to(outcome.name), [cause.name])
+    system, _, cells = open_to_change(context, context.leading_to(outcome.name), [cause.name])
     rows = np.flatnonzero(np.isfinite(cells[cause.name]))
-    by_chance = any(isinstance(mechanism, Choice) for mechanism in system.mechanisms.values())
-    picks = cycled(rows, _MOST_SIMULATED if by_chance else min(len(rows), _MOST_SIMULATED), inquiry.random)
-    sample = Sample(system, cells, picks, inquiry.random)
+    by_chance = any(isinstance(mechanism, CategoricalMechanism) for mechanism in system.mechanisms.values())
+    picks = cycled(rows, _MOST_SIMULATED if by_chance else min(len(rows), _MOST_SIMULATED), context.random)
+    sample = NoiseSample(system, cells, picks, context.random)
     noises = [sample.noises(draw) for draw in range(DRAWS + 1)]
 
     def under(values: np.ndarray) -> np.ndarray:
-        inquiry.watcher.checkpoint()
+        context.watcher.checkpoint()
         runs = (system.run(noise, draw, setters={cause.name: lambda _: values}) for draw, noise in enumerate(noises))
         return np.array([outcome.of(run[outcome.name]) for run in runs]).T
 
     note = (
-        f"A hidden common cause rules out adjusting, so the effect is traced through {listed(route.through)} (the "
+        f"A hidden common cause rules out adjusting, so the effect is traced through {listed(estimand.through)} (the "
         "front door). That holds only if all of the effect passes that way, out of the hidden cause's reach."
     )
     response = Response(cells[cause.name][picks], under, len(rows), len(rows) - len(system.inputs))

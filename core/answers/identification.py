@@ -6,22 +6,22 @@ from dataclasses import dataclass
 import networkx as nx
 
 from ..graph import Graph
-from .structure import district, measured, upstream, with_hidden_nodes
+from .structure import district, latent_projection, upstream, with_hidden_nodes
 
 
 @dataclass(frozen=True)
-class Route:
+class Estimand:
     method: str
     """As in `Effect.method`."""
     adjusted_for: tuple[str, ...] = ()
     through: tuple[str, ...] = ()
 
 
-def routes(graph: Graph, cause: str, outcome: str) -> tuple[Route, ...]:
+def estimands(graph: Graph, cause: str, outcome: str) -> tuple[Estimand, ...]:
     """Those with the fewest assumptions that work; none if the effect is not identified. No link may be open."""
     if outcome not in graph.descendants(cause):
-        return (Route("no_path"),)
-    graph = upstream(measured(graph), [outcome])
+        return (Estimand("no_path"),)
+    graph = upstream(latent_projection(graph), [outcome])
     cut = with_hidden_nodes(graph)
     cut.remove_edges_from([(cause, child) for child in graph.children(cause)])
     allowed = set(graph.nodes) - graph.descendants(cause) - {cause}
@@ -29,9 +29,9 @@ def routes(graph: Graph, cause: str, outcome: str) -> tuple[Route, ...]:
     near_outcome = {parent for node in graph.descendants(cause) for parent in graph.parents(node)} & allowed
     for choice in (near_outcome, allowed):
         if (found := nx.find_minimal_d_separator(cut, cause, outcome, restricted=choice)) is not None:
-            return (Route("backdoor", tuple(sorted(found))),)
+            return (Estimand("backdoor", tuple(sorted(found))),)
     if not confounded_children(graph, cause):
-        return (Route("frontdoor", through=graph.children(cause)),)
+        return (Estimand("frontdoor", through=graph.children(cause)),)
     return tuple(_instruments(cut, cause, outcome, allowed))
 
 
@@ -40,8 +40,8 @@ def confounded_children(graph: Graph, cause: str) -> list[str]:
     return sorted(district(graph.bidirected, cause).intersection(graph.children(cause)))
 
 
-def _instruments(cut: nx.DiGraph, cause: str, outcome: str, allowed: set[str]) -> Iterator[Route]:
+def _instruments(cut: nx.DiGraph, cause: str, outcome: str, allowed: set[str]) -> Iterator[Estimand]:
     for name in sorted(allowed):
         given = nx.find_minimal_d_separator(cut, name, outcome, restricted=allowed - {name})
         if given is not None and not nx.is_d_separator(cut, name, cause, given):
-            yield Route("instrument", tuple(sorted(given)), (name,))
+            yield Estimand("instrument", tuple(sorted(given)), (name,))

@@ -9,7 +9,7 @@ from .terms import Columns
 
 
 @dataclass(frozen=True, eq=False)
-class Given:
+class RootMechanism:
     """A variable with no causes is its own noise."""
 
     def value(self, causes: Columns, noise: np.ndarray, draw: int) -> np.ndarray:
@@ -20,7 +20,7 @@ class Given:
 
 
 @dataclass(frozen=True, eq=False)
-class Amount:
+class ContinuousMechanism:
     """A number: its mean, plus noise whose spread is that mean to some ``power``."""
 
     regression: Regression
@@ -49,13 +49,13 @@ class Amount:
         mean = self.regression.predict(causes, draw)
         return (value - mean) / mean**self.power if self.power else value - mean
 
-    def proportional(self) -> "Amount":
+    def proportional(self) -> "ContinuousMechanism":
         """For a single row, in which a count must not be pushed below zero."""
         return replace(self, power=float(self.power > 0))
 
 
 @dataclass(frozen=True, eq=False)
-class Choice:
+class CategoricalMechanism:
     """A level. Each regression gives the chance of stopping at one level, once those before it are passed.
 
     The noise is a number from 0 to 1, which picks the level in whose stretch of the cumulative chances it falls.
@@ -84,16 +84,18 @@ class Choice:
         return bounds[place, rows] + luck * (bounds[place + 1, rows] - bounds[place, rows])
 
 
-Mechanism = Given | Amount | Choice
+Mechanism = RootMechanism | ContinuousMechanism | CategoricalMechanism
 
 
-def fit_amount(fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False) -> Amount:
+def fit_continuous(
+    fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False
+) -> ContinuousMechanism:
     regression = fitter.fit(causes, levelled, y, eager=eager)
     if regression.family == "linear":
-        return Amount(regression, 0.0)
+        return ContinuousMechanism(regression, 0.0)
     means = regression.predict(causes)
     power = min((0.5, 1.0), key=lambda power: _cost(regression, means**power))
-    return Amount(regression, power, means**power)
+    return ContinuousMechanism(regression, power, means**power)
 
 
 def _cost(regression: Regression, sizes: np.ndarray | float) -> float:
@@ -103,15 +105,17 @@ def _cost(regression: Regression, sizes: np.ndarray | float) -> float:
     return float(misfit + len(regression.terms) * (np.log(rows) - 2))
 
 
-def fit_choice(fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False) -> Choice:
+def fit_categorical(
+    fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False
+) -> CategoricalMechanism:
     codes, steps = np.unique(y), []
     for code in codes[:-1]:
         rows = y >= code
         steps.append(fitter.fit([cause[rows] for cause in causes], levelled, (y[rows] == code) * 1.0, True, eager))
-    choice = Choice(codes, steps)
+    choice = CategoricalMechanism(codes, steps)
     chances, seen = np.diff(choice.bounds(causes, 0), axis=0), codes[:, None] == y
     terms = sum(len(step.terms) for step in steps)
     # The share of the Brier score that the causes remove, less what that many terms would remove by chance.
     left = np.mean((seen - chances) ** 2) / (seen.var(axis=1).mean() or 1) * (1 + 2 * terms / len(codes) / len(y))
     cost = -2 * np.log(chances[seen].clip(1e-12)).sum() + terms * np.log(len(y))
-    return Choice(codes, steps, float(np.clip(1 - left, 0, 1)), float(cost))
+    return CategoricalMechanism(codes, steps, float(np.clip(1 - left, 0, 1)), float(cost))

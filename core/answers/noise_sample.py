@@ -4,8 +4,8 @@ import numpy as np
 
 from ..errors import InputError
 from ..wording import listed
-from .mechanisms import Choice
-from .structural_model import System
+from .mechanisms import CategoricalMechanism
+from .structural_model import StructuralModel
 from .variables import Cells
 
 
@@ -14,11 +14,11 @@ def even(size: int, random: np.random.Generator) -> np.ndarray:
     return (random.permutation(size) + 0.5) / size
 
 
-class Sample:
+class NoiseSample:
     """Some ``rows``, which may repeat. Where a missing cell hides a noise, that of another row stands in."""
 
     def __init__(
-        self, system: System, cells: Cells, rows: np.ndarray, random: np.random.Generator, period: int = 0
+        self, system: StructuralModel, cells: Cells, rows: np.ndarray, random: np.random.Generator, period: int = 0
     ) -> None:
         self._system, self._period = system, period
         self._sources: dict[str, tuple[Cells, np.ndarray]] = {}
@@ -45,13 +45,13 @@ def cycled(rows: np.ndarray, size: int, random: np.random.Generator) -> np.ndarr
     return np.concatenate([random.permutation(rows) for _ in range(-(-size // len(rows)))])[:size]
 
 
-def filled(system: System, row: Cells, cells: Cells, levelled: set[str]) -> tuple[Cells, list[str]]:
+def filled(system: StructuralModel, row: Cells, cells: Cells, levelled: set[str]) -> tuple[Cells, list[str]]:
     """One row, with what is typical given its causes in each missing cell; and a note if there was one."""
     row, gaps = dict(row), [name for name in system.inputs if np.isnan(row[name][0])]
     for name in gaps:
         mechanism, causes = system.mechanisms[name], [row[cause] for cause in system.inputs[name]]
         seen = cells[name][np.isfinite(cells[name])]
-        if isinstance(mechanism, Choice):
+        if isinstance(mechanism, CategoricalMechanism):
             row[name] = mechanism.codes[np.diff(mechanism.bounds(causes, 0), axis=0).argmax(axis=0)]
         elif causes:
             row[name] = mechanism.value(causes, np.zeros(1), 0)

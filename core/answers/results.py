@@ -34,7 +34,7 @@ class Value:
 
 
 @dataclass(frozen=True)
-class Fit:
+class MechanismFit:
     """How well a variable is predicted from its direct causes."""
 
     variable: str
@@ -65,7 +65,7 @@ class Sensitivity:
 
 
 @dataclass(frozen=True)
-class Effect:
+class EffectEstimate:
     cause: str
     outcome: str
     start: Setting | None
@@ -114,11 +114,11 @@ class Answer:
     start: Value | None = None
     end: Value | None = None
     """The two ends of a waterfall."""
-    effect: Effect | None = None
+    effect: EffectEstimate | None = None
     flow: tuple[Flow, ...] = ()
     edge_to_review: Edge | None = None
     rows: int = 0
-    fits: tuple[Fit, ...] = ()
+    fits: tuple[MechanismFit, ...] = ()
     graph: Graph = Graph()  # noqa: RUF009
     verdict: Verdict = Verdict.UNTESTABLE
     verdict_sentence: str = ""

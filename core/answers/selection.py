@@ -16,7 +16,7 @@ _LOG_MUST_WIN_BY = 8
 
 
 @dataclass(frozen=True, eq=False)
-class Form:
+class RegressionForm:
     family: Family
     terms: list[Term]
     solution: Solution
@@ -34,7 +34,7 @@ class Selection:
         self._basis, self._columns, self._y, self._checkpoint = basis, columns, y, checkpoint
         self._known: dict = {}
 
-    def best(self, binary: bool, eager: bool) -> Form:
+    def best(self, binary: bool, eager: bool) -> RegressionForm:
         """``eager`` takes terms on weaker evidence, since a missing one biases an effect more than a spare one."""
         if binary:
             return self._grown(self._plain("logit"), eager)
@@ -52,20 +52,20 @@ class Selection:
     def _design(self, terms: list[Term]) -> np.ndarray:
         return self._basis.design(terms, self._columns, len(self._y), self._known)
 
-    def _plain(self, family: Family, log_inputs: bool = False) -> Form:
+    def _plain(self, family: Family, log_inputs: bool = False) -> RegressionForm:
         terms = self._basis.mains(log_inputs)
-        return Form(family, terms, solve(self._design(terms), self._y, family), log_inputs)
+        return RegressionForm(family, terms, solve(self._design(terms), self._y, family), log_inputs)
 
-    def _exact(self, form: Form) -> bool:
+    def _exact(self, form: RegressionForm) -> bool:
         return bool(np.mean((self._y - form.solution.means) ** 2) <= EXACT * self._y.var())
 
-    def _cost(self, form: Form, log: Form) -> float:
+    def _cost(self, form: RegressionForm, log: RegressionForm) -> float:
         """BIC on left-out errors, under whichever suits them best: an even spread, or one that grows with the mean."""
         squares, sizes, rows = errors_of(form.solution, self._y) ** 2, log.solution.means.clip(1e-6), len(self._y)
         fits = (rows * np.log(np.mean(squares / sizes**p) + 1e-300) + p * np.log(sizes).sum() for p in (0, 1, 2))
         return float(min(fits) + len(form.terms) * np.log(rows))
 
-    def _grown(self, form: Form, eager: bool) -> Form:
+    def _grown(self, form: RegressionForm, eager: bool) -> RegressionForm:
         rows, sizes = len(self._y), np.zeros(len(self._columns))
         spreads = self._design(form.terms).std(axis=0)
         np.add.at(sizes, [term[0][0] for term in form.terms], (form.solution.coefficients * spreads)[1:] ** 2)
@@ -87,10 +87,10 @@ class Selection:
                 break
             terms = [*form.terms, *chosen]
             solution = solve(self._design(terms), self._y, form.family, form.solution.coefficients)
-            form = Form(form.family, terms, solution, form.log_inputs)
+            form = RegressionForm(form.family, terms, solution, form.log_inputs)
         return form
 
-    def _gain(self, form: Form, terms: list[Term]) -> float:
+    def _gain(self, form: RegressionForm, terms: list[Term]) -> float:
         """How much better the left-out rows would be predicted, on the scale of a chi-square."""
         self._checkpoint()
         now = form.solution

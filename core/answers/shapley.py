@@ -11,7 +11,7 @@ import numpy as np
 from ..progress import Watcher
 from .regression import DRAWS
 from .results import Value
-from .structural_model import System
+from .structural_model import StructuralModel
 from .variables import Cells, Outcome
 
 Z95 = 1.96
@@ -19,7 +19,7 @@ _EVALUATIONS = 8_000_000
 _AT_ONCE = 40_000
 
 
-def samples_for(system: System) -> tuple[int, int]:
+def samples_for(system: StructuralModel) -> tuple[int, int]:
     """How many walks make the answer, and how many of them are repeated with each draw for its interval."""
     size = len(system.inputs)
     samples = int(np.clip(_EVALUATIONS / (size * (size + 1)), 2_000, 60_000))
@@ -28,7 +28,7 @@ def samples_for(system: System) -> tuple[int, int]:
 
 class Walks:
     def __init__(
-        self, system: System, outcome: Outcome, samples: int, random: np.random.Generator, watcher: Watcher
+        self, system: StructuralModel, outcome: Outcome, samples: int, random: np.random.Generator, watcher: Watcher
     ) -> None:
         self._system, self._outcome, self._watcher = system, outcome, watcher
         self._turns = random.random((len(system.inputs), samples)).argsort(axis=0)

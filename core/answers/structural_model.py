@@ -11,10 +11,17 @@ import numpy as np
 
 from ..errors import InputError
 from ..wording import counted, listed
-from .context import Inquiry
-from .mechanisms import Amount, Choice, Given, Mechanism, fit_amount, fit_choice
+from .context import QueryContext
+from .mechanisms import (
+    CategoricalMechanism,
+    ContinuousMechanism,
+    Mechanism,
+    RootMechanism,
+    fit_categorical,
+    fit_continuous,
+)
 from .regression import spaced
-from .results import Fit
+from .results import MechanismFit
 from .variables import Cells, Variable
 
 FEWEST_ROWS = 10
@@ -39,7 +46,7 @@ def complete_rows(cells: Cells, names: Collection[str], variables: Mapping[str, 
 
 
 @dataclass(frozen=True, eq=False)
-class System:
+class StructuralModel:
     inputs: dict[str, tuple[str, ...]]
     """In causal order."""
     mechanisms: dict[str, Mechanism]
@@ -49,9 +56,9 @@ class System:
     """For each variable, the inputs that stand in for a hidden cause, and so must not feel an intervention."""
 
     @property
-    def fits(self) -> tuple[Fit, ...]:
-        fitted = ((name, m) for name, m in self.mechanisms.items() if not isinstance(m, Given))
-        return tuple(Fit(name, mechanism.form, mechanism.explained) for name, mechanism in fitted)
+    def fits(self) -> tuple[MechanismFit, ...]:
+        fitted = ((name, m) for name, m in self.mechanisms.items() if not isinstance(m, RootMechanism))
+        return tuple(MechanismFit(name, mechanism.form, mechanism.explained) for name, mechanism in fitted)
 
     def run(
         self, noises: Cells, draw: int = 0, periods: Cells | None = None, setters: Mapping[str, Setter] | None = None
@@ -74,21 +81,21 @@ class System:
 
     def notes(self, outcome: str, cells: Cells) -> list[str]:
         notes, mechanism = [], self.mechanisms[outcome]
-        if not isinstance(mechanism, Given) and mechanism.explained < _POORLY_EXPLAINED:
+        if not isinstance(mechanism, RootMechanism) and mechanism.explained < _POORLY_EXPLAINED:
             notes.append(f"Its direct causes explain only {mechanism.explained:.0%} of the variation in {outcome}.")
         if gaps := [name for name in self.mechanisms if np.isnan(cells[name]).any()]:
             notes.append(f"Cells are missing in {listed(gaps, 5)}. Each fit uses the rows that have what it needs.")
         return notes
 
 
-def fit_system(
-    inquiry: Inquiry,
+def fit_structural_model(
+    context: QueryContext,
     inputs: dict[str, tuple[str, ...]],
     variables: Mapping[str, Variable],
     cells: Cells,
     periods: np.ndarray | None = None,
     moved: Collection[str] = (),
-) -> System:
+) -> StructuralModel:
     """With ``periods``, 0 or 1 in each row, a mechanism is shared by both unless the data show that it changed.
 
     What follows from the ``moved`` variables is fitted as generously as an effect, to keep its intervals honest.
@@ -96,22 +103,24 @@ def fit_system(
     mechanisms: dict[str, Mechanism] = {}
     changed, reached = set(), set(moved)
     for done, (name, causes) in enumerate(inputs.items()):
-        inquiry.watcher.status(f"Fitting {name}", 0.4 * done / len(inputs))
+        context.watcher.status(f"Fitting {name}", 0.4 * done / len(inputs))
         rows = complete_rows(cells, (name, *causes), variables)
         if not causes:
-            mechanisms[name] = Given()
+            mechanisms[name] = RootMechanism()
             continue
         # The smaller period must not be crowded out.
         parts = [rows] if periods is None else [rows[periods[rows] == period] for period in (0, 1)]
         rows = np.concatenate([part[spaced(len(part), _MOST_ROWS // len(parts))] for part in parts])
-        fit: Callable[..., Amount | Choice] = fit_choice if variables[name].levels else fit_amount
+        fit: Callable[..., ContinuousMechanism | CategoricalMechanism] = (
+            fit_categorical if variables[name].levels else fit_continuous
+        )
         columns, levelled = [cells[cause][rows] for cause in causes], [bool(variables[c].levels) for c in causes]
         if follows := not reached.isdisjoint(causes):
             reached.add(name)
-        mechanisms[name] = shared = fit(inquiry.fitter, columns, levelled, cells[name][rows], follows)
+        mechanisms[name] = shared = fit(context.fitter, columns, levelled, cells[name][rows], follows)
         if periods is not None:
-            apart = fit(inquiry.fitter, [*columns, periods[rows]], [*levelled, True], cells[name][rows])
+            apart = fit(context.fitter, [*columns, periods[rows]], [*levelled, True], cells[name][rows])
             if apart.cost + _CHANGE_MUST_WIN_BY < shared.cost:
                 mechanisms[name] = apart
                 changed.add(name)
-    return System(inputs, mechanisms, frozenset(changed))
+    return StructuralModel(inputs, mechanisms, frozenset(changed))

@@ -34,7 +34,7 @@ def with_hidden_nodes(graph: Graph) -> nx.DiGraph:
     return digraph
 
 
-def measured(graph: Graph) -> Graph:
+def latent_projection(graph: Graph) -> Graph:
     """The latent projection: paths through unmeasured variables become edges, and their forks hidden causes."""
     digraph, hidden = with_hidden_nodes(graph), {*graph.latent, *graph.bidirected}
 

@@ -7,45 +7,45 @@ import numpy as np
 from ..data import Table
 from ..errors import InputError
 from ..wording import listed
-from .context import Inquiry, hidden_cause_notes, row_of
-from .noise_sample import Sample, cycled, filled
+from .context import QueryContext, hidden_cause_notes, row_of
+from .noise_sample import NoiseSample, cycled, filled
 from .questions import UnusualQuestion
 from .results import Answer, Chart, Value
 from .shapley import Walks, adding_up, average, ranked, samples_for, variance_over_draws
-from .structural_model import fit_system
+from .structural_model import fit_structural_model
 from .structure import inputs
 from .variables import Outcome, outcome_of, variable_of
 
 _ORDINARY = 0.1  # a row is not unusual if this share of the rows lie as far out
 
 
-def unusual(inquiry: Inquiry, asked: UnusualQuestion) -> Answer:
-    outcome, graph = inquiry.outcome(asked.outcome, asked.level), inquiry.leading_to(asked.outcome)
-    variables, cells = inquiry.columns(graph.nodes)
-    table = inquiry.other() if asked.in_second else inquiry.table
+def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
+    outcome, graph = context.outcome(asked.outcome, asked.level), context.leading_to(asked.outcome)
+    variables, cells = context.columns(graph.nodes)
+    table = context.other() if asked.in_second else context.table
     row, where = row_of(table, asked.row, variables), f"row {asked.row:,}" + f" of {table.name}" * asked.in_second
     if np.isnan(row[outcome.name][0]):
         raise InputError(f"There is no usable {outcome.name} in {where}. Choose another row.")
     if outcome.level and not asked.level:  # what needs explaining is the level that the row has
         outcome = outcome_of(outcome.variable, str(outcome.variable.setting(row[outcome.name][0])))
-    system = fit_system(inquiry, inputs(replace(graph, bidirected=())), variables, cells)
+    system = fit_structural_model(context, inputs(replace(graph, bidirected=())), variables, cells)
     row, gaps = filled(system, row, cells, {name for name in variables if variables[name].levels})
-    names, random, (samples, repeated) = list(system.inputs), inquiry.random, samples_for(system)
+    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
 
-    inquiry.watcher.status("Tracing the row back", 0.4)
+    context.watcher.status("Tracing the row back", 0.4)
     seen = outcome.of(cells[outcome.name])
     rows = np.flatnonzero(np.isfinite(seen))
     samples = samples // len(rows) * len(rows) or samples
-    usual = Sample(system, cells, cycled(rows, samples, random), random)
-    this = Sample(system, row, np.zeros(samples, int), random)
-    walks = Walks(system, outcome, samples, random, inquiry.watcher)
+    usual = NoiseSample(system, cells, cycled(rows, samples, random), random)
+    this = NoiseSample(system, row, np.zeros(samples, int), random)
+    walks = Walks(system, outcome, samples, random, context.watcher)
     steps = walks.steps(usual.noises(), this.noises())
 
     def redrawn(draw: int) -> np.ndarray:
         return walks.steps(usual.noises(draw, repeated), this.noises(draw, repeated), draw).mean(axis=1)
 
     sampling = steps.var(axis=1) / min(samples, len(rows))
-    variances = sampling + variance_over_draws(redrawn, inquiry.watcher)
+    variances = sampling + variance_over_draws(redrawn, context.watcher)
     value, start = float(outcome.of(row[outcome.name])[0]), average("Average", seen[rows])
     parts = adding_up(steps.mean(axis=1), value - start.value, sampling)
     values = ranked(names, parts, variances, {name: f"Is {variables[name].written(row[name][0])}" for name in names})

@@ -9,16 +9,16 @@ from ..data import Kind
 from ..errors import InputError
 from ..graph import Graph
 from ..wording import listed
-from .context import Inquiry, row_of
+from .context import QueryContext, row_of
 from .identification import confounded_children
-from .mechanisms import Amount, Choice
-from .noise_sample import Sample, cycled, filled
+from .mechanisms import CategoricalMechanism, ContinuousMechanism
+from .noise_sample import NoiseSample, cycled, filled
 from .questions import Intervention, WhatIfQuestion
 from .regression import spaced
 from .results import Answer, Chart, Flow, Value
 from .shapley import around, variance_over_draws
-from .structural_model import Setter, System, fit_system
-from .structure import district, inputs, measured
+from .structural_model import Setter, StructuralModel, fit_structural_model
+from .structure import district, inputs, latent_projection
 from .variables import Cells, Outcome, Variable, outcome_of
 from .words import number
 
@@ -28,39 +28,44 @@ _MOST_WARNINGS = 2
 _MUCH_LESS_SURE = 5
 
 
-def open_to_change(inquiry: Inquiry, graph: Graph, moved: Collection[str]) -> tuple[System, dict[str, Variable], Cells]:
+def open_to_change(
+    context: QueryContext, graph: Graph, moved: Collection[str]
+) -> tuple[StructuralModel, dict[str, Variable], Cells]:
     """A system in which ``moved`` can be set. None of them may have `confounded_children`."""
-    variables, cells = inquiry.columns(graph.nodes)
-    system = fit_system(inquiry, inputs(graph, last=moved), variables, cells, moved=moved)
+    variables, cells = context.columns(graph.nodes)
+    system = fit_structural_model(context, inputs(graph, last=moved), variables, cells, moved=moved)
     unmoved = {name: district(graph.bidirected, name).intersection(moved) for name in graph.nodes}
     return replace(system, unmoved=unmoved), variables, cells
 
 
-def what_if(inquiry: Inquiry, asked: WhatIfQuestion) -> Answer:
-    outcome, moved = inquiry.outcome(asked.outcome, asked.level), [change.variable for change in asked.changes]
+def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
+    outcome, moved = context.outcome(asked.outcome, asked.level), [change.variable for change in asked.changes]
     if not moved or len(set(moved)) < len(moved) or outcome.name in moved:
         raise InputError(f"Choose one or more variables to change, each once, and not {outcome.name} itself.")
-    setters = {change.variable: _setter(inquiry.varying(change.variable), change) for change in asked.changes}
-    changes = listed(_worded(inquiry.variable(change.variable), change) for change in asked.changes)
+    setters = {change.variable: _setter(context.varying(change.variable), change) for change in asked.changes}
+    changes = listed(_worded(context.variable(change.variable), change) for change in asked.changes)
     question = f"What if {changes}, {'for everyone' if asked.row is None else f'in row {asked.row:,}'}?"
-    whole = measured(inquiry.graph)
+    whole = latent_projection(context.graph)
     reached = set(moved).union(*map(whole.descendants, moved))
-    graph = inquiry.leading_to(outcome.name, *reached)
+    graph = context.leading_to(outcome.name, *reached)
     if graph.bidirected:  # keep to what the outcome needs, which may be identified where the rest is not
-        graph = whole.among({*inquiry.leading_to(outcome.name).nodes, *moved})
+        graph = whole.among({*context.leading_to(outcome.name).nodes, *moved})
     for name in moved:
         if tied := confounded_children(graph, name):
             why = f"something unmeasured ties {name} to {listed(tied)}, so its effect cannot be told from that"
             return Answer(asked, question, f"The data cannot answer this: {why}.", Chart.NONE)
 
-    system, variables, cells = open_to_change(inquiry, graph, moved)
-    inquiry.watcher.status("Running the change through the graph", 0.4)
-    system, base, caveats = _subjects(inquiry, system, variables, cells, asked.row)
+    system, variables, cells = open_to_change(context, graph, moved)
+    context.watcher.status("Running the change through the graph", 0.4)
+    system, base, caveats = _subjects(context, system, variables, cells, asked.row)
     rows = len(base[outcome.name])
-    random, by_chance = inquiry.random, any(isinstance(mechanism, Choice) for mechanism in system.mechanisms.values())
+    random, by_chance = (
+        context.random,
+        any(isinstance(mechanism, CategoricalMechanism) for mechanism in system.mechanisms.values()),
+    )
     used = min(rows, _SAMPLES)
     size = _SAMPLES // used * used if by_chance else used
-    sample = Sample(system, base, cycled(spaced(rows, used), size, random), random)
+    sample = NoiseSample(system, base, cycled(spaced(rows, used), size, random), random)
 
     def both_worlds(draw: int, first: int | None = None) -> tuple[Cells, Cells]:
         noises = sample.noises(draw, first)
@@ -74,7 +79,7 @@ def what_if(inquiry: Inquiry, asked: WhatIfQuestion) -> Answer:
         return np.array([reading.of(after[reading.name]) - reading.of(before[reading.name]) for reading in readings])
 
     shifts = differences(before, after)
-    variances = variance_over_draws(lambda d: differences(*both_worlds(d, _REPEATED)).mean(axis=1), inquiry.watcher)
+    variances = variance_over_draws(lambda d: differences(*both_worlds(d, _REPEATED)).mean(axis=1), context.watcher)
     variances += shifts.var(axis=1) / (used if asked.row is None else size)
     values, flow = [], []
     for reading, shift, variance in zip(readings, shifts.mean(axis=1), variances, strict=True):
@@ -101,19 +106,21 @@ def what_if(inquiry: Inquiry, asked: WhatIfQuestion) -> Answer:
         tuple(values),
         (*outside, *caveats, *system.notes(outcome.name, cells), *outcome.notes),
         flow=tuple(flow),
-        rows=inquiry.table.rows,
+        rows=context.table.rows,
         fits=system.fits,
     )
 
 
 def _subjects(
-    inquiry: Inquiry, system: System, variables: dict[str, Variable], cells: Cells, row: int | None
-) -> tuple[System, Cells, list[str]]:
+    context: QueryContext, system: StructuralModel, variables: dict[str, Variable], cells: Cells, row: int | None
+) -> tuple[StructuralModel, Cells, list[str]]:
     if row is None:
         return system, cells, []
     levelled = {name for name in variables if variables[name].levels}
-    base, gaps = filled(system, row_of(inquiry.table, row, variables), cells, levelled)
-    mechanisms = {name: m.proportional() if isinstance(m, Amount) else m for name, m in system.mechanisms.items()}
+    base, gaps = filled(system, row_of(context.table, row, variables), cells, levelled)
+    mechanisms = {
+        name: m.proportional() if isinstance(m, ContinuousMechanism) else m for name, m in system.mechanisms.items()
+    }
     assumed = "This assumes that whatever else was particular to the row stays as it was, which no data can check."
     return replace(system, mechanisms=mechanisms), base, [*gaps, assumed]
 
@@ -154,11 +161,11 @@ def _outside(names: list[str], variables: dict[str, Variable], cells: Cells, aft
             yield f"{name} goes outside the observed range ({written(low)} to {written(high)}){where}."
 
 
-def _unfamiliar(system: System, names: list[str], before: Cells, after: Cells) -> list[str]:
+def _unfamiliar(system: StructuralModel, names: list[str], before: Cells, after: Cells) -> list[str]:
     """Values can each be in range and still never have been seen together. There, a fit is far less sure."""
     for name in names:
         mechanism, causes = system.mechanisms[name], system.inputs[name]
-        if isinstance(mechanism, Amount) and causes[1:] and not mechanism.regression.exact:
+        if isinstance(mechanism, ContinuousMechanism) and causes[1:] and not mechanism.regression.exact:
             worlds = ([world[cause][:_REPEATED] for cause in causes] for world in (before, after))
             was, becomes = (np.median(mechanism.regression.predictions(world).std(axis=1)) for world in worlds)
             if becomes > _MUCH_LESS_SURE * was:

@@ -1,7 +1,7 @@
 """Which of two columns causes the other: evidence from the rows and from a model, its fusion, and its calibration."""
 
 from .calibrate import score_pairs, with_votes_of
-from .diagnostics import Fit, fits, stability
+from .diagnostics import DirectionFit, fits, stability
 from .evaluation import Evaluation, Row, evaluate, table, variants_for
 from .export import pairs_frame, table_frame, to_csv
 from .folds import TEMPERATURES
@@ -43,9 +43,9 @@ __all__ = [
     "VARIANTS",
     "Bin",
     "Calibration",
+    "DirectionFit",
     "Evaluation",
     "Findings",
-    "Fit",
     "Judgement",
     "LabelledPair",
     "Pair",

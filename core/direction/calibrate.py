@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..llm import Consultation, Model, UnusableModel
+from ..llm import Model, ModelClient, UnusableModel
 from ..progress import Watcher
 from .labelled import LabelledPair
 from .opinion import Adviser
@@ -60,7 +60,7 @@ def with_votes_of(model: Model, scores: ScoreSet, watcher: Watcher | None = None
 
 def _add_votes(scored: list[ScoredPair], model: Model, seed: int, watcher: Watcher) -> tuple[float, ...]:
     """Put the model's log-odds among each pair's scores, and return those that it gives to nonsense."""
-    adviser = Adviser(Consultation(model, watcher, seed=seed), watcher)
+    adviser = Adviser(ModelClient(model, watcher, seed=seed), watcher)
     answered = failures = 0
     for number, pair in enumerate(scored):
         watcher.checkpoint()

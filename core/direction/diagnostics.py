@@ -12,7 +12,7 @@ from .evaluation import evaluate
 from .pair import Pair, Variable
 from .regression import Smoother
 from .sample import FEWEST_ROWS, MOST_ROWS, Side, chosen_rows, complete_rows, sides
-from .score_fusion import Fusion
+from .score_fusion import ScoreFusion
 from .scores import scores_on
 from .scoreset import ScoreSet, score_row
 from .variants import FUSED_DATA
@@ -22,7 +22,7 @@ _HALVES = 30
 
 
 @dataclass(frozen=True, eq=False)
-class Fit:
+class DirectionFit:
     """A sample of the rows in their own units, in the order of the cause."""
 
     cause: Variable
@@ -35,7 +35,7 @@ class Fit:
     """The same, where the spread may change with the cause."""
 
 
-def fits(pair: Pair, seed: int = 0) -> tuple[Fit, Fit] | None:
+def fits(pair: Pair, seed: int = 0) -> tuple[DirectionFit, DirectionFit] | None:
     """X → Y, then Y → X. None if there is nothing to fit."""
     rows = chosen_rows(pair, seed)
     if len(rows) < FEWEST_ROWS:
@@ -48,21 +48,21 @@ def fits(pair: Pair, seed: int = 0) -> tuple[Fit, Fit] | None:
         return _fit(pair, x, y, rows, shown), _fit(pair.swapped(), y, x, rows, shown)
 
 
-def _fit(pair: Pair, cause: Side, effect: Side, rows: np.ndarray, shown: np.ndarray) -> Fit:
+def _fit(pair: Pair, cause: Side, effect: Side, rows: np.ndarray, shown: np.ndarray) -> DirectionFit:
     shown = shown[np.argsort(pair.x.values[rows][shown], kind="stable")]
     points = pair.x.taken(rows[shown]), pair.y.taken(rows[shown])
     if effect.nominal and effect.distinct > 2:
-        return Fit(*points)
+        return DirectionFit(*points)
     smoother, target = Smoother(cause.values), pair.y.values[rows]
     mean = smoother.fit(target - target.mean()).fitted + target.mean()
     if cause.discrete:
         codes = np.unique(pair.x.values[rows], return_inverse=True)[1]
         mean = (np.bincount(codes, target) / np.bincount(codes))[codes]
     if effect.discrete:
-        return Fit(*points, mean[shown])
+        return DirectionFit(*points, mean[shown])
     curve = smoother.fit(effect.values)
     noises = curve.residuals, smoother.location_scale(effect.values, curve).noise
-    return Fit(*points, mean[shown], *(hsic(cause.values, noise).p_value for noise in noises))
+    return DirectionFit(*points, mean[shown], *(hsic(cause.values, noise).p_value for noise in noises))
 
 
 def stability(pair: Pair, known: ScoreSet, seed: int = 0, watcher: Watcher | None = None) -> np.ndarray:
@@ -80,5 +80,6 @@ def stability(pair: Pair, known: ScoreSet, seed: int = 0, watcher: Watcher | Non
         watcher.status("Scoring random halves of the rows", number / _HALVES)
         halves.append(score_row(scores_on(pair, random.choice(rows, size, replace=False), seed, False).values))
     return expit(
-        Fusion(known.evidence, with_model=False).log_odds(np.array(halves)) / evaluate(known, FUSED_DATA).temperature
+        ScoreFusion(known.evidence, with_model=False).log_odds(np.array(halves))
+        / evaluate(known, FUSED_DATA).temperature
     )

@@ -7,14 +7,14 @@ import numpy as np
 from scipy.special import expit
 
 from ..errors import InputError
-from ..llm import Call, Consultation, Model
+from ..llm import Call, Model, ModelClient
 from ..progress import Watcher
 from .evaluation import evaluate
 from .opinion import Adviser, Opinion
 from .pair import Pair
 from .pool import VOTERS, Pool, ReliabilityWeights, resampled_votes, tally
 from .sample import chosen_rows
-from .score_fusion import Fusion
+from .score_fusion import ScoreFusion
 from .scores import MODEL, Scores, data_scores, scores_on
 from .scoreset import COLUMN, score_row
 from .store import Calibration, calibration_for, shipped_scores
@@ -128,7 +128,7 @@ def weigh(findings: Findings, calibration: Calibration, name: str = FUSED) -> Ju
         raise InputError(f"The variant '{name}' needs a language model. Choose one.")
     trusted = voted and calibration.covers_model
     data_temperature = evaluate(known, FUSED_DATA).temperature
-    fusion = Fusion(known.evidence, data_temperature, voted, trusted)
+    fusion = ScoreFusion(known.evidence, data_temperature, voted, trusted)
     fused_temperature = evaluate(known, FUSED).temperature if trusted else 1.0
     parts = fusion.parts(row)[0] / fused_temperature
     pooled = known if trusted else known.without_model  # the pool's weights and temperature depend on who votes
@@ -163,14 +163,14 @@ def data_probability(pair: Pair, seed: int = 0) -> float:
 
 
 @cache
-def _shipped_fusion() -> Fusion:
+def _shipped_fusion() -> ScoreFusion:
     known = shipped_scores()
-    return Fusion(known.evidence, evaluate(known, FUSED_DATA).temperature, with_model=False)
+    return ScoreFusion(known.evidence, evaluate(known, FUSED_DATA).temperature, with_model=False)
 
 
 def consult(findings: Findings, model: Model, watcher: Watcher, seed: int = 0, reason: bool = True) -> Findings:
     """With the model's opinion added."""
-    pair, adviser = findings.pair, Adviser(Consultation(model, watcher, seed=seed), watcher)
+    pair, adviser = findings.pair, Adviser(ModelClient(model, watcher, seed=seed), watcher)
     watcher.status(f"Asking {model.name}, in both orders")
     opinion, why = adviser.opinion(pair.x.name, pair.y.name, pair.context), ""
     if reason and opinion.log_odds:

@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import logit
 
-from ..llm import Call, Consultation, Message, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
+from ..llm import Call, Message, ModelClient, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
 from ..progress import Watcher
 
 _SUREST = 0.9999
@@ -48,11 +48,11 @@ def mean_nothing(x: str, y: str, context: str) -> bool:
 class Adviser:
     """Puts the questions of one judgement or one calibration to a model."""
 
-    def __init__(self, consultation: Consultation, watcher: Watcher) -> None:
+    def __init__(self, client: ModelClient, watcher: Watcher) -> None:
         self.calls: list[Call] = []
-        self._consultation = consultation
+        self._client = client
         self._watcher = watcher
-        self._measurable = True if consultation.model.identity().startswith("local:") else None
+        self._measurable = True if client.model.identity().startswith("local:") else None
         """Whether the model offers log-probabilities. One on this machine does; of others it is learnt by asking."""
 
     def opinion(self, x: str, y: str, context: str) -> Opinion:
@@ -70,24 +70,24 @@ class Adviser:
             first, second = (self._as_stated(*order, context) for order in orders)
             return Opinion((first, 1 - second), stated=True)
         finally:
-            self.calls += self._consultation.take_calls()
+            self.calls += self._client.take_calls()
 
     def reason(self, cause: str, effect: str, context: str) -> str:
         text = prompt("prompts/pair_reason", context=_fenced(context), cause=quoted(cause), effect=quoted(effect))
         request = Request(_messages(text), max_tokens=90, pattern=_REASON)
         try:
-            return self._consultation.ask("Give a reason", request, _shortened, self._watcher.writing)
+            return self._client.ask("Give a reason", request, _shortened, self._watcher.writing)
         except UnusableModel:
             return ""
         finally:
-            self.calls += self._consultation.take_calls()
+            self.calls += self._client.take_calls()
 
     def _measured(self, orders: Sequence[tuple[str, str]], context: str) -> list[float] | None:
         """The probability of option A in each order; None if an answer came without log-probabilities."""
         shares = []
         for first, second in orders:
             request = Request(_question(first, second, context, "Answer with one letter."), letters="AB")
-            found = self._consultation.ask(_purpose(first, second), request, lambda reply: reply.probabilities)
+            found = self._client.ask(_purpose(first, second), request, lambda reply: reply.probabilities)
             if not found:
                 self._measurable = bool(self._measurable)
                 return None
@@ -98,7 +98,7 @@ class Adviser:
     def _as_stated(self, first: str, second: str, context: str) -> float:
         messages = _question(first, second, context, prompt("prompts/pair_stated"))
         request = Request(messages, max_tokens=20, pattern=r"ANSWER: [AB]\nCONFIDENCE: 0\.[5-9][0-9]?")
-        return self._consultation.ask(f"{_purpose(first, second)} How sure?", request, _stated_share)
+        return self._client.ask(f"{_purpose(first, second)} How sure?", request, _stated_share)
 
 
 def _purpose(first: str, second: str) -> str:

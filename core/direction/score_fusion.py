@@ -22,7 +22,7 @@ _SLOPES = np.array([0.0, *np.geomspace(0.03, 12, 40)])
 
 
 @dataclass(frozen=True)
-class Form:
+class FusionPriors:
     """What is not fitted. The priors are those that `benchmarks.direction_forms` chooses in every nested fold."""
 
     network_prior: float = 0.2
@@ -36,17 +36,17 @@ class Form:
     """A vote this many times the size of a guess counts for half."""
 
 
-_USUAL = Form()
+_USUAL = FusionPriors()
 
 
-class Fusion:
+class ScoreFusion:
     def __init__(
         self,
         evidence: Evidence,
         data_temperature: float = 1.0,
         with_model: bool = True,
         calibrated: bool = True,
-        form: Form = _USUAL,
+        form: FusionPriors = _USUAL,
     ) -> None:
         """Without ``calibrated``, the model to come is not the one that voted in ``evidence``."""
         margins, weights = evidence.margins, evidence.weights / evidence.weights.mean()
@@ -98,7 +98,7 @@ class Fusion:
         return np.sign(vote) * (size - clarity * (size - self._form.most_undone * against * self._clear).clip(min=0))
 
 
-def _fit_weights(features: np.ndarray, offset: np.ndarray, weights: np.ndarray, form: Form) -> np.ndarray:
+def _fit_weights(features: np.ndarray, offset: np.ndarray, weights: np.ndarray, form: FusionPriors) -> np.ndarray:
     """No weight is negative: a score that is mostly wrong on a few pairs is ignored, not turned round."""
     prior = np.array([form.network_prior if name == "network" else form.other_priors for name in _WEIGHED])
 

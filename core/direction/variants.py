@@ -10,7 +10,7 @@ from ..errors import InputError
 from ..wording import did_you_mean
 from .folds import INNER_FOLDS, Rule, best_temperature, out_of_fold
 from .pool import Pool, ReliabilityWeights, Sizes, majority
-from .score_fusion import Fusion
+from .score_fusion import ScoreFusion
 from .scores import MODEL, PAPER_SCORES, SOURCES
 from .scoreset import Evidence
 
@@ -32,12 +32,12 @@ class Variant:
 
 
 def _data_rule(evidence: Evidence) -> Rule:
-    return Fusion(evidence, with_model=False).log_odds
+    return ScoreFusion(evidence, with_model=False).log_odds
 
 
 def _fused(evidence: Evidence, _: ReliabilityWeights) -> Rule:
     """The data's part is calibrated first, so that the model's part is fitted beside what the data are worth."""
-    return Fusion(evidence, best_temperature(out_of_fold(_data_rule, evidence, INNER_FOLDS))).log_odds
+    return ScoreFusion(evidence, best_temperature(out_of_fold(_data_rule, evidence, INNER_FOLDS))).log_odds
 
 
 def _alone(source: str) -> Fitter:

@@ -1,17 +1,17 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
 from .candidates import disagreements
-from .cost_estimate import Outlook, outlook
+from .cost_estimate import CostEstimate, estimate_cost
 from .disputes import disputed_rules
 from .loop import Discovery
 from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
 
 __all__ = [
+    "CostEstimate",
     "Discovery",
     "EdgeEvidence",
     "Iteration",
     "Method",
-    "Outlook",
     "Result",
     "Settings",
     "Source",
@@ -19,5 +19,5 @@ __all__ = [
     "Task",
     "disagreements",
     "disputed_rules",
-    "outlook",
+    "estimate_cost",
 ]

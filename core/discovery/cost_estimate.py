@@ -3,8 +3,8 @@
 from dataclasses import dataclass
 
 from ..llm import Model, Request
-from .knowledge import Reading
-from .prompt_builder import Briefing
+from .knowledge import KnowledgeReader
+from .prompt_builder import PromptBuilder
 from .questions import analysis_request, direction_request, statements_request
 from .records import Method, Task
 from .whole_graph import whole_graph_request
@@ -16,7 +16,7 @@ _TOKENS_AN_EDGE = 12
 
 
 @dataclass(frozen=True)
-class Outlook:
+class CostEstimate:
     requests: tuple[Request, ...]
     """One of each kind, as the run would send it. A closed question has `letters`."""
     closed_questions: int
@@ -28,25 +28,23 @@ class Outlook:
     """The search and the tests, on a laptop's core."""
 
 
-def outlook(task: Task, model: Model | None) -> Outlook:
+def estimate_cost(task: Task, model: Model | None) -> CostEstimate:
     settings, names = task.settings, sorted(task.table.names)
     halves = settings.resamples * len(names) / 80 if settings.method in (Method.FUSION, Method.DATA) else 0
     seconds = 1 + halves + len(names) ** 2 * (500 + min(task.table.rows, 4_000)) / 90_000
     if model is None or not settings.method.uses_model or len(names) < 2:
-        return Outlook((), 0, 0, 0, seconds)
-    briefing = Briefing(task, model)
-    prose = _TOKENS_A_SENTENCE * briefing.sentences
+        return CostEstimate((), 0, 0, 0, seconds)
+    prompts = PromptBuilder(task, model)
+    prose = _TOKENS_A_SENTENCE * prompts.sentences
     if settings.method is Method.PAPER:
         tokens = prose + _TOKENS_AN_EDGE * len(names)
-        return Outlook((whole_graph_request(briefing, ()),), 0, settings.max_iterations, tokens, seconds)
-    requests = [direction_request(briefing, names[0], names[1])]
-    if reading := statements_request(briefing, Reading(task).left_open):
+        return CostEstimate((whole_graph_request(prompts, ()),), 0, settings.max_iterations, tokens, seconds)
+    requests = [direction_request(prompts, names[0], names[1])]
+    if reading := statements_request(prompts, KnowledgeReader(task).left_open):
         requests.append(reading)
     if settings.analysis:
         requests.append(
-            analysis_request(
-                briefing, 1, "(the edges, and whether each raises or lowers)", (), "(the test results)", ""
-            )
+            analysis_request(prompts, 1, "(the edges, and whether each raises or lowers)", (), "(the test results)", "")
         )
     analyses = min(_USUAL_ITERATIONS, settings.max_iterations) * settings.analysis + bool(reading)
-    return Outlook(tuple(requests), 2 * round(_PAIRS_A_VARIABLE * len(names)), analyses, prose, seconds)
+    return CostEstimate(tuple(requests), 2 * round(_PAIRS_A_VARIABLE * len(names)), analyses, prose, seconds)

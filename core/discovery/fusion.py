@@ -13,11 +13,11 @@ from ..graph import Edge, Graph, difference, unordered
 from ..progress import Watcher
 from ..wording import arrow, counted, listed
 from .drafting import Drafter, model_direction, probability_of, statement_on
-from .knowledge import Reading, objections, with_stated_links
+from .knowledge import KnowledgeReader, objections, with_stated_links
 from .proposer import Proposer, share_upheld
 from .questions import Questions
 from .reasons import AGAINST_IT, FOR_IT
-from .records import Iteration, Memory, Proposal, Task
+from .records import Iteration, Proposal, SearchState, Task
 from .trust import trust_from
 
 _SURE = 0.85
@@ -30,7 +30,7 @@ _DOUBTED, _DEFENDED = 0.35, 0.95
 
 class Fusion(Proposer):
     def __init__(
-        self, task: Task, falsifier: Falsifier, reading: Reading, questions: Questions | None, watcher: Watcher
+        self, task: Task, falsifier: Falsifier, reading: KnowledgeReader, questions: Questions | None, watcher: Watcher
     ) -> None:
         self._rules = task.rules
         self._falsifier = falsifier
@@ -45,20 +45,20 @@ class Fusion(Proposer):
         if not history:
             return self._first_draft()
         last, steps = history[-1], list[str]()
-        memory = self._read_by_model(last.memory, steps) if last.provisional else last.memory
+        state = self._read_by_model(last.memory, steps) if last.provisional else last.memory
         # Directions first: a reversed edge causes violations that no added edge should paper over.
-        memory = self._oriented(memory, last.graph, steps)
-        if memory.statements != last.memory.statements:
-            memory = with_stated_links(self._reordered(memory), self._drafter, self._falsifier)
-        if self._drafter.graph(memory) == last.graph:
-            memory = self._mended(memory, last.report, steps)
-            memory = self._trimmed(memory, last.report, steps)
-            if (memory.joined, memory.dropped) != (last.memory.joined, last.memory.dropped):
-                memory = self._reordered(memory)
-                memory = self._oriented(memory, self._drafter.graph(memory), steps)
-        if memory == last.memory and not last.provisional:
+        state = self._oriented(state, last.graph, steps)
+        if state.statements != last.memory.statements:
+            state = with_stated_links(self._reordered(state), self._drafter, self._falsifier)
+        if self._drafter.graph(state) == last.graph:
+            state = self._mended(state, last.report, steps)
+            state = self._trimmed(state, last.report, steps)
+            if (state.joined, state.dropped) != (last.memory.joined, last.memory.dropped):
+                state = self._reordered(state)
+                state = self._oriented(state, self._drafter.graph(state), steps)
+        if state == last.memory and not last.provisional:
             return None
-        return self._proposal(memory, [*steps, *_changes(last.graph, self._drafter.graph(memory))])
+        return self._proposal(state, [*steps, *_changes(last.graph, self._drafter.graph(state))])
 
     @property
     def analyses(self) -> bool:
@@ -80,58 +80,56 @@ class Fusion(Proposer):
 
     def _first_draft(self) -> Proposal:
         self._watcher.status("Drafting a graph from the data")
-        memory = Memory(statements=self._reading.statements)
-        memory = replace(memory, order=self._drafter.order(memory))
-        unsure = [edge for edge in self._drafter.graph(memory).edges if self._drafter.sureness(memory, edge) < _SURE]
+        state = SearchState(statements=self._reading.statements)
+        state = replace(state, order=self._drafter.order(state))
+        unsure = [edge for edge in self._drafter.graph(state).edges if self._drafter.sureness(state, edge) < _SURE]
         votes = (self._drafter.pairwise(unordered(*edge)) for edge in unsure if self._rules.allows(*edge[::-1]))
         if pairwise := tuple(vote for vote in votes if vote.probability != 0.5):
-            memory = self._reordered(replace(memory, pairwise=pairwise))
-        memory = with_stated_links(memory, self._drafter, self._falsifier)
-        edges = counted(len(self._drafter.graph(memory).edges), "edge")
-        sentences = len({statement.quote for statement in memory.statements})
+            state = self._reordered(replace(state, pairwise=pairwise))
+        state = with_stated_links(state, self._drafter, self._falsifier)
+        edges = counted(len(self._drafter.graph(state).edges), "edge")
+        sentences = len({statement.quote for statement in state.statements})
         who = f"and {counted(sentences, 'plain statement')} in the knowledge" if sentences else "alone"
         steps = [f"The data {who} drafted {edges}."]
         if pairwise:
             steps.append(f"The pairwise scores weighed in on {counted(len(pairwise), 'unsure direction')}.")
-        return self._proposal(memory, steps, provisional=self._questions is not None)
+        return self._proposal(state, steps, provisional=self._questions is not None)
 
-    def _read_by_model(self, memory: Memory, steps: list[str]) -> Memory:
+    def _read_by_model(self, state: SearchState, steps: list[str]) -> SearchState:
         found = self._questions.statements(self._reading.left_open) if self._questions else ()
-        if fresh := [statement for statement in found if not statement_on(memory, statement.edge)]:
+        if fresh := [statement for statement in found if not statement_on(state, statement.edge)]:
             steps.append(f"The model read the knowledge as saying {listed([arrow(*each.edge) for each in fresh], 4)}.")
-        return replace(memory, statements=(*memory.statements, *fresh))
+        return replace(state, statements=(*state.statements, *fresh))
 
-    def _proposal(self, memory: Memory, steps: list[str], provisional: bool = False) -> Proposal:
+    def _proposal(self, state: SearchState, steps: list[str], provisional: bool = False) -> Proposal:
         self._watcher.status("Weighing the evidence for each edge")
-        graph = self._drafter.graph(memory)
-        evidence = self._drafter.evidence(graph, memory)
+        graph = self._drafter.graph(state)
+        evidence = self._drafter.evidence(graph, state)
         sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence]
         confidence = float(np.mean(sureness or [1.0])) * share_upheld(self._falsifier.check(graph))
-        notes = [*self._drafter.notes, *(self._questions.briefing.notes if self._questions and not provisional else ())]
-        notes += objections(memory, graph)
+        notes = [*self._drafter.notes, *(self._questions.prompts.notes if self._questions and not provisional else ())]
+        notes += objections(state, graph)
         if open_edges := [arrow(*item.edge) for item in evidence if item.unsure]:
-            who = (
-                "The data cannot" if not (memory.directions and memory.trust) else "Neither the data nor the model can"
-            )
+            who = "The data cannot" if not (state.directions and state.trust) else "Neither the data nor the model can"
             notes.append(f"{who} orient {listed(open_edges)}. The direction shown is a guess for an expert to check.")
-        return Proposal(graph, confidence, tuple(steps), evidence, "", memory, provisional, tuple(notes))
+        return Proposal(graph, confidence, tuple(steps), evidence, "", state, provisional, tuple(notes))
 
-    def _reordered(self, memory: Memory) -> Memory:
+    def _reordered(self, state: SearchState) -> SearchState:
         self._watcher.status("Searching for the best causal order")
-        return replace(memory, order=self._drafter.order(memory))
+        return replace(state, order=self._drafter.order(state))
 
-    def _oriented(self, memory: Memory, graph: Graph, steps: list[str]) -> Memory:
+    def _oriented(self, state: SearchState, graph: Graph, steps: list[str]) -> SearchState:
         """Ask the model about each edge that it has not seen and whose direction the rules leave open."""
-        asked = {vote.pair for vote in memory.directions}
+        asked = {vote.pair for vote in state.directions}
         fresh = [edge for edge in graph.edges if unordered(*edge) not in asked and self._rules.allows(*edge[::-1])]
         if not self._questions or not fresh:
-            return memory
-        before, votes = memory, self._questions.directions([unordered(*edge) for edge in fresh])
-        memory = replace(memory, directions=(*memory.directions, *votes))
-        leanings = {edge: leaning for edge in fresh if (leaning := model_direction(memory, edge)) is not None}
+            return state
+        before, votes = state, self._questions.directions([unordered(*edge) for edge in fresh])
+        state = replace(state, directions=(*state.directions, *votes))
+        leanings = {edge: leaning for edge in fresh if (leaning := model_direction(state, edge)) is not None}
         if not leanings:
             steps.append(f"The model gave no opinion on {counted(len(fresh), 'link')}. Telling names would help it.")
-            return memory
+            return state
         agreed = sum(leaning >= FOR_IT for leaning in leanings.values())
         opposed = [edge for edge, leaning in leanings.items() if leaning <= AGAINST_IT]
         steps.append(
@@ -139,12 +137,14 @@ class Fusion(Proposer):
             f"the draft on {agreed}, disagreed on {len(opposed)} and was unsure of "
             f"{len(leanings) - agreed - len(opposed)}."
         )
-        memory = self._reordered(memory) if asked else self._trusted(memory, before, leanings, steps)
-        if memory.trust and (kept := [arrow(*edge) for edge in opposed if edge in self._drafter.graph(memory).edges]):
+        state = self._reordered(state) if asked else self._trusted(state, before, leanings, steps)
+        if state.trust and (kept := [arrow(*edge) for edge in opposed if edge in self._drafter.graph(state).edges]):
             steps.append(f"The other evidence outweighed its objection to {listed(kept, 4)}.")
-        return memory
+        return state
 
-    def _trusted(self, memory: Memory, before: Memory, leanings: dict[Edge, float], steps: list[str]) -> Memory:
+    def _trusted(
+        self, state: SearchState, before: SearchState, leanings: dict[Edge, float], steps: list[str]
+    ) -> SearchState:
         """Weigh the model's first votes, and reorder by them.
 
         A wrong order needs more edges than the right one. Many wrong votes together could pay for those, so their
@@ -153,7 +153,7 @@ class Fusion(Proposer):
         trust = trust_from((self._drafter.sureness(before, edge), leaning) for edge, leaning in leanings.items())
         why = "It often went against directions that are clear without it"
         for share in (1, 0.5, 0.25, 0):
-            weighed = self._reordered(replace(memory, trust=trust * share))
+            weighed = self._reordered(replace(state, trust=trust * share))
             if len(self._drafter.graph(weighed).edges) <= len(self._drafter.graph(before).edges):
                 break
             why = "Following it would take edges that the data do not otherwise need"
@@ -162,27 +162,27 @@ class Fusion(Proposer):
             steps.append(f"{why}, so its votes {weight}.")
         return weighed
 
-    def _with_link_votes(self, memory: Memory, pairs: list[Edge]) -> Memory:
-        asked = {vote.pair for vote in memory.links}
+    def _with_link_votes(self, state: SearchState, pairs: list[Edge]) -> SearchState:
+        asked = {vote.pair for vote in state.links}
         fresh = [pair for pair in pairs if pair not in asked]
-        if not self._questions or not fresh or not memory.trust:
-            return memory
-        return replace(memory, links=(*memory.links, *self._questions.links(fresh)))
+        if not self._questions or not fresh or not state.trust:
+            return state
+        return replace(state, links=(*state.links, *self._questions.links(fresh)))
 
-    def _doubted(self, memory: Memory, pair: Edge, report: Report) -> tuple[Memory, bool]:
+    def _doubted(self, state: SearchState, pair: Edge, report: Report) -> tuple[SearchState, bool]:
         """Some models deny every link. Doubt counts only from one that accepts the graph's strongest link."""
-        memory = self._with_link_votes(memory, [pair])
-        if (belief := probability_of(memory.links, pair)) is None or belief >= _DOUBTED:
-            return memory, False
+        state = self._with_link_votes(state, [pair])
+        if (belief := probability_of(state.links, pair)) is None or belief >= _DOUBTED:
+            return state, False
         if not report.edge_tests:
-            return memory, True
+            return state, True
         control = unordered(*max(report.edge_tests, key=lambda test: round(test.effect, 3)).edge)
-        memory = self._with_link_votes(memory, [control])
-        return memory, (probability_of(memory.links, control) or 0.0) > 0.5
+        state = self._with_link_votes(state, [control])
+        return state, (probability_of(state.links, control) or 0.0) > 0.5
 
-    def _mended(self, memory: Memory, report: Report, steps: list[str]) -> Memory:
+    def _mended(self, state: SearchState, report: Report, steps: list[str]) -> SearchState:
         """Link the pairs of the largest violations, one at a time, keeping each link that helps when retested."""
-        tried = {*memory.joined, *memory.dropped}
+        tried = {*state.joined, *state.dropped}
         for _ in range(self._most_mends):
             lawful = (t for t in report.violations if self._rules.allows(t.x, t.y) or self._rules.allows(t.y, t.x))
             violation = next((test for test in lawful if test.pair not in tried), None)
@@ -191,41 +191,41 @@ class Fusion(Proposer):
             pair = violation.pair
             tried.add(pair)
             self._watcher.status(f"Trying a link between {pair[0]} and {pair[1]}")
-            joined = replace(memory, joined=(*memory.joined, pair))
+            joined = replace(state, joined=(*state.joined, pair))
             retested = self._falsifier.check(self._drafter.graph(joined))
             if _burden(retested) >= _burden(report):
                 continue
-            memory, doubted = self._doubted(memory, pair, report)
+            state, doubted = self._doubted(state, pair, report)
             found = f"The tests found an unexplained relation between {listed(pair)} (effect {violation.effect:.2f})."
             if doubted and violation.effect < _BEYOND_DOUBT:
-                memory = replace(memory, dropped=(*memory.dropped, pair))
+                state = replace(state, dropped=(*state.dropped, pair))
                 steps.append(f"{found} It is weak and the model doubts a direct link, so none was added.")
             else:
-                memory, report = replace(memory, joined=joined.joined), retested
+                state, report = replace(state, joined=joined.joined), retested
                 steps.append(f"{found} A link helps" + (", though the model doubts it." if doubted else "."))
-        return memory
+        return state
 
-    def _trimmed(self, memory: Memory, report: Report, steps: list[str]) -> Memory:
+    def _trimmed(self, state: SearchState, report: Report, steps: list[str]) -> SearchState:
         """Unlink what the tests do not need: one edge for each effect, since each test assumed that the others stay."""
-        held = {*self._rules.required, *memory.stated}
+        held = {*self._rules.required, *state.stated}
         unneeded = [test for test in report.edge_tests if test.needed is False and test.edge not in held]
         weakest = {test.edge[1]: test.edge for test in sorted(unneeded, key=lambda test: test.p_value or 0.0)}
         for edge in weakest.values():
-            pair, graph = unordered(*edge), self._drafter.graph(memory)
-            if edge not in graph.edges or pair in memory.dropped:
+            pair, graph = unordered(*edge), self._drafter.graph(state)
+            if edge not in graph.edges or pair in state.dropped:
                 continue
-            joined = tuple(other for other in memory.joined if other != pair)
-            without = replace(memory, joined=joined, dropped=(*memory.dropped, pair))
+            joined = tuple(other for other in state.joined if other != pair)
+            without = replace(state, joined=joined, dropped=(*state.dropped, pair))
             if _burden(self._falsifier.check(self._drafter.graph(without))) > _burden(self._falsifier.check(graph)):
                 continue
-            already_asked = any(vote.pair == pair for vote in memory.links)
-            memory = self._with_link_votes(memory, [pair])
-            if (probability_of(memory.links, pair) or 0.0) < _DEFENDED:
-                memory = replace(without, links=memory.links)
+            already_asked = any(vote.pair == pair for vote in state.links)
+            state = self._with_link_votes(state, [pair])
+            if (probability_of(state.links, pair) or 0.0) < _DEFENDED:
+                state = replace(without, links=state.links)
                 steps.append(f"The tests do not need {arrow(*edge)}.")
             elif not already_asked:
                 steps.append(f"The tests do not need {arrow(*edge)}, but the model is sure of the link, so it stays.")
-        return memory
+        return state
 
 
 def _burden(report: Report) -> float:

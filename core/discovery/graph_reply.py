@@ -17,7 +17,7 @@ _NO_EDGES = re.compile(r"\W*(none|no edges)\W*|\s*\[\s*\]\s*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)
-class Answer:
+class GraphReply:
     analysis: str
     graph: Graph
     confidence: float
@@ -50,7 +50,7 @@ def analysis_so_far(text: str) -> str:
     return _sections(text).get("analysis", "")
 
 
-def parse_answer(reply: Reply, names: Sequence[str]) -> Answer:
+def parse_reply(reply: Reply, names: Sequence[str]) -> GraphReply:
     """Raises `UnusableAnswer`, saying what to mend."""
     if reply.truncated:
         raise UnusableAnswer("The answer was cut off before its end. Keep it shorter, and list each edge once.")
@@ -61,7 +61,7 @@ def parse_answer(reply: Reply, names: Sequence[str]) -> Answer:
     if cycle := find_cycle(edges):
         path = " -> ".join(map(quoted, (*cycle, cycle[0])))
         raise UnusableAnswer(f"The edges form a cycle: {path}. Leave out the least plausible edge of it.")
-    return Answer(sections["analysis"], Graph(tuple(names), tuple(edges)), _confidence(sections["confidence"]))
+    return GraphReply(sections["analysis"], Graph(tuple(names), tuple(edges)), _confidence(sections["confidence"]))
 
 
 def _key(heading: str) -> str:

@@ -8,7 +8,7 @@ from ..graph import Edge, Graph, unordered
 from ..wording import arrow
 from .drafting import Drafter
 from .mentions import Sentence, sentences
-from .records import Memory, Statement, Task
+from .records import SearchState, Statement, Task
 from .statements import statements_in
 
 _FEW_ROWS = 100
@@ -16,7 +16,7 @@ _FEW_ROWS = 100
 _FAINTEST = 0.05
 
 
-class Reading:
+class KnowledgeReader:
     def __init__(self, task: Task) -> None:
         self._task = task
 
@@ -49,31 +49,31 @@ class Reading:
         return [each for each, stated in self._read if not stated and not each.text.strip(" .|").endswith(ends)]
 
 
-def with_stated_links(memory: Memory, drafter: Drafter, falsifier: Falsifier) -> Memory:
+def with_stated_links(state: SearchState, drafter: Drafter, falsifier: Falsifier) -> SearchState:
     """Add each link that the knowledge states, if the tests see a trace of it or have too few rows to tell."""
-    for statement in memory.statements:
-        (cause, effect), graph = statement.edge, drafter.graph(memory)
-        in_order = memory.order.index(cause) < memory.order.index(effect)
+    for statement in state.statements:
+        (cause, effect), graph = statement.edge, drafter.graph(state)
+        in_order = state.order.index(cause) < state.order.index(effect)
         if (
             not statement.drives
             or not in_order
             or graph.adjacent(cause, effect)
-            or unordered(cause, effect) in memory.dropped
+            or unordered(cause, effect) in state.dropped
         ):
             continue
-        trial = replace(memory, stated=(*memory.stated, statement.edge))
+        trial = replace(state, stated=(*state.stated, statement.edge))
         tests = falsifier.check(drafter.graph(trial)).edge_tests
         if test := next((test for test in tests if test.edge == statement.edge), None):
             unopposed = test.rows < _FEW_ROWS and effect not in graph.descendants(cause) and not statement.read_by_model
             if unopposed or (test.needed and test.effect >= _FAINTEST):
-                memory = trial
-    return memory
+                state = trial
+    return state
 
 
-def objections(memory: Memory, graph: Graph) -> list[str]:
+def objections(state: SearchState, graph: Graph) -> list[str]:
     """A note for each plain statement that the graph does not reflect."""
     notes = []
-    for statement in memory.statements:
+    for statement in state.statements:
         cause, effect = statement.edge
         if statement.read_by_model:
             continue

@@ -8,14 +8,14 @@ from ..data import MAX_VARIABLES
 from ..errors import InputError
 from ..falsification import Falsifier, Report, Verdict
 from ..graph import Graph, difference
-from ..llm import Call, Consultation, Model, UnusableModel
+from ..llm import Call, Model, ModelClient, UnusableModel
 from ..progress import Watcher
 from ..wording import counted
 from .baselines import Baseline
 from .disputes import disputed_rules
 from .fusion import Fusion
-from .knowledge import Reading
-from .prompt_builder import Briefing
+from .knowledge import KnowledgeReader
+from .prompt_builder import PromptBuilder
 from .proposer import Proposer
 from .questions import Questions
 from .records import Iteration, Method, Proposal, Result, StopReason, Task
@@ -48,12 +48,10 @@ class Discovery:
         self.method = Method.DATA if settings.method is Method.FUSION and model is None else settings.method
         self.history = list(earlier)
         self._task, self._falsifier, self._watcher = task, falsifier, watcher or Watcher()
-        self._consultation = None
+        self._client = None
         if model is not None and self.method.uses_model:
-            self._consultation = Consultation(
-                model, self._watcher, settings.repairs, settings.temperature, settings.seed
-            )
-        self._reading = Reading(task)
+            self._client = ModelClient(model, self._watcher, settings.repairs, settings.temperature, settings.seed)
+        self._reading = KnowledgeReader(task)
         self._proposer = self._make_proposer()
         self._result: Result | None = None
 
@@ -87,7 +85,7 @@ class Discovery:
 
     def take_calls(self) -> tuple[Call, ...]:
         """The model calls that no iteration holds yet."""
-        return self._consultation.take_calls() if self._consultation else ()
+        return self._client.take_calls() if self._client else ()
 
     def _concluded(self, reason: StopReason, explanation: str) -> Result:
         ranked = sorted(self.history, key=lambda iteration: (self._rank(iteration), iteration.number), reverse=True)
@@ -114,16 +112,16 @@ class Discovery:
     def _make_proposer(self) -> Proposer:
         if self.method in (Method.PC, Method.LINGAM):
             return Baseline(self._task, self._watcher)
-        if self._consultation is None:
+        if self._client is None:
             return Fusion(self._task, self._falsifier, self._reading, None, self._watcher)
-        briefing = Briefing(self._task, self._consultation.model)
+        prompts = PromptBuilder(self._task, self._client.model)
         if self.method is Method.PAPER:
-            return WholeGraph(self._task, briefing, self._consultation, self._watcher)
+            return WholeGraph(self._task, prompts, self._client, self._watcher)
         return Fusion(
             self._task,
             self._falsifier,
             self._reading,
-            Questions(briefing, self._consultation, self._watcher),
+            Questions(prompts, self._client, self._watcher),
             self._watcher,
         )
 

@@ -22,7 +22,7 @@ def edge_line(edge: Edge) -> str:
     return f"({quoted(edge[0])}, {quoted(edge[1])})"
 
 
-class Briefing:
+class PromptBuilder:
     """Every prompt of a run begins with the same text, so that a model can reuse its reading of it."""
 
     def __init__(self, task: Task, model: Model) -> None:

@@ -8,10 +8,10 @@ from scipy.special import expit, logit
 
 from ..falsification import Report
 from ..graph import Edge, unordered
-from ..llm import Consultation, Message, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
+from ..llm import Message, ModelClient, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
 from ..progress import Watcher
 from .graph_reply import prose_pattern
-from .prompt_builder import Briefing
+from .prompt_builder import PromptBuilder
 from .records import Iteration, Statement, Vote
 
 _LINKED, _UNLINKED = "yes", "no"
@@ -22,29 +22,29 @@ _FINDING = re.compile(r'^\W*(\d{1,4})\W+?("(?:[^"\\]|\\.)*") (DRIVES|BEFORE) ("(
 
 
 class Questions:
-    def __init__(self, briefing: Briefing, consultation: Consultation, watcher: Watcher) -> None:
-        self.briefing = briefing
-        self.model_name = consultation.model.name
-        self._consultation = consultation
+    def __init__(self, prompts: PromptBuilder, client: ModelClient, watcher: Watcher) -> None:
+        self.prompts = prompts
+        self.model_name = client.model.name
+        self._client = client
         self._watcher = watcher
 
     def directions(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
         def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
             first, second = pair[::-1] if swapped else pair
-            return f"Does {first} cause {second}, or the reverse?", direction_request(self.briefing, first, second)
+            return f"Does {first} cause {second}, or the reverse?", direction_request(self.prompts, first, second)
 
         return self._in_both_orders(f"Asking {self.model_name} which way each link points", pairs, question)
 
     def statements(self, sentences: Sequence[str]) -> tuple[Statement, ...]:
         """The model names a sentence by its number, so a quotation cannot be its own invention."""
-        if (request := statements_request(self.briefing, sentences)) is None:
+        if (request := statements_request(self.prompts, sentences)) is None:
             return ()
         self._watcher.status(f"{self.model_name} is reading what the knowledge says about each pair")
         try:
-            text = self._consultation.ask("Read the knowledge", request, lambda reply: reply.text)
+            text = self._client.ask("Read the knowledge", request, lambda reply: reply.text)
         except UnusableModel:
             return ()
-        names = {quoted(name): name for name in self.briefing.names}
+        names = {quoted(name): name for name in self.prompts.names}
         found = (
             Statement((names[first], names[second]), verb == "DRIVES", sentences[int(number) - 1], read_by_model=True)
             for number, first, verb, second in _FINDING.findall(text)
@@ -55,28 +55,28 @@ class Questions:
     def links(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
         def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
             a, b = (_UNLINKED, _LINKED) if swapped else (_LINKED, _UNLINKED)
-            first, second = map(self.briefing.spoken, pair)
-            text = prompt("prompts/link", passages=self.briefing.passages(pair), first=first, second=second, a=a, b=b)
+            first, second = map(self.prompts.spoken, pair)
+            text = prompt("prompts/link", passages=self.prompts.passages(pair), first=first, second=second, a=a, b=b)
             purpose = f"Are {pair[0]} and {pair[1]} directly linked?" + " (options swapped)" * swapped
-            return purpose, _closed(self.briefing, text)
+            return purpose, _closed(self.prompts, text)
 
         return self._in_both_orders(f"Asking {self.model_name} about doubtful links", pairs, question)
 
     def analysis(self, iteration: Iteration) -> str:
-        results = self.briefing.results(iteration.report)
+        results = self.prompts.results(iteration.report)
         edges = "\n".join(_edge_lines(iteration.report)) or "none"
-        request = analysis_request(self.briefing, iteration.number, edges, iteration.steps, results, _focus(iteration))
+        request = analysis_request(self.prompts, iteration.number, edges, iteration.steps, results, _focus(iteration))
         self._watcher.status(f"{self.model_name} is writing its analysis of iteration {iteration.number}")
-        return self._consultation.ask("Analyse the iteration", request, _whole_text, self._watcher.writing)
+        return self._client.ask("Analyse the iteration", request, _whole_text, self._watcher.writing)
 
     def _in_both_orders(
         self, activity: str, pairs: Sequence[Edge], question: Callable[[Edge, bool], tuple[str, Request]]
     ) -> tuple[Vote, ...]:
         """Models favour a position in the list. The mean of the two log-odds cancels that."""
-        votes = [Vote(pair, None) for pair in pairs if self.briefing.means_nothing(pair)]
-        pairs = [pair for pair in pairs if not self.briefing.means_nothing(pair)]
+        votes = [Vote(pair, None) for pair in pairs if self.prompts.means_nothing(pair)]
+        pairs = [pair for pair in pairs if not self.prompts.means_nothing(pair)]
         requests = [question(pair, swapped) for pair in pairs for swapped in (False, True)]
-        answers = self._consultation.choose(activity, requests)
+        answers = self._client.choose(activity, requests)
         for pair, straight, swapped in zip(pairs, answers[::2], answers[1::2], strict=True):
             probability = None
             if straight and swapped:
@@ -85,40 +85,40 @@ class Questions:
         return tuple(votes)
 
 
-def direction_request(briefing: Briefing, first: str, second: str) -> Request:
-    passages = briefing.passages(unordered(first, second))
-    text = prompt("prompts/direction", passages=passages, first=briefing.spoken(first), second=briefing.spoken(second))
-    return _closed(briefing, text)
+def direction_request(prompts: PromptBuilder, first: str, second: str) -> Request:
+    passages = prompts.passages(unordered(first, second))
+    text = prompt("prompts/direction", passages=passages, first=prompts.spoken(first), second=prompts.spoken(second))
+    return _closed(prompts, text)
 
 
-def statements_request(briefing: Briefing, sentences: Sequence[str]) -> Request | None:
+def statements_request(prompts: PromptBuilder, sentences: Sequence[str]) -> Request | None:
     """None for a local model: it would take minutes, and it sees the knowledge with every closed question anyway."""
-    if briefing.terse or not sentences:
+    if prompts.terse or not sentences:
         return None
     lines = [f"{number}: {' '.join(text.split())}" for number, text in enumerate(sentences[:_MOST_SENTENCES], 1)]
     text = prompt("prompts/statements", sentences=fenced("sentences", "\n".join(lines)))
-    return Request((briefing.domain, Message("user", text)))
+    return Request((prompts.domain, Message("user", text)))
 
 
 def analysis_request(
-    briefing: Briefing, number: int, edges: str, steps: Sequence[str], results: str, focus: str
+    prompts: PromptBuilder, number: int, edges: str, steps: Sequence[str], results: str, focus: str
 ) -> Request:
     text = prompt(
         "prompts/analysis",
-        rules=briefing.rules(),
+        rules=prompts.rules(),
         number=number,
         edges=edges,
         steps="\n".join(steps),
         results=results,
-        sentences=briefing.sentences,
+        sentences=prompts.sentences,
         focus=focus,
     )
-    pattern = prose_pattern(briefing.names, briefing.sentences)
-    return Request((briefing.full, Message("user", text)), 150 * briefing.sentences, pattern=pattern)
+    pattern = prose_pattern(prompts.names, prompts.sentences)
+    return Request((prompts.full, Message("user", text)), 150 * prompts.sentences, pattern=pattern)
 
 
-def _closed(briefing: Briefing, text: str) -> Request:
-    return Request((briefing.domain, Message("user", text)), letters="AB")
+def _closed(prompts: PromptBuilder, text: str) -> Request:
+    return Request((prompts.domain, Message("user", text)), letters="AB")
 
 
 def _edge_lines(report: Report) -> Iterator[str]:

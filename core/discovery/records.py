@@ -124,7 +124,7 @@ class Statement:
 
 
 @dataclass(frozen=True)
-class Memory:
+class SearchState:
     """What `fusion` and `data` carry from one iteration to the next, so that a stopped run can go on."""
 
     order: tuple[str, ...] = ()
@@ -152,7 +152,7 @@ class Proposal:
     steps: tuple[str, ...]
     evidence: tuple[EdgeEvidence, ...]
     analysis: str = ""
-    memory: Memory = field(default_factory=Memory)
+    memory: SearchState = field(default_factory=SearchState)
     provisional: bool = False
     notes: tuple[str, ...] = ()
 
@@ -174,7 +174,7 @@ class Iteration:
     evidence: tuple[EdgeEvidence, ...] = ()
     calls: tuple[Call, ...] = ()
     notes: tuple[str, ...] = ()
-    memory: Memory = field(default_factory=Memory)
+    memory: SearchState = field(default_factory=SearchState)
     provisional: bool = False
     """A draft on which the model has not been consulted yet. It cannot end a run by its confidence."""
     finished: bool = True

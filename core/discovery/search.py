@@ -32,7 +32,7 @@ class Constraints:
 
 
 @dataclass(frozen=True)
-class Draft:
+class ScoredOrder:
     order: tuple[int, ...]
     parents: dict[int, Parents]
     cost: float
@@ -48,7 +48,7 @@ class OrderSearch:
         self._barred = [frozenset(a for a, b in constraints.barred if b == node) for node in self._nodes]
         self._chosen: dict[tuple[int, Parents], tuple[float, Parents]] = {}
 
-    def best(self, seed: int, start: Sequence[int] = (), restarts: int = 0) -> Draft:
+    def best(self, seed: int, start: Sequence[int] = (), restarts: int = 0) -> ScoredOrder:
         """The best order reached from ``start``, or from a greedy one, and from some random ones."""
         generator = np.random.default_rng(seed)
         starts = [
@@ -59,9 +59,9 @@ class OrderSearch:
         lowest = min(draft.cost for draft in drafts)
         return next(draft for draft in drafts if draft.cost <= lowest + _IMPROVEMENT)
 
-    def draft(self, order: Sequence[int]) -> Draft:
+    def draft(self, order: Sequence[int]) -> ScoredOrder:
         choices = {node: self._choose(node, frozenset(order[:place])) for place, node in enumerate(order)}
-        return Draft(
+        return ScoredOrder(
             tuple(order),
             {node: parents for node, (_, parents) in choices.items()},
             sum(cost for cost, _ in choices.values()) + self.order_cost(order),
@@ -71,15 +71,15 @@ class OrderSearch:
         place = {node: index for index, node in enumerate(order)}
         return sum(cost for (a, b), cost in self.constraints.costs.items() if place[a] < place[b])
 
-    def swept(self, order: Sequence[int]) -> Draft:
+    def swept(self, order: Sequence[int]) -> ScoredOrder:
         """The draft after each variable has been moved once."""
         return self._improved(tuple(order), sweeps=1)
 
-    def reversal_cost(self, draft: Draft, cause: int, effect: int) -> float:
+    def reversal_cost(self, draft: ScoredOrder, cause: int, effect: int) -> float:
         """How much worse the best nearby order is that puts the effect first; infinite if the rules allow none."""
         return self.reversal(draft, cause, effect)[1]
 
-    def reversal(self, draft: Draft, cause: int, effect: int) -> tuple[tuple[int, ...], float]:
+    def reversal(self, draft: ScoredOrder, cause: int, effect: int) -> tuple[tuple[int, ...], float]:
         """That order, and its cost."""
         moves = (*self._moves(draft.order, cause), *self._moves(draft.order, effect))
         moved = [(order, cost) for order, cost in moves if order.index(effect) < order.index(cause)]
@@ -135,7 +135,7 @@ class OrderSearch:
         graph.add_nodes_from(order)
         return tuple(nx.lexicographical_topological_sort(graph, key=list(order).index))
 
-    def _improved(self, order: tuple[int, ...], sweeps: int = _MOST_SWEEPS) -> Draft:
+    def _improved(self, order: tuple[int, ...], sweeps: int = _MOST_SWEEPS) -> ScoredOrder:
         for _ in range(sweeps):
             before = order
             for node in before:

@@ -11,14 +11,14 @@ from ..independence import one_blas_thread
 from ..progress import Watcher
 from .sample import Sample, some_rows
 from .score import Scorer
-from .search import Constraints, Draft, OrderSearch, Pair
+from .search import Constraints, OrderSearch, Pair, ScoredOrder
 
 _MOST_ROWS = 1_000
 _FEWEST_ROWS = 20
 
 
 def edge_frequencies(
-    scorer: Scorer, constraints: Constraints, draft: Draft, halves: int, seed: int, watcher: Watcher
+    scorer: Scorer, constraints: Constraints, draft: ScoredOrder, halves: int, seed: int, watcher: Watcher
 ) -> dict[Pair, float] | None:
     """None if there are too few rows to halve. The rules, the votes and the knowledge are held as they are.
 

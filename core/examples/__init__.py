@@ -11,7 +11,7 @@ from .recording import (
     record,
     save_recording,
 )
-from .simulation import Noise, System
+from .simulation import Noise, SimulatedSystem
 
 __all__ = [
     "EXAMPLES",
@@ -21,7 +21,7 @@ __all__ = [
     "LoadedExample",
     "Noise",
     "Recording",
-    "System",
+    "SimulatedSystem",
     "example_files",
     "has_recording",
     "load_example",

@@ -3,9 +3,9 @@
 import numpy as np
 from numpy import ndarray
 
-from .simulation import Noise, System
+from .simulation import Noise, SimulatedSystem
 
-SYSTEM = System()
+SYSTEM = SimulatedSystem()
 
 
 @SYSTEM.variable(decimals=1)

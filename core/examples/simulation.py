@@ -43,7 +43,7 @@ class _Variable:
 
 
 @dataclass
-class System:
+class SimulatedSystem:
     """Each equation is a function named after its variable. It takes a `Noise`, then its causes by name::
 
     @system.variable(decimals=0)

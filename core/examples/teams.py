@@ -6,9 +6,9 @@ effect of pay is so weak that only the tests notice it.
 
 from numpy import ndarray
 
-from .simulation import Noise, System
+from .simulation import Noise, SimulatedSystem
 
-SYSTEM = System()
+SYSTEM = SimulatedSystem()
 
 
 @SYSTEM.variable(decimals=1)

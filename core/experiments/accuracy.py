@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from ..discovery import Method
 from ..graph import Graph, Rules, structural_hamming_distance, unordered
 from .plan import METHODS, titled
-from .trial import Outcome, Stage
+from .trial import Stage, TrialResult
 
 
 @dataclass(frozen=True)
@@ -53,7 +53,7 @@ def score(graph: Graph, truth: Graph) -> Score:
     )
 
 
-def accuracy(outcomes: Sequence[Outcome], truth: Graph, rules: Rules) -> tuple[Accuracy, ...]:
+def accuracy(outcomes: Sequence[TrialResult], truth: Graph, rules: Rules) -> tuple[Accuracy, ...]:
     """From the runs at temperature 0. The first iteration of `paper` is the model alone, before any test result."""
 
     def row(method: str, name: str, model: str, stage: Stage) -> Accuracy:

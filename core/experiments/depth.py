@@ -9,7 +9,7 @@ from scipy.stats import pearsonr
 from ..discovery import Method
 from ..graph import Graph, structural_hamming_distance
 from .plan import Contender
-from .trial import Outcome
+from .trial import TrialResult
 
 FEWEST_MODELS = 3
 MEASURES = {"distance": "Mean distance", "reproducibility": "Mean reproducibility ratio"}
@@ -38,7 +38,9 @@ class Correlation:
     p_value: float | None
 
 
-def depth(contender: Contender, outcomes: Sequence[Outcome], truth: Graph | None, ratio: float | None) -> Depth | None:
+def depth(
+    contender: Contender, outcomes: Sequence[TrialResult], truth: Graph | None, ratio: float | None
+) -> Depth | None:
     """From one contender's runs; None until it has written an analysis."""
     tokens = tuple(stage.tokens for outcome in outcomes for stage in outcome.stages if stage.analysis)
     if not tokens:

@@ -7,7 +7,7 @@ from statistics import fmean, stdev
 
 from ..graph import Edge, Graph, structural_hamming_distance
 from .plan import Contender
-from .trial import Outcome
+from .trial import TrialResult
 
 
 @dataclass(frozen=True)
@@ -48,7 +48,9 @@ def ratio(runs: int, unique: int) -> float:
     return (runs - unique) / (runs - 1)
 
 
-def reproducibility(contender: Contender, outcomes: Sequence[Outcome], truth: Graph | None) -> Reproducibility | None:
+def reproducibility(
+    contender: Contender, outcomes: Sequence[TrialResult], truth: Graph | None
+) -> Reproducibility | None:
     """From one contender's runs; None until two of its repeated runs have given a graph."""
     runs = [outcome for outcome in outcomes if outcome.trial.repeat and outcome.stages]
     if len(runs) < 2:

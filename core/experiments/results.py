@@ -10,13 +10,13 @@ from .depth import Correlation, Depth, correlations, depth
 from .plan import Contender, Plan, Study
 from .reproducibility import Reproducibility, reproducibility
 from .store import Experiment, Heading
-from .trial import Outcome
+from .trial import TrialResult
 
 
 @dataclass(frozen=True)
 class Results:
     heading: Heading
-    outcomes: tuple[Outcome, ...]
+    outcomes: tuple[TrialResult, ...]
     accuracy: tuple[Accuracy, ...]
     reproducibility: tuple[Reproducibility, ...]
     depth: tuple[Depth, ...]
@@ -56,7 +56,7 @@ def results_of(experiment: Experiment) -> Results:
     )
 
 
-def _warnings(contender: Contender, outcomes: Sequence[Outcome]) -> Iterator[str]:
+def _warnings(contender: Contender, outcomes: Sequence[TrialResult]) -> Iterator[str]:
     if failed := [outcome for outcome in outcomes if not outcome.stages]:
         yield (
             f"{contender.title} gave no graph in {len(failed)} of {counted(len(outcomes), 'run')}, which the figures "

@@ -16,7 +16,7 @@ from ..progress import Watcher
 from ..wording import listed
 from .plan import Trial
 from .store import Experiment
-from .trial import Outcome, run_trial
+from .trial import TrialResult, run_trial
 
 
 def missing_models(experiment: Experiment, models: Sequence[Model]) -> list[str]:
@@ -29,7 +29,7 @@ def run_experiment(
     experiment: Experiment,
     models: Sequence[Model] = (),
     watcher: Watcher | None = None,
-    on_saved: Callable[[Outcome], object] = lambda _: None,
+    on_saved: Callable[[TrialResult], object] = lambda _: None,
 ) -> None:
     """Start or resume. If some models are missing, the runs that can be made are made before that is reported."""
     with experiment.claimed():
@@ -48,7 +48,7 @@ def run_experiment(
 
 
 class _Runner:
-    def __init__(self, experiment: Experiment, watcher: Watcher, on_saved: Callable[[Outcome], object]) -> None:
+    def __init__(self, experiment: Experiment, watcher: Watcher, on_saved: Callable[[TrialResult], object]) -> None:
         self._experiment, self._watcher, self._on_saved = experiment, watcher, on_saved
         self._plan, self._given, self._pending = experiment.plan, experiment.given(), experiment.pending()
         self._total = len(self._plan.trials)
@@ -90,7 +90,7 @@ class _Runner:
         wanted = [trial for trial in self._pending if (trial.contender.model, bool(trial.repeat)) == (model, repeated)]
         return (trial for trial in wanted if not self.cancelled())
 
-    def _save(self, outcome: Outcome) -> None:
+    def _save(self, outcome: TrialResult) -> None:
         with self._saving:
             self._experiment.save(outcome)
             self._done += 1

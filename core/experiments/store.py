@@ -27,7 +27,7 @@ from ..graph import Graph, Rules
 from ..paths import own
 from .plan import Plan, Study, Trial
 from .subject import Subject, with_truth_fitted
-from .trial import Outcome
+from .trial import TrialResult
 
 _FORMAT = 1
 
@@ -55,7 +55,7 @@ class _Given:
     checks: CheckSettings
 
 
-_HEADING, _GIVEN, _OUTCOME = TypeAdapter(Heading), TypeAdapter(_Given), TypeAdapter(Outcome)
+_HEADING, _GIVEN, _OUTCOME = TypeAdapter(Heading), TypeAdapter(_Given), TypeAdapter(TrialResult)
 
 
 class Experiment:
@@ -80,7 +80,7 @@ class Experiment:
         table = Table(given.table_name, frame, columns)
         return Task(table, given.knowledge, self.heading.rules, self.plan.settings, given.expert_notes), given.checks
 
-    def outcomes(self) -> tuple[Outcome, ...]:
+    def outcomes(self) -> tuple[TrialResult, ...]:
         """The finished runs, in the plan's order. One whose file is damaged counts as not made."""
         found = {}
         for path in self._folder.glob("run-*.json"):
@@ -93,7 +93,7 @@ class Experiment:
         done = {outcome.trial for outcome in self.outcomes()}
         return tuple(trial for trial in self.plan.trials if trial not in done)
 
-    def save(self, outcome: Outcome) -> None:
+    def save(self, outcome: TrialResult) -> None:
         _write(self._folder / f"run-{self.plan.trials.index(outcome.trial)}.json", _OUTCOME.dump_json(outcome))
 
     @property

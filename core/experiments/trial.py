@@ -25,7 +25,7 @@ class Stage:
 
 
 @dataclass(frozen=True)
-class Outcome:
+class TrialResult:
     trial: Trial
     stages: tuple[Stage, ...] = ()
     """Empty if the model gave no usable answer."""
@@ -51,7 +51,7 @@ def run_trial(
     checks: CheckSettings,
     model: Model | None = None,
     watcher: Watcher | None = None,
-) -> Outcome:
+) -> TrialResult:
     """A model that answers but cannot be used is a finding. One that cannot be reached raises."""
     started, settings = time.monotonic(), plan.settings_of(trial)
     if model and trial.repeat:
@@ -65,13 +65,13 @@ def run_trial(
             for _ in discovery.iterations():
                 pass
     except UnusableModel as error:
-        outcome = Outcome(trial, stopped=str(error))
+        outcome = TrialResult(trial, stopped=str(error))
     else:
         stages = tuple(
             Stage(it.graph, it.confidence, it.analysis, count_tokens(it.analysis) if settings.analysis else 0)
             for it in discovery.history
         )
-        outcome = Outcome(trial, stages, discovery.result.best[0], discovery.result.explanation)
+        outcome = TrialResult(trial, stages, discovery.result.best[0], discovery.result.explanation)
     calls = [*(call for iteration in discovery.history for call in iteration.calls), *discovery.take_calls()]
     return replace(
         outcome,

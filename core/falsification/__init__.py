@@ -3,7 +3,7 @@
 from ..independence import TESTS, Axis, Dependence
 from .falsifier import Falsifier
 from .permutation_test import DEFAULT_PERMUTATIONS
-from .results import Benchmark, Change, EdgeTest, HiddenCause, MarkovTest, Report, Suggestion, Verdict
+from .results import Change, EdgeTest, HiddenCause, MarkovTest, PermutationTest, Report, Suggestion, Verdict
 from .settings import CheckSettings
 from .verdict import compare
 
@@ -11,7 +11,6 @@ __all__ = [
     "DEFAULT_PERMUTATIONS",
     "TESTS",
     "Axis",
-    "Benchmark",
     "Change",
     "CheckSettings",
     "Dependence",
@@ -19,6 +18,7 @@ __all__ = [
     "Falsifier",
     "HiddenCause",
     "MarkovTest",
+    "PermutationTest",
     "Report",
     "Suggestion",
     "Verdict",

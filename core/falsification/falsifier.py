@@ -7,13 +7,13 @@ from dataclasses import replace
 from ..data import Table
 from ..errors import InputError
 from ..graph import Graph, Rules
-from ..independence import Dependence, Independence
+from ..independence import Dependence, IndependenceTester
 from . import notes
-from .permutation_test import DEFAULT_PERMUTATIONS, run_benchmark
-from .results import Benchmark, EdgeTest, HiddenCause, MarkovTest, Report, Suggestion
+from .permutation_test import DEFAULT_PERMUTATIONS, permutation_test
+from .results import EdgeTest, HiddenCause, MarkovTest, PermutationTest, Report, Suggestion
 from .settings import CheckSettings
 from .structure import Structure
-from .suggestions import Trial, candidates, hidden_cause, try_changes
+from .suggestions import RetestedChange, candidates, hidden_cause, try_changes
 from .verdict import headline, judge, outcomes_of, verdict_of
 
 _DEFAULTS, _NO_RULES = CheckSettings(), Rules()
@@ -25,8 +25,8 @@ class Falsifier:
 
     def __init__(self, table: Table, settings: CheckSettings = _DEFAULTS) -> None:
         self.table, self.settings = table, settings
-        self.independence = Independence(table, settings.test, settings.seed)
-        self._last_trials: dict[tuple[Graph, Rules], list[Trial]] = {}
+        self.independence = IndependenceTester(table, settings.test, settings.seed)
+        self._last_trials: dict[tuple[Graph, Rules], list[RetestedChange]] = {}
         # DoWhy's test takes seconds a claim, so the fast one chooses which changes it retests.
         self._screen = Falsifier(table, replace(settings, test="fast")) if settings.test == "dowhy" else None
 
@@ -71,13 +71,13 @@ class Falsifier:
 
     def benchmark(
         self, graph: Graph, permutations: int = DEFAULT_PERMUTATIONS, cancelled: Callable[[], bool] = lambda: False
-    ) -> Benchmark | None:
+    ) -> PermutationTest | None:
         """None without permutations or a testable claim. Raises `Cancelled` soon after ``cancelled`` turns true."""
         if permutations < 0:
             raise InputError(f"There cannot be {permutations} permutations. Choose 0 or more.")
         if not permutations:
             return None
-        return run_benchmark(self._structure(graph), self.independence, permutations, self.settings.seed, cancelled)
+        return permutation_test(self._structure(graph), self.independence, permutations, self.settings.seed, cancelled)
 
     def suggest(self, graph: Graph, rules: Rules = _NO_RULES, limit: int = 5) -> tuple[Suggestion, ...]:
         """Single changes, best first. Each was retested on its own: apply one, then ask again."""
@@ -104,7 +104,7 @@ class Falsifier:
     def _markov_tests(self, graph: Graph) -> tuple[MarkovTest, ...]:
         return judge(outcomes_of(Structure(graph).claims, self.independence), self.settings)
 
-    def _trials(self, report: Report, rules: Rules) -> list[Trial]:
+    def _trials(self, report: Report, rules: Rules) -> list[RetestedChange]:
         """The latest are kept, since `suggest` and `hidden_cause` are asked about the same graph in turn."""
         if (trials := self._last_trials.get((report.graph, rules))) is not None:
             return trials

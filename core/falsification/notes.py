@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
-from ..independence import Independence, Outcome
+from ..independence import IndependenceResult, IndependenceTester
 from ..wording import counted, listed
 from .results import MarkovTest
 from .settings import CheckSettings
@@ -13,7 +13,7 @@ _SERIAL = 0.3
 """Two columns with this lag-one correlation make a test overstate its rows by a fifth."""
 
 
-def on_structure(structure: Structure, independence: Independence) -> Iterator[str]:
+def on_structure(structure: Structure, independence: IndependenceTester) -> Iterator[str]:
     graph = structure.graph
     for node in structure.measured:
         parents = [name for name in graph.parents(node) if name not in graph.latent]
@@ -52,7 +52,7 @@ def on_tests(tests: Sequence[MarkovTest], settings: CheckSettings) -> Iterator[s
         yield f"With {counted(max(rows), 'row')} only a strong dependence would show, so passing says little."
 
 
-def on_order(names: Iterable[str], independence: Independence) -> Iterator[str]:
+def on_order(names: Iterable[str], independence: IndependenceTester) -> Iterator[str]:
     """A test is misled only if both of its variables follow their own past."""
     strength = {name: abs(independence.serial_correlation(name)) for name in names}
     serial = sorted((name for name in strength if strength[name] >= _SERIAL), key=lambda name: -strength[name])
@@ -67,7 +67,7 @@ def on_order(names: Iterable[str], independence: Independence) -> Iterator[str]:
         )
 
 
-def on_rows(outcomes: Iterable[Outcome], rows: int) -> Iterator[str]:
+def on_rows(outcomes: Iterable[IndependenceResult], rows: int) -> Iterator[str]:
     tested = [outcome for outcome in outcomes if outcome.p_value is not None]
     if sampled := [outcome.rows for outcome in tested if outcome.sampled]:
         yield f"Tests used a random sample of {sampled[0]:,} of the {counted(rows, 'row')}."

@@ -8,8 +8,8 @@ import numpy as np
 from scipy.special import betaincinv
 
 from ..errors import Cancelled
-from ..independence import Claim, Independence
-from .results import PAPER_LEVEL, Benchmark, rejected_share
+from ..independence import Claim, IndependenceTester
+from .results import PAPER_LEVEL, PermutationTest, rejected_share
 from .structure import Structure
 
 DEFAULT_PERMUTATIONS = 100
@@ -38,9 +38,9 @@ def _interval(count: int, total: int, exhaustive: bool) -> tuple[float, float]:
     return low, float(betaincinv(count + 1, total - count, 0.975)) if count < total else 1.0
 
 
-def run_benchmark(
-    structure: Structure, independence: Independence, permutations: int, seed: int, cancelled: Callable[[], bool]
-) -> Benchmark | None:
+def permutation_test(
+    structure: Structure, independence: IndependenceTester, permutations: int, seed: int, cancelled: Callable[[], bool]
+) -> PermutationTest | None:
     names = structure.measured
     claims = [claim for claim, obstacle in structure.claims.items() if not obstacle]
     own = rejected_share(outcome.p_value for outcome in independence.test_all(claims, cancelled=cancelled))
@@ -65,7 +65,7 @@ def run_benchmark(
     as_good = sum(share is None or share <= own for share in shares)
     fractions = tuple(share for share in shares if share is not None)
     total, exhaustive = len(orders), len(orders) == math.factorial(len(names))
-    return Benchmark(
+    return PermutationTest(
         permutations=total,
         exhaustive=exhaustive,
         p_equivalent=equivalent / total,

@@ -85,7 +85,7 @@ class EdgeTest:
 
 
 @dataclass(frozen=True)
-class Benchmark:
+class PermutationTest:
     """The graph beside copies of itself with the variables shuffled."""
 
     permutations: int
@@ -174,7 +174,7 @@ class Report:
     edge_tests: tuple[EdgeTest, ...]
     unoriented: tuple[Edge, ...]
     """Edges whose direction no independence test can tell."""
-    benchmark: Benchmark | None = None
+    benchmark: PermutationTest | None = None
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
     """Spent on the Markov tests."""

@@ -16,7 +16,7 @@ _REMOVALS = 8
 Action = Literal["add", "remove", "reverse"]
 
 
-class Trial(NamedTuple):
+class RetestedChange(NamedTuple):
     suggestion: Suggestion
     change: Change
     relief: float
@@ -67,24 +67,24 @@ def _burden(tests: Sequence[MarkovTest]) -> float:
 
 def try_changes(
     report: Report, changes: list[tuple[Action, Edge, Graph]], retest: Callable[[Graph], tuple[MarkovTest, ...]]
-) -> list[Trial]:
+) -> list[RetestedChange]:
     """Each change retested, best first."""
     trials, burden = [], _burden(report.tests)
     for action, edge, graph in changes:
         tests = retest(graph)
         did = change(report.tests, tests)
         suggestion = Suggestion(action, edge, graph, len(did.mended), len(did.broken), verdict_of(tests))
-        trials.append(Trial(suggestion, did, round(burden - _burden(tests), 3)))
+        trials.append(RetestedChange(suggestion, did, round(burden - _burden(tests), 3)))
     return sorted(trials, key=_merit)
 
 
-def _merit(trial: Trial) -> tuple[int, bool, float, int]:
+def _merit(trial: RetestedChange) -> tuple[int, bool, float, int]:
     suggestion = trial.suggestion
     untestable = suggestion.verdict is Verdict.UNTESTABLE
     return suggestion.broken - suggestion.mended, untestable, -trial.relief, len(suggestion.graph.edges)
 
 
-def hidden_cause(report: Report, trials: list[Trial], rules: Rules) -> HiddenCause | None:
+def hidden_cause(report: Report, trials: list[RetestedChange], rules: Rules) -> HiddenCause | None:
     mended = {test.pair for trial in trials if trial.helps for test in trial.change.mended}
     left = tuple(test for test in list(violated_pairs(report.tests).values())[:_PAIRS] if test.pair not in mended)
     if not left:

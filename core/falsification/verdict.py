@@ -2,20 +2,22 @@
 
 from collections.abc import Sequence
 
-from ..independence import Claim, Independence, Outcome
+from ..independence import Claim, IndependenceResult, IndependenceTester
 from ..wording import counted
 from .results import Change, MarkovTest, Report, Verdict, violated_pairs
 from .settings import CheckSettings
 
 
-def outcomes_of(claims: dict[Claim, str], independence: Independence) -> dict[Claim, Outcome]:
+def outcomes_of(claims: dict[Claim, str], independence: IndependenceTester) -> dict[Claim, IndependenceResult]:
     """Test each claim, unless it comes with a reason why that cannot be done."""
     testable = [claim for claim, obstacle in claims.items() if not obstacle]
     tested = dict(zip(testable, independence.test_all(testable), strict=True))
-    return {claim: tested.get(claim) or Outcome(None, untestable=obstacle) for claim, obstacle in claims.items()}
+    return {
+        claim: tested.get(claim) or IndependenceResult(None, untestable=obstacle) for claim, obstacle in claims.items()
+    }
 
 
-def judge(outcomes: dict[Claim, Outcome], settings: CheckSettings) -> tuple[MarkovTest, ...]:
+def judge(outcomes: dict[Claim, IndependenceResult], settings: CheckSettings) -> tuple[MarkovTest, ...]:
     """A claim is violated if Holm's procedure rejects it and its effect reaches the floor."""
     ranked = sorted((outcome.p_value, claim) for claim, outcome in outcomes.items() if outcome.p_value is not None)
     adjusted, highest = {}, 0.0

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError
 from ..paths import read_file
 from ..wording import listed
-from .formats import FORMATS, KNOWLEDGE, Document, Draft, Format, Unreadable, decode, read_knowledge
+from .formats import FORMATS, KNOWLEDGE, Document, Format, GraphBuilder, Unreadable, decode, read_knowledge
 from .graph import CycleError, Graph, Positions
 from .layout import CANVAS
 from .rules import Rules
@@ -76,7 +76,7 @@ def _read(source: str | Path | bytes, name: str, what: str, variables: Sequence[
     return GraphFile(graph, positions, tuple(draft.notes), key, draft.rules)
 
 
-def _draft(content: bytes, what: str, variables: Sequence[str]) -> tuple[Draft, str]:
+def _draft(content: bytes, what: str, variables: Sequence[str]) -> tuple[GraphBuilder, str]:
     if len(content) > _LARGEST_FILE:
         raise Unreadable(f"it is larger than the limit of {_LARGEST_FILE // 2**20} MB. Use a smaller file.")
     text, notes = decode(content)

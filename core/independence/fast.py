@@ -13,8 +13,8 @@ import numpy as np
 from scipy.special import gammaincc
 
 from .basis import Basis
-from .features import WEIGHTS, Features
-from .results import Outcome
+from .features import WEIGHTS, ResidualFeatures
+from .results import IndependenceResult
 
 _SHARES = np.array([[0.46, 0.22], [0.22, 0.10]])
 """Of the significance level: rows are the level and the shape of one variable, columns those of the other."""
@@ -25,7 +25,7 @@ _Shape = tuple[int, bool]
 """The number of features, and whether the variable is ordered."""
 
 
-def compare(pairs: list[tuple[Features, Features]], basis: Basis) -> list[Outcome]:
+def compare(pairs: list[tuple[ResidualFeatures, ResidualFeatures]], basis: Basis) -> list[IndependenceResult]:
     alike: dict[tuple[_Shape, _Shape], list[int]] = defaultdict(list)
     for index, (a, b) in enumerate(pairs):
         width_a, width_b = len(a.values), len(b.values)
@@ -33,7 +33,7 @@ def compare(pairs: list[tuple[Features, Features]], basis: Basis) -> list[Outcom
             most = max(int(_MOST_PRODUCTS**0.5), _MOST_PRODUCTS // min(width_a, width_b))
             width_a, width_b = min(width_a, most), min(width_b, most)
         alike[(width_a, a.ordered), (width_b, b.ordered)].append(index)
-    outcomes: dict[int, Outcome] = {}
+    outcomes: dict[int, IndependenceResult] = {}
     for shapes, indices in alike.items():
         step = max(1, _ENTRIES_AT_ONCE // (shapes[0][0] * shapes[1][0]) ** 2)
         for start in range(0, len(indices), step):
@@ -42,7 +42,9 @@ def compare(pairs: list[tuple[Features, Features]], basis: Basis) -> list[Outcom
     return [outcomes[index] for index in range(len(pairs))]
 
 
-def _compare_alike(pairs: list[tuple[Features, Features]], x: _Shape, y: _Shape, basis: Basis) -> Iterator[Outcome]:
+def _compare_alike(
+    pairs: list[tuple[ResidualFeatures, ResidualFeatures]], x: _Shape, y: _Shape, basis: Basis
+) -> Iterator[IndependenceResult]:
     rows, size = len(basis.leverage), x[0] * y[0]
     # Fitting shrinks the residuals of the rows that it leans on; undo that in the estimate of the variance.
     inflation = 1 / np.sqrt(np.maximum(1 - basis.leverage, 0.05))
@@ -64,7 +66,7 @@ def _compare_alike(pairs: list[tuple[Features, Features]], x: _Shape, y: _Shape,
     effects = np.minimum(np.linalg.svd(cross, compute_uv=False)[:, 0], 1)
     slopes = np.clip(cross[:, 0, 0], -1, 1)
     for p_value, effect, slope in zip(p_values.tolist(), effects.tolist(), slopes.tolist(), strict=True):
-        yield Outcome(p_value, effect, rows, slope if x[1] and y[1] else None)
+        yield IndependenceResult(p_value, effect, rows, slope if x[1] and y[1] else None)
 
 
 def _parts(shape: _Shape) -> tuple[np.ndarray, np.ndarray]:

@@ -26,14 +26,14 @@ _CELLS_AT_ONCE = 16_000
 
 
 @dataclass(frozen=True)
-class Features:
+class ResidualFeatures:
     values: np.ndarray
     """Orthonormal rows, or zeros where a feature adds nothing."""
     alive: np.ndarray
     ordered: bool
 
 
-def features(variables: list[Variable], given: list[Variable], basis: Basis) -> dict[str, Features | None]:
+def features(variables: list[Variable], given: list[Variable], basis: Basis) -> dict[str, ResidualFeatures | None]:
     """None for a variable that the given ones determine."""
     found = {variable.name: _of_levels(variable, given, basis) for variable in variables if variable.nominal}
     ordered = [variable for variable in variables if not variable.nominal]
@@ -55,15 +55,15 @@ def _orthonormal(stacks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (inverse * alive[..., None]) @ stacks, alive
 
 
-def _of_levels(variable: Variable, given: list[Variable], basis: Basis) -> Features | None:
+def _of_levels(variable: Variable, given: list[Variable], basis: Basis) -> ResidualFeatures | None:
     residuals = basis.take_out(variable.indicators(min(_MOST_LEVELS, variable.levels - 1), MIN_LEVEL_ROWS))
     values, alive = _orthonormal(residuals)
     if not alive.any() or (_spread(residuals).max() < _SUSPECT and given and is_exact(variable, given, np.inf)):
         return None
-    return Features(values[alive], alive[alive], ordered=False)
+    return ResidualFeatures(values[alive], alive[alive], ordered=False)
 
 
-def _of_ordered(variables: list[Variable], given: list[Variable], basis: Basis) -> dict[str, Features | None]:
+def _of_ordered(variables: list[Variable], given: list[Variable], basis: Basis) -> dict[str, ResidualFeatures | None]:
     tamed = np.array([variable.tamed for variable in variables])
     residuals, exact = _residuals(variables, tamed, given, basis)
     trend, own = squash(basis.trend(tamed)), None
@@ -86,7 +86,9 @@ def _of_ordered(variables: list[Variable], given: list[Variable], basis: Basis) 
         raw -= raw @ own.mT @ own
     values, alive = _orthonormal(raw)
     return {
-        variable.name: Features(values[index], alive[index], True) if alive[index].any() and not exact[index] else None
+        variable.name: ResidualFeatures(values[index], alive[index], True)
+        if alive[index].any() and not exact[index]
+        else None
         for index, variable in enumerate(variables)
     }
 

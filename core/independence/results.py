@@ -18,7 +18,7 @@ class Claim(NamedTuple):
 
 
 @dataclass(frozen=True, slots=True)
-class Outcome:
+class IndependenceResult:
     p_value: float | None
     """None if untestable."""
     effect: float = 0.0

@@ -17,7 +17,7 @@ from .dependence import Dependence, axis, points, thinning
 from .fast import compare
 from .features import features
 from .peers import DOWHY_ROWS, Unsuited, chi_square, dowhy_kernel, fisher_z
-from .results import Claim, Outcome
+from .results import Claim, IndependenceResult
 from .serial import serial_correlation
 from .threads import one_blas_thread
 from .variable import MIN_LEVEL_ROWS, Variable
@@ -42,7 +42,7 @@ _Setting = tuple[tuple[str, ...], Gaps]
 """A conditioning set and the rows on which it is used."""
 
 
-class Independence:
+class IndependenceTester:
     """Threads may share one. Under `joblib.parallel_config` its workers take the tests that are not yet cached."""
 
     def __init__(self, table: Table, test: str = "fast", seed: int = 0) -> None:
@@ -50,18 +50,18 @@ class Independence:
             raise InputError(f"'{test}' is not an independence test. {did_you_mean(test, TESTS)}")
         self.table, self._test, self._seed = table, test, seed
         self._columns = Columns(table, DOWHY_ROWS if test == "dowhy" else MOST_ROWS, seed)
-        self._outcomes: Cache[Claim, Outcome] = Cache(_OUTCOMES)
+        self._outcomes: Cache[Claim, IndependenceResult] = Cache(_OUTCOMES)
         self._bases: Cache[_Setting, Basis] = Cache(_BASIS_BYTES)
         self._exact: Cache[tuple[str, _Setting], bool] = Cache(_OUTCOMES)
         self._serial: dict[str, float] = {}
         self._texts = {column.name for column in table.columns if column.kind is Kind.TEXT}
 
-    def test(self, x: str, y: str, given: Iterable[str] = ()) -> Outcome:
+    def test(self, x: str, y: str, given: Iterable[str] = ()) -> IndependenceResult:
         return self.test_all([Claim(x, y, tuple(given))])[0]
 
     def test_all(
         self, claims: Iterable[Claim], once: bool = False, cancelled: Callable[[], bool] = lambda: False
-    ) -> list[Outcome]:
+    ) -> list[IndependenceResult]:
         """An outcome for each claim. Claims that share a conditioning set cost little more than one.
 
         ``once`` says that these conditioning sets will not come up again, so only the outcomes are kept.
@@ -161,22 +161,22 @@ class Independence:
             return f"Every level of {variable.name} has too few rows."
         return ""
 
-    def _remember(self, outcomes: dict[Claim, Outcome]) -> dict[Claim, Outcome]:
+    def _remember(self, outcomes: dict[Claim, IndependenceResult]) -> dict[Claim, IndependenceResult]:
         for claim, outcome in outcomes.items():
             self._outcomes.put(claim, outcome)
         return outcomes
 
-    def _run(self, work: Sequence[tuple[_Setting, list[Claim]]], once: bool) -> dict[Claim, Outcome]:
-        outcomes: dict[Claim, Outcome] = {}
+    def _run(self, work: Sequence[tuple[_Setting, list[Claim]]], once: bool) -> dict[Claim, IndependenceResult]:
+        outcomes: dict[Claim, IndependenceResult] = {}
         for setting, claims in work:
             outcomes |= self._remember(self._batch(setting, claims, once))
         return outcomes
 
-    def _batch(self, setting: _Setting, claims: list[Claim], once: bool) -> dict[Claim, Outcome]:
+    def _batch(self, setting: _Setting, claims: list[Claim], once: bool) -> dict[Claim, IndependenceResult]:
         given, gaps = setting
         used, complete = self._columns.rows(gaps)
         if obstacle := self._obstacle(setting):
-            return dict.fromkeys(claims, Outcome(None, rows=len(used), untestable=obstacle))
+            return dict.fromkeys(claims, IndependenceResult(None, rows=len(used), untestable=obstacle))
         conditions = self._conditions(setting)
         variables = {name: self._columns.variable(name, gaps) for name in sorted({n for c in claims for n in c[:2]})}
         flaws = {name: self._flaw(variable) for name, variable in variables.items()}
@@ -194,16 +194,18 @@ class Independence:
         for claim in claims:
             x, y, _ = claim
             if claim not in outcomes:
-                outcomes[claim] = Outcome(None, rows=len(used), untestable=flaws[x] or flaws[y])
+                outcomes[claim] = IndependenceResult(None, rows=len(used), untestable=flaws[x] or flaws[y])
             elif self._test in _PEERS:
                 outcomes[claim] = self._by_peer(outcomes[claim], variables[x], variables[y], conditions)
         if complete > len(used):
             return {claim: replace(outcome, sampled=True) for claim, outcome in outcomes.items()}
         return outcomes
 
-    def _by_peer(self, outcome: Outcome, x: Variable, y: Variable, given: list[Variable]) -> Outcome:
+    def _by_peer(
+        self, outcome: IndependenceResult, x: Variable, y: Variable, given: list[Variable]
+    ) -> IndependenceResult:
         """Only the p-value is the other test's, so that effects and their floor mean the same under every test."""
         try:
             return replace(outcome, p_value=_PEERS[self._test](x, y, given, self._seed))
         except Unsuited as reason:
-            return Outcome(None, rows=outcome.rows, untestable=str(reason))
+            return IndependenceResult(None, rows=outcome.rows, untestable=str(reason))

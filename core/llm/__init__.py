@@ -1,7 +1,7 @@
 """One interface over litellm and the built-in model, with repair of unusable answers and a log of every call."""
 
 from .cache import uncached
-from .client import Call, Consultation, UnusableAnswer, UnusableModel
+from .client import Call, ModelClient, UnusableAnswer, UnusableModel
 from .connection import TEST_QUESTION, check_connection
 from .model import Message, Model, Reply, Request
 from .opening import open_model
@@ -25,11 +25,11 @@ __all__ = [
     "Budget",
     "BudgetSpent",
     "Call",
-    "Consultation",
     "Estimate",
     "Message",
     "Model",
     "ModelChoice",
+    "ModelClient",
     "Offer",
     "Price",
     "Provider",

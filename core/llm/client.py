@@ -68,7 +68,7 @@ def _read_letter(reply: Reply, letters: str) -> dict[str, float]:
     return {letter: _UNMEASURED_CERTAINTY if letter == found[1] else rest for letter in letters}
 
 
-class Consultation:
+class ModelClient:
     """One run's dealings with a model."""
 
     def __init__(

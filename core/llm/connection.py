@@ -4,7 +4,7 @@ import time
 
 from ..progress import Watcher
 from .cache import uncached
-from .client import Consultation
+from .client import ModelClient
 from .hosted.loading import library
 from .hosted.model import HostedModel
 from .model import Message, Model, Request, layer
@@ -19,10 +19,10 @@ def check_connection(model: Model, watcher: Watcher) -> str:
     if remote := layer(model, HostedModel):
         model = HostedModel(remote.choice, attempts=1, patience=_PATIENCE_SECONDS)
         library()  # loading it is no part of the model's time
-    consultation, started = Consultation(uncached(model), watcher), time.monotonic()
+    client, started = ModelClient(uncached(model), watcher), time.monotonic()
     request = Request((Message("user", TEST_QUESTION),), letters="AB")
-    (shares,) = consultation.choose(f"Asking {model.name} the test question", [("Test the connection", request)])
-    calls = consultation.take_calls()
+    (shares,) = client.choose(f"Asking {model.name} the test question", [("Test the connection", request)])
+    calls = client.take_calls()
     rightly = "rightly" if shares and shares["A"] > 0.5 else "wrongly, which bodes ill for its advice,"
     sureness = (
         "It reports how sure it is of each answer, so its votes are weighed by that."

@@ -4,7 +4,7 @@ from .answer_job import answering, start_answer, take_second_table
 from .answers import SavedAnswer
 from .database import Conflict
 from .edge_summary import EdgeFacts, all_edge_facts, edge_facts
-from .graph_versions import Version, contrast, lineage, move_between, restore_step, take_version, versions
+from .graph_versions import Version, lineage, link_differences, move_between, restore_step, take_version, versions
 from .importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
 from .intake import (
     add_knowledge,
@@ -27,7 +27,7 @@ from .library import (
     open_project,
     temporary_copy,
 )
-from .permutation_job import Shuffling
+from .permutation_job import PermutationJob
 from .placing import placed
 from .project import Project, Step
 from .review import Decision, Review
@@ -46,19 +46,18 @@ __all__ = [
     "Entry",
     "ImportedGraph",
     "Job",
+    "PermutationJob",
     "Project",
     "Review",
     "Run",
     "RunStatus",
     "SavedAnswer",
-    "Shuffling",
     "Step",
     "Version",
     "add_knowledge",
     "all_edge_facts",
     "answering",
     "choose",
-    "contrast",
     "create_project",
     "delete_project",
     "doubts",
@@ -68,6 +67,7 @@ __all__ = [
     "import_project",
     "limit_jobs",
     "lineage",
+    "link_differences",
     "list_projects",
     "merged_rules",
     "move_between",

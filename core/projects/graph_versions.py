@@ -23,7 +23,7 @@ class Version:
 
 
 @dataclass(frozen=True)
-class Contrast:
+class LinkDifference:
     """A pair of variables that two graphs link differently. Each side is written out, or is empty for no link."""
 
     pair: Edge
@@ -87,10 +87,12 @@ def move_between(history: Sequence[Step], before: int, after: int) -> str:
     return steps[after].description if after in steps else ""
 
 
-def contrast(left: Graph, right: Graph) -> tuple[Contrast, ...]:
+def link_differences(left: Graph, right: Graph) -> tuple[LinkDifference, ...]:
     """Every pair that is linked differently, counting undirected links and hidden common causes."""
     ours, theirs = _written(left), _written(right)
-    pairs = (Contrast(pair, ours.get(pair, ""), theirs.get(pair, "")) for pair in sorted(ours.keys() | theirs.keys()))
+    pairs = (
+        LinkDifference(pair, ours.get(pair, ""), theirs.get(pair, "")) for pair in sorted(ours.keys() | theirs.keys())
+    )
     return tuple(pair for pair in pairs if pair.left != pair.right)
 
 

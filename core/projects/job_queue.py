@@ -12,7 +12,7 @@ from ..wording import counted
 _MOST_WAITING_EACH = 20
 
 
-class Line:
+class JobQueue:
     def __init__(self, places: int) -> None:
         self.places = places
         self._changed = threading.Condition()

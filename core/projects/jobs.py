@@ -8,9 +8,9 @@ from collections.abc import Callable
 from ..errors import Cancelled, InputError, ModelError
 from ..hosting import acting_as, user
 from ..progress import Watcher
-from .job_queue import Line
+from .job_queue import JobQueue
 
-_line, _brief_line = Line(4), Line(2)
+_line, _brief_line = JobQueue(4), JobQueue(2)
 _registry: dict[tuple[str, str], "Job"] = {}
 """By user and key."""
 registry_lock = threading.RLock()

@@ -4,7 +4,7 @@ import logging
 import threading
 
 from ..errors import Cancelled, InputError
-from ..falsification import Benchmark, Falsifier
+from ..falsification import Falsifier, PermutationTest
 from ..graph import Graph
 
 _log = logging.getLogger("causalfusion")
@@ -12,12 +12,12 @@ _one_at_a_time = threading.Lock()
 """A cancelled benchmark takes a while to stop. Without this, a series of edits would pile them up on every core."""
 
 
-class Shuffling:
+class PermutationJob:
     """Starts once the graph has rested for ``rest`` seconds, so that a burst of edits starts nothing."""
 
     def __init__(self, falsifier: Falsifier, graph: Graph, permutations: int, rest: float = 3.0) -> None:
         self.subject = (falsifier, graph, permutations)
-        self.result: Benchmark | None = None
+        self.result: PermutationTest | None = None
         """None until it is done, and afterwards if the graph has no testable claim."""
         self.error = ""
         self._cancelled, self._wanted, self._done = threading.Event(), threading.Event(), threading.Event()

@@ -21,7 +21,7 @@ _LEGEND = {
 
 
 @dataclass(frozen=True)
-class Box:
+class NodeBox:
     lines: list[str]
     centre: complex
     size: complex
@@ -38,7 +38,7 @@ class Box:
 
 
 @dataclass(frozen=True)
-class Line:
+class EdgeLine:
     style: str
     start: complex
     control: complex
@@ -56,8 +56,8 @@ class Line:
 
 @dataclass(frozen=True)
 class Picture:
-    boxes: list[Box]
-    lines: list[Line]
+    boxes: list[NodeBox]
+    lines: list[EdgeLine]
     corner: complex
     size: complex
     legend: dict[str, str]
@@ -67,7 +67,9 @@ class Picture:
 def picture_of(contents: Contents) -> Picture:
     graph, places = contents.graph, contents.positions
     boxes = {
-        name: Box(wrap_label(name).split("\n"), complex(*places[name]), complex(*node_size(name)), name in graph.latent)
+        name: NodeBox(
+            wrap_label(name).split("\n"), complex(*places[name]), complex(*node_size(name)), name in graph.latent
+        )
         for name in graph.nodes
     }
     lines = [
@@ -87,15 +89,15 @@ def picture_of(contents: Contents) -> Picture:
     return Picture(list(boxes.values()), lines, low - margin, high - low + 2 * margin, legend)
 
 
-def _line(boxes: dict[str, Box], pair: Edge, style: str, strength: float = 0.3, unsure: bool = False) -> Line:
+def _line(boxes: dict[str, NodeBox], pair: Edge, style: str, strength: float = 0.3, unsure: bool = False) -> EdgeLine:
     """The least bent of the curves that pass behind the fewest other boxes."""
     a, b = (boxes[name] for name in pair)
     others = [box for name, box in boxes.items() if name not in pair]
-    tried: dict[int, Line] = {}
+    tried: dict[int, EdgeLine] = {}
     for bend in _BENT if style in ("violation", "hidden") else _STRAIGHT:
         aside = (a.centre + b.centre) / 2 - 1j * bend * (b.centre - a.centre)
         start, end = a.rim(aside), b.rim(aside)
-        line = Line(style, start, aside if bend else (start + end) / 2, end, strength, unsure)
+        line = EdgeLine(style, start, aside if bend else (start + end) / 2, end, strength, unsure)
         points = line.at(np.linspace(0, 1, 30))
         tried.setdefault(sum(box.covers(points) for box in others), line)
         if 0 in tried:

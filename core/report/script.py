@@ -7,7 +7,7 @@ can become code.
 import math
 import re
 
-from ..answers import Answer, Effect
+from ..answers import Answer, EffectEstimate
 from ..data import Column, Kind, Table
 from ..paths import ASSETS
 from .contents import Contents
@@ -15,7 +15,7 @@ from .contents import Contents
 _BLOCK = re.compile(r"(?<=# --- The analysis ---\n).*(?=# --- The method ---)", re.DOTALL)
 
 
-def scripted_effects(contents: Contents) -> list[tuple[Answer, Effect]]:
+def scripted_effects(contents: Contents) -> list[tuple[Answer, EffectEstimate]]:
     """Those that were answered on the graph and table as they stand."""
     current = (saved.answer for saved in contents.answers if not saved.stale)
     return [(answer, answer.effect) for answer in current if answer.effect and answer.asked.kind == "effect"]
@@ -51,7 +51,7 @@ def _kind(column: Column) -> str:
     return "date" if column.kind is Kind.DATE else "levels" if column.levels or column.kind is Kind.TEXT else "number"
 
 
-def _effect(answer: Answer, effect: Effect, table: Table) -> dict[str, object]:
+def _effect(answer: Answer, effect: EffectEstimate, table: Table) -> dict[str, object]:
     start, end, per, levels = effect.start, effect.end, 1.0, table.column(effect.cause).levels
     if levels and start is None:  # levels that are amounts, with the effect given per unit
         start, end, per = levels[0], levels[-1], float(levels[-1]) - float(levels[0])

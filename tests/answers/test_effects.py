@@ -10,7 +10,7 @@ from scipy.special import expit
 
 from benchmarks.answers_coverage import RandomSystem, covered
 from core.answers import DoubtQuestion, EffectQuestion
-from core.answers.identification import routes
+from core.answers.identification import estimands
 from core.errors import InputError
 from core.graph import Graph, Rules
 from tests.answers.asking import answer, normal, parts, said
@@ -114,7 +114,7 @@ def test_adjustment_sets_exist_exactly_where_dowhy_finds_one_and_are_valid():
     for _ in range(60):
         edges = tuple(pair for pair in itertools.combinations("abcxmy", 2) if random.random() < 0.5)
         graph = Graph(tuple("abcxmy"), (*edges, ("x", "m"), ("m", "y")), latent=("a", "b"))
-        digraph, ours = graph.to_networkx(), routes(graph, "x", "y")
+        digraph, ours = graph.to_networkx(), estimands(graph, "x", "y")
         theirs = identify_backdoor(digraph, ["x"], ["y"], list("cxmy"), BackdoorAdjustment.BACKDOOR_EXHAUSTIVE)
         methods.add(method := ours[0].method if ours else "none")
         assert (method == "backdoor") == bool(theirs)

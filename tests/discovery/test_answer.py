@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from core.discovery.graph_reply import analysis_so_far, answer_pattern, parse_answer, prose_pattern
+from core.discovery.graph_reply import analysis_so_far, answer_pattern, parse_reply, prose_pattern
 from core.llm import Reply, UnusableAnswer
 from tests.scripted import whole_graph
 
@@ -13,7 +13,7 @@ EDGES = (("ad spend", "visits (paid)"), ("visits (paid)", "orders"))
 
 
 def parsed(text, names=NAMES):
-    return parse_answer(Reply(text), names)
+    return parse_reply(Reply(text), names)
 
 
 @pytest.mark.parametrize(
@@ -69,7 +69,7 @@ def test_an_unusable_answer_says_what_to_mend(text, complaint):
 
 def test_a_truncated_answer_is_not_trusted_even_if_it_parses():
     with pytest.raises(UnusableAnswer, match="cut off"):
-        parse_answer(Reply(whole_graph(EDGES), truncated=True), NAMES)
+        parse_reply(Reply(whole_graph(EDGES), truncated=True), NAMES)
 
 
 def test_the_analysis_streams_without_the_rest():

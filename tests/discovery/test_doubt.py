@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from joblib import parallel_config
 
-from core.discovery import Method, Settings, Task, outlook
+from core.discovery import Method, Settings, Task, estimate_cost
 from core.examples import load_example
 from core.graph import Rules
 from tests.discovery.runs import CHAIN, best, case, run, table_of
@@ -85,7 +85,7 @@ def test_a_rerun_after_an_edit_asks_only_what_is_new():
 
 def test_the_outlook_shows_a_request_that_the_run_really_sends():
     table, model = case("chain").select(["ads", "visits"]), ScriptedModel(believer(CHAIN))
-    expected = outlook(Task(table, settings=Settings(analysis=False)), model)
+    expected = estimate_cost(Task(table, settings=Settings(analysis=False)), model)
     assert model.requests == [] and expected.analyses == 0
     run(table, Method.FUSION, model, analysis=False)
     assert expected.requests[0] in model.requests

@@ -7,7 +7,7 @@ import pytest
 
 from core.data import Knowledge
 from core.discovery import Method, Source, Task
-from core.discovery.knowledge import Reading
+from core.discovery.knowledge import KnowledgeReader
 from tests.discovery.runs import CHAIN, best, case, run, table_of
 from tests.scripted import ScriptedModel, believer
 from tests.support import graph_of
@@ -18,7 +18,7 @@ ADS, VISITS, PRICE, ORDERS, DISCOUNT, REVENUE, DELIVERY = NAMES[:7]
 
 def read(text):
     table = table_of(**dict(zip(NAMES, np.random.default_rng(0).normal(size=(len(NAMES), 30)), strict=True)))
-    statements = Reading(Task(table, Knowledge(text, {"x7": "staff on duty"}))).statements
+    statements = KnowledgeReader(Task(table, Knowledge(text, {"x7": "staff on duty"}))).statements
     assert all(statement.quote in text for statement in statements)
     return statements
 

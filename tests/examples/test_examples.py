@@ -8,7 +8,7 @@ from scipy import stats
 
 from core.data import Kind, read_table
 from core.errors import InputError
-from core.examples import EXAMPLES, System, load_example
+from core.examples import EXAMPLES, SimulatedSystem, load_example
 from tests.support import graph_of
 
 SIMULATED = [example.key for example in EXAMPLES if example.simulated]
@@ -78,7 +78,7 @@ def test_the_real_table_shows_the_studys_known_result():
 
 
 def test_a_system_takes_its_graph_from_its_equations():
-    system = System()
+    system = SimulatedSystem()
 
     @system.variable(decimals=0)
     def rain(noise):

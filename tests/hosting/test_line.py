@@ -6,14 +6,14 @@ from core.errors import InputError
 from core.hosting import acting_as
 from core.projects import Job, RunStatus, limit_jobs, project_from_file, running_job, start_job, start_run
 from core.projects import jobs as jobs_module
-from core.projects.job_queue import Line
+from core.projects.job_queue import JobQueue
 from tests.support import CASES
 
 
 @pytest.fixture
 def held(monkeypatch):
     """Starts jobs, in a line of their own, that work until they are cancelled."""
-    monkeypatch.setattr(jobs_module, "_line", Line(4))
+    monkeypatch.setattr(jobs_module, "_line", JobQueue(4))
     jobs = []
 
     def start(user=""):

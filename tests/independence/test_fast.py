@@ -4,11 +4,11 @@ import numpy as np
 import pytest
 
 from benchmarks.falsification_systems import INDEPENDENT, SHAPES, conditions, dependent, table_of
-from core.independence import Claim, Independence
+from core.independence import Claim, IndependenceTester
 
 
 def outcome(cells, **options):
-    return Independence(table_of(cells), **options).test("x", "y", conditions(cells))
+    return IndependenceTester(table_of(cells), **options).test("x", "y", conditions(cells))
 
 
 @pytest.mark.parametrize("name", INDEPENDENT)
@@ -54,8 +54,8 @@ def test_units_and_order_do_not_matter(name, rows):
 
 def test_a_result_does_not_depend_on_its_batch_or_spelling():
     table = table_of(INDEPENDENT["five parents"](np.random.default_rng(0), 300))
-    batch = Independence(table).test_all([Claim("x", other, ("z0", "z1")) for other in ("y", "z2", "z3")])
-    assert Independence(table).test("z2", "x", ["z1", "z0"]).p_value == pytest.approx(batch[1].p_value, rel=1e-6)
+    batch = IndependenceTester(table).test_all([Claim("x", other, ("z0", "z1")) for other in ("y", "z2", "z3")])
+    assert IndependenceTester(table).test("z2", "x", ["z1", "z0"]).p_value == pytest.approx(batch[1].p_value, rel=1e-6)
 
 
 def test_effect_and_slope_are_the_partial_correlation_of_normal_data():

@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from benchmarks.falsification_systems import table_of
 from core.data import Column, Kind, Table
 from core.errors import InputError
-from core.independence import TESTS, Independence
+from core.independence import TESTS, IndependenceTester
 
 
 def six_digits(values):
@@ -33,7 +33,7 @@ def test_a_formula_is_untestable(formula, written):
     a, b, y = np.random.default_rng(0).lognormal(3, 0.7, (3, 400))
     x = FORMULAS[formula](a, b)
     cells = {"a": written(a), "b": written(b), "x": written(x) if x.dtype.kind == "f" else x, "y": y}
-    tests = Independence(table_of(cells))
+    tests = IndependenceTester(table_of(cells))
     assert tests.determined("x", ["a", "b"])
     assert not tests.determined("y", ["a", "b"])
     found = tests.test("x", "y", ["a", "b"])
@@ -43,7 +43,7 @@ def test_a_formula_is_untestable(formula, written):
 def test_a_sum_of_rounded_amounts_is_exact_but_a_noisy_one_is_not():
     a, b, noise = np.random.default_rng(0).normal(0, 10, (3, 400))
     cells = {"a": a, "b": b, "sum": a + b, "noisy": a + b + noise / 200}
-    tests = Independence(table_of({name: values.round(2) for name, values in cells.items()}))
+    tests = IndependenceTester(table_of({name: values.round(2) for name, values in cells.items()}))
     assert tests.determined("sum", ["a", "b"])
     assert not tests.determined("noisy", ["a", "b"])
 
@@ -51,12 +51,12 @@ def test_a_sum_of_rounded_amounts_is_exact_but_a_noisy_one_is_not():
 def test_one_wild_row_does_not_make_a_relation_exact():
     a, noise = np.random.default_rng(0).normal(size=(2, 400))
     a[0] = 999_999_999
-    assert not Independence(table_of({"a": a, "x": a + noise})).determined("x", ["a"])
+    assert not IndependenceTester(table_of({"a": a, "x": a + noise})).determined("x", ["a"])
 
 
 def test_a_lookup_is_exact():
     city = np.random.default_rng(0).integers(0, 12, 300)
-    tests = Independence(table_of({"city": city.astype(str), "region": (city % 3).astype(str)}))
+    tests = IndependenceTester(table_of({"city": city.astype(str), "region": (city % 3).astype(str)}))
     assert tests.determined("region", ["city"])
     assert not tests.determined("city", ["region"])
 
@@ -73,7 +73,7 @@ def test_a_lookup_is_exact():
     ],
 )
 def test_the_reason_is_given_under_every_test(test, x, reason):
-    found = Independence(table_of({"x": x, "y": np.arange(100) % 7}), test).test("x", "y")
+    found = IndependenceTester(table_of({"x": x, "y": np.arange(100) % 7}), test).test("x", "y")
     assert found.p_value is None
     assert reason in found.untestable
 
@@ -81,15 +81,15 @@ def test_the_reason_is_given_under_every_test(test, x, reason):
 def test_free_text_is_untestable():
     frame = pd.DataFrame({"x": np.arange(50.0), "y": np.arange(50.0) % 7, "t": ["a", "b"] * 25})
     columns = Column("x", Kind.CONTINUOUS), Column("y", Kind.COUNT), Column("t", Kind.TEXT)
-    tests = Independence(Table("t", frame, columns))
+    tests = IndependenceTester(Table("t", frame, columns))
     assert tests.test("x", "t").untestable == tests.test("x", "y", ["t"]).untestable == "t is free text."
 
 
 def test_each_test_uses_the_rows_complete_for_its_own_variables():
     x, y, z, w = np.random.default_rng(0).normal(size=(4, 200))
     x[:10], z[5:30], w[100:] = np.nan, np.inf, np.nan
-    tests = Independence(table_of({"x": x, "y": y, "z": z, "w": w}))
-    complete = Independence(table_of({"x": x[30:], "y": y[30:], "z": z[30:]}))
+    tests = IndependenceTester(table_of({"x": x, "y": y, "z": z, "w": w}))
+    complete = IndependenceTester(table_of({"x": x[30:], "y": y[30:], "z": z[30:]}))
     assert tests.test("x", "y").rows == 190
     assert tests.test("x", "y", ["z"]) == complete.test("x", "y", ["z"])
 
@@ -97,7 +97,7 @@ def test_each_test_uses_the_rows_complete_for_its_own_variables():
 def test_a_long_table_is_sampled_from_its_complete_rows():
     x, y, z = np.random.default_rng(0).normal(size=(3, 15_000))
     z[500:] = np.nan
-    tests = Independence(table_of({"x": x, "y": y, "z": z}))
+    tests = IndependenceTester(table_of({"x": x, "y": y, "z": z}))
     assert [(found.rows, found.sampled) for found in (tests.test("x", "y"), tests.test("x", "z"))] == [
         (10_000, True),
         (500, False),
@@ -107,7 +107,7 @@ def test_a_long_table_is_sampled_from_its_complete_rows():
 @pytest.mark.parametrize(("names", "message"), [(("x", "x"), "twice"), (("x", "yy"), "Did you mean 'y'")])
 def test_bad_names_are_refused(names, message):
     with pytest.raises(InputError, match=message):
-        Independence(table_of({"x": np.arange(30), "y": np.arange(30)})).test(*names)
+        IndependenceTester(table_of({"x": np.arange(30), "y": np.arange(30)})).test(*names)
 
 
 COLUMNS = [
@@ -130,7 +130,7 @@ COLUMNS = [
 def test_any_columns_give_a_p_value_or_a_reason(test, kinds, rows):
     rng = np.random.default_rng(rows)
     names = "abcdefg"[: len(kinds)]
-    tests = Independence(table_of({name: kind(rng, rows) for name, kind in zip(names, kinds, strict=True)}), test)
+    tests = IndependenceTester(table_of({name: kind(rng, rows) for name, kind in zip(names, kinds, strict=True)}), test)
     found, plot = tests.test("a", "b", names[2:]), tests.dependence("a", "b", names[2:])
     assert found.untestable if found.p_value is None else 0 <= found.p_value <= 1
     assert 0 <= found.effect <= 1

@@ -7,7 +7,7 @@ import pytest
 
 from core import llm
 from core.errors import ModelError
-from core.llm import Consultation, ModelChoice, check_connection, first_requests, open_model
+from core.llm import ModelChoice, ModelClient, check_connection, first_requests, open_model
 from core.progress import Watcher
 from tests.llm.providers import CLOSED, choice_of
 from tests.scripted import Served, in_turn
@@ -59,7 +59,7 @@ def test_a_server_that_is_not_running_is_explained():
 
 def test_a_rehearsal_sends_nothing_even_where_the_answer_is_stored(server):
     def work(model):
-        return Consultation(model, Watcher()).choose("", [("Ask", CLOSED)])
+        return ModelClient(model, Watcher()).choose("", [("Ask", CLOSED)])
 
     server.script = in_turn("A")
     work(model := open_model(choice_of("openai", server)))

@@ -4,9 +4,9 @@ import pytest
 
 from core.errors import InputError
 from core.llm import (
-    Consultation,
     Message,
     ModelChoice,
+    ModelClient,
     Reply,
     Request,
     UnusableAnswer,
@@ -32,57 +32,57 @@ def only_yes(reply):
 
 def test_an_unusable_answer_goes_back_with_the_reason_and_both_calls_are_logged():
     model = ScriptedModel(in_turn("no", "yes"))
-    consultation = Consultation(model, Watcher())
-    assert consultation.ask("Ask", OPEN, only_yes)
-    first, second = consultation.take_calls()
+    client = ModelClient(model, Watcher())
+    assert client.ask("Ask", OPEN, only_yes)
+    first, second = client.take_calls()
     assert (first.problem, second.problem) == ("Say yes and nothing else.", "")
     assert [message.role for message in second.messages] == ["user", "assistant", "user"]
     assert "Say yes and nothing else." in second.messages[-1].content
-    assert consultation.take_calls() == ()
+    assert client.take_calls() == ()
 
 
 @pytest.mark.parametrize("repairs", [0, 1, 3])
 def test_repair_is_bounded(repairs):
     model = ScriptedModel(in_turn("no"))
     with pytest.raises(UnusableModel, match="no usable answer"):
-        Consultation(model, Watcher(), repairs).ask("Ask", OPEN, only_yes)
+        ModelClient(model, Watcher(), repairs).ask("Ask", OPEN, only_yes)
     assert len(model.requests) == repairs + 1
 
 
 def test_reasoning_is_neither_parsed_nor_shown_and_an_unclosed_block_is_no_answer():
     shown = []
     model = ScriptedModel(in_turn(Reply("<think>yes", truncated=True), "<think>no, no</think>\nyes"))
-    consultation = Consultation(model, Watcher())
-    assert consultation.ask("Ask", OPEN, only_yes, shown.append)
+    client = ModelClient(model, Watcher())
+    assert client.ask("Ask", OPEN, only_yes, shown.append)
     assert shown == ["", "yes"]
-    assert consultation.take_calls()[0].problem == "The reasoning never came to an answer."
+    assert client.take_calls()[0].problem == "The reasoning never came to an answer."
 
 
 @pytest.mark.parametrize(
     "text", ["B", "B.", "**B**", "(B) rain causes floods", "Answer: B", "The answer is B.", "B\nBecause"]
 )
 def test_a_letter_is_read_however_it_is_dressed(text):
-    (answer,) = Consultation(ScriptedModel(in_turn(text)), Watcher()).choose("", [("Ask", CLOSED)])
+    (answer,) = ModelClient(ScriptedModel(in_turn(text)), Watcher()).choose("", [("Ask", CLOSED)])
     assert answer["B"] > answer["A"] > 0
 
 
 @pytest.mark.parametrize("text", ["A bit of both", "Both are plausible", "Neither"])
 def test_prose_is_not_mistaken_for_a_letter(text):
     with pytest.raises(UnusableModel, match="closed question"):
-        Consultation(ScriptedModel(in_turn(text)), Watcher()).choose("", [("Ask", CLOSED)])
+        ModelClient(ScriptedModel(in_turn(text)), Watcher()).choose("", [("Ask", CLOSED)])
 
 
 def test_a_letter_that_a_grammar_forced_counts_only_by_its_lead_over_the_other():
     shares, willing = letter_shares([("A", math.log(0.3)), ("The", math.log(0.3)), ("To", math.log(0.2))], "AB")
     model = ScriptedModel(in_turn(Reply("A", leaning=shares)))
     assert not willing
-    assert Consultation(model, Watcher()).choose("", [("Ask", CLOSED)]) == [pytest.approx({"A": 0.6, "B": 0.4})]
+    assert ModelClient(model, Watcher()).choose("", [("Ask", CLOSED)]) == [pytest.approx({"A": 0.6, "B": 0.4})]
 
 
 def test_a_model_that_answers_some_questions_abstains_on_the_others():
     other = Request((Message("user", "Other?"),), letters="AB")
     model = ScriptedModel(lambda text: "A" if text == "A or B?" else "Who knows")
-    answers = Consultation(model, Watcher()).choose("", [("1", CLOSED), ("2", other)])
+    answers = ModelClient(model, Watcher()).choose("", [("1", CLOSED), ("2", other)])
     assert answers[0]["A"] > 0.5
     assert answers[1] is None
 
@@ -90,10 +90,10 @@ def test_a_model_that_answers_some_questions_abstains_on_the_others():
 def test_only_unsampled_closed_questions_are_cached_and_the_log_says_so():
     model = ScriptedModel(lambda text: "A" if "A or B" in text else "yes")
     for temperature in (0, 0, 0.7):
-        consultation = Consultation(model, Watcher(), temperature=temperature)
-        consultation.choose("", [("Ask", CLOSED)])
-        consultation.ask("Ask", OPEN, only_yes)
-        cached = [call.cached for call in consultation.take_calls()]
+        client = ModelClient(model, Watcher(), temperature=temperature)
+        client.choose("", [("Ask", CLOSED)])
+        client.ask("Ask", OPEN, only_yes)
+        cached = [call.cached for call in client.take_calls()]
         assert cached == [len(model.requests) == 3, False]
     assert len(model.requests) == 5
 
@@ -101,7 +101,7 @@ def test_only_unsampled_closed_questions_are_cached_and_the_log_says_so():
 def test_a_damaged_cache_costs_only_time(home):
     (home / "cache").mkdir(parents=True)
     (home / "cache" / "answers.sqlite").write_bytes(b"not a database" * 100)
-    assert Consultation(ScriptedModel(in_turn("A")), Watcher()).choose("", [("Ask", CLOSED)])[0]["A"] > 0.5
+    assert ModelClient(ScriptedModel(in_turn("A")), Watcher()).choose("", [("Ask", CLOSED)])[0]["A"] > 0.5
 
 
 def test_a_users_text_cannot_close_its_fence_or_fill_a_template():

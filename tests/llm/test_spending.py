@@ -4,9 +4,9 @@ from dataclasses import replace
 
 import pytest
 
-from core.discovery import Method, Outlook, Task, outlook
+from core.discovery import CostEstimate, Method, Task, estimate_cost
 from core.errors import InputError
-from core.llm import Budget, BudgetSpent, Consultation, ModelChoice, Price, Usage, dollars, estimate, open_model
+from core.llm import Budget, BudgetSpent, ModelChoice, ModelClient, Price, Usage, dollars, estimate, open_model
 from core.llm.hosted.loading import library
 from core.progress import Watcher
 from tests.discovery.runs import CHAIN, case, run
@@ -23,9 +23,9 @@ def test_the_cost_is_the_one_that_litellm_computes(server, provider):
 
 def test_an_unknown_price_is_not_taken_for_free(server):
     unknown = ModelChoice("openai/scripted", server.url)
-    consultation = Consultation(open_model(unknown), Watcher())
-    consultation.ask("Ask", OPEN, str)
-    assert str(Usage.of(consultation.take_calls())) == "1 call · 11 tokens read, 7 written · price not known"
+    client = ModelClient(open_model(unknown), Watcher())
+    client.ask("Ask", OPEN, str)
+    assert str(Usage.of(client.take_calls())) == "1 call · 11 tokens read, 7 written · price not known"
     with pytest.raises(InputError, match="budget in tokens"):
         open_model(replace(unknown, budget=Budget(dollars=1)))
     assert open_model(replace(unknown, budget=Budget(dollars=1), own_price=Price(1, 1)))
@@ -34,9 +34,9 @@ def test_an_unknown_price_is_not_taken_for_free(server):
 def test_stored_answers_cost_nothing_and_use_no_budget(server):
     server.script = in_turn("A")
     for budget, used in ((Budget(), (1, 0)), (Budget(0, 0), (0, 1))):
-        consultation = Consultation(open_model(choice_of("openai", server, budget=budget)), Watcher())
-        consultation.choose("", [("Ask", CLOSED)])
-        usage = Usage.of(consultation.take_calls())
+        client = ModelClient(open_model(choice_of("openai", server, budget=budget)), Watcher())
+        client.choose("", [("Ask", CLOSED)])
+        usage = Usage.of(client.take_calls())
         assert (usage.calls, usage.cached) == used
     assert (usage.cost, usage.prompt_tokens) == (0, 0)
 
@@ -56,14 +56,14 @@ def test_questions_asked_at_once_share_the_budget(server):
     long = replace(CLOSED, messages=(replace(CLOSED.messages[0], content="x" * 44),))
     model = open_model(choice_of("openai", server, budget=Budget(tokens=20)))
     with pytest.raises(BudgetSpent):
-        Consultation(model, Watcher(), temperature=1).choose("", [("Ask", long)] * 4)
+        ModelClient(model, Watcher(), temperature=1).choose("", [("Ask", long)] * 4)
     assert len(server.requests) == 1
 
 
 def test_the_estimate_is_near_what_a_run_sends_and_learns_the_models_pace(server):
     server.script, table = believer(CHAIN), case("chain")
     model = open_model(choice_of("openai", server, budget=Budget(tokens=10**6)))
-    before = estimate(outlook(Task(table), model), model)
+    before = estimate(estimate_cost(Task(table), model), model)
     assert server.heard == []
     run(table, Method.FUSION, model)
     texts = [message["content"] for request in server.requests for message in request["messages"]]
@@ -71,12 +71,12 @@ def test_the_estimate_is_near_what_a_run_sends_and_learns_the_models_pace(server
     assert sent / 2 < before.tokens < sent * 3
     assert before.tokens * 2.5e-6 < before.cost < before.tokens * 10e-6
     assert (before.measured, before.past_budget) == (False, "")
-    assert estimate(outlook(Task(table), model), model).measured
+    assert estimate(estimate_cost(Task(table), model), model).measured
 
 
 def test_two_kinds_of_prose_share_the_count_of_answers(server):
     model = open_model(choice_of("openai", server))
-    one, two = (estimate(Outlook((OPEN,) * kinds, 0, 4, 100, 0.0), model) for kinds in (1, 2))
+    one, two = (estimate(CostEstimate((OPEN,) * kinds, 0, 4, 100, 0.0), model) for kinds in (1, 2))
     assert one.tokens == two.tokens == 4 * (OPEN.tokens + 100)
 
 

@@ -19,8 +19,8 @@ from core.falsification import Falsifier
 from core.graph import CycleError, Graph, Rules, Tier, node_size
 from core.projects import (
     Decision,
+    PermutationJob,
     Review,
-    Shuffling,
     all_edge_facts,
     doubts,
     edge_facts,
@@ -194,7 +194,7 @@ def assert_no_boxes_overlap(positions):
 
 
 def test_the_background_benchmark_gives_the_same_answer(falsifier):
-    shuffling = Shuffling(falsifier, CHAIN, 20, rest=3600)
+    shuffling = PermutationJob(falsifier, CHAIN, 20, rest=3600)
     shuffling.hurry()
     assert shuffling.wait(60)
     assert shuffling.result == falsifier.benchmark(CHAIN, 20)
@@ -210,11 +210,11 @@ def test_an_edit_stops_the_background_benchmark():
                 threading.Event().wait(0.01)
             raise Cancelled
 
-    resting = Shuffling(Endless(), CHAIN, 20, rest=3600)
+    resting = PermutationJob(Endless(), CHAIN, 20, rest=3600)
     resting.cancel()
     assert resting.wait(60)
     assert not Endless.started.is_set()
-    working = Shuffling(Endless(), CHAIN, 20, rest=0)
+    working = PermutationJob(Endless(), CHAIN, 20, rest=0)
     assert Endless.started.wait(60)
     working.cancel()
     assert working.wait(60)

@@ -11,10 +11,10 @@ from core.falsification import Falsifier
 from core.graph import Graph, Rules, Tier, read_graph, structural_hamming_distance, write_graph
 from core.projects import (
     Review,
-    contrast,
     create_project,
     import_graph,
     lineage,
+    link_differences,
     move_between,
     restore_step,
     start_run,
@@ -118,8 +118,8 @@ def test_a_file_that_cannot_be_used_is_refused(table, text, read_as, words):
 
 def test_the_contrast_counts_every_kind_of_link():
     other = Graph(CHAIN.nodes, (("visits", "ads"), ("ads", "revenue"), ("carts", "orders")), (("carts", "visits"),))
-    assert len(contrast(CHAIN, other)) == structural_hamming_distance(CHAIN, other) == 4
-    (pair,) = contrast(CHAIN, replace(CHAIN, bidirected=(("ads", "visits"),)))
+    assert len(link_differences(CHAIN, other)) == structural_hamming_distance(CHAIN, other) == 4
+    (pair,) = link_differences(CHAIN, replace(CHAIN, bidirected=(("ads", "visits"),)))
     assert (pair.left, pair.right) == ("ads → visits", "ads → visits, ads ↔ visits")
 
 

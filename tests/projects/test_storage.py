@@ -134,7 +134,7 @@ def test_a_kill_in_mid_write_loses_only_that_write(project):
     size = project.path.stat().st_size
     script = f"""
 import os, pathlib
-from core.projects._database import transaction
+from core.projects.database import transaction
 with transaction(pathlib.Path({str(project.path)!r}), write=True) as database:
     database.execute("DELETE FROM parts")
     database.execute("REPLACE INTO files VALUES ('cells', randomblob(20000000))")

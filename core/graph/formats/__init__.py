@@ -1,7 +1,7 @@
 """The file formats, one a module. Each module ends with a `Format` that says what it reads, writes and holds."""
 
 from . import dagitty, dot, edge_list, gml, graphml, html_page, json_graph, mermaid, png, svg, tetrad, tetrad_knowledge
-from .builder import Draft, Unreadable
+from .builder import GraphBuilder, Unreadable
 from .format import Document, Format
 from .tetrad_knowledge import read as read_knowledge
 from .text import decode
@@ -23,4 +23,4 @@ FORMATS = (
     html_page.FORMAT,
 )
 
-__all__ = ["FORMATS", "KNOWLEDGE", "Document", "Draft", "Format", "Unreadable", "decode", "read_knowledge"]
+__all__ = ["FORMATS", "KNOWLEDGE", "Document", "Format", "GraphBuilder", "Unreadable", "decode", "read_knowledge"]

@@ -9,7 +9,17 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import pairwise, product
 
-from .builder import DEEPEST, MOST_LINKS, MOST_VARIABLES, MOST_WORDS, TOO_LONG, Draft, Unreadable, quoted, unexpected
+from .builder import (
+    DEEPEST,
+    MOST_LINKS,
+    MOST_VARIABLES,
+    MOST_WORDS,
+    TOO_LONG,
+    GraphBuilder,
+    Unreadable,
+    quoted,
+    unexpected,
+)
 
 Attributes = dict[str, str]
 
@@ -165,7 +175,7 @@ def _few(attributes: Attributes) -> Attributes:
     return attributes
 
 
-def parse(text: str, opening: re.Pattern[str], pattern: re.Pattern[str], draft: Draft, dot: bool) -> Parsed:
+def parse(text: str, opening: re.Pattern[str], pattern: re.Pattern[str], draft: GraphBuilder, dot: bool) -> Parsed:
     """Read the block whose brace ends the ``opening``. Text outside it is noted, or refused if it holds edges."""
     parser = _Parser(text, next(opening.finditer(text)).end() - 1, pattern, dot)
     parser.block({"node": {}, "edge": {}, "graph": {}}, depth=0)
@@ -180,7 +190,7 @@ def parse(text: str, opening: re.Pattern[str], pattern: re.Pattern[str], draft: 
     return parser.parsed
 
 
-def place(draft: Draft, name: str, attributes: Attributes, upwards: bool) -> None:
+def place(draft: GraphBuilder, name: str, attributes: Attributes, upwards: bool) -> None:
     if "pos" in attributes:
         x, _, y = attributes["pos"].rstrip("!").partition(",")
         draft.place(name, x, y, upwards)

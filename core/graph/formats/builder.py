@@ -88,7 +88,7 @@ def _lookalikes(names: set[str]) -> list[str]:
 
 
 @dataclass
-class Draft:
+class GraphBuilder:
     """A graph as a file states it. Names lose their outer spaces, as a table's do."""
 
     nodes: set[str] = field(default_factory=set)

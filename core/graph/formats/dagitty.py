@@ -5,7 +5,7 @@ import re
 from ...wording import listed
 from . import braces
 from .braces import BARE, QUOTED, UNQUOTABLE, in_quotes
-from .builder import Draft
+from .builder import GraphBuilder
 from .format import CONTROL, Document, Format, lines, number
 
 _TOKENS = braces.tokens(
@@ -19,8 +19,8 @@ _LATENT = {"latent", "unobserved", "l", "u"}
 _ROLES = {"exposure", "outcome", "adjusted", "selected", "source", "target", "e", "o", "a", "s"}
 
 
-def _read(text: str) -> Draft:
-    draft = Draft()
+def _read(text: str) -> GraphBuilder:
+    draft = GraphBuilder()
     parsed = braces.parse(text, _OPENING, _TOKENS, draft, dot=False)
     for name, attributes in parsed.nodes.items():
         braces.place(draft, draft.node(name, latent=bool(_LATENT & attributes.keys())), attributes, upwards=False)

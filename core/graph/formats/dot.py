@@ -6,7 +6,7 @@ import re
 from ...wording import counted
 from . import braces
 from .braces import BARE, QUOTED, UNQUOTABLE, Attributes, in_quotes
-from .builder import OPEN, Draft, is_latent
+from .builder import OPEN, GraphBuilder, is_latent
 from .format import CONTROL, Document, Format, lines, number
 from .text import dereferenced, referenced
 
@@ -35,8 +35,8 @@ def _label(identifier: str, attributes: Attributes) -> str:
     return dereferenced(re.sub(r"\\(.)", lambda m: escapes.get(m[1], m[1]), attributes["label"][:5000]))
 
 
-def _read(text: str) -> Draft:
-    draft = Draft()
+def _read(text: str) -> GraphBuilder:
+    draft = GraphBuilder()
     parsed = braces.parse(text, _OPENING, _TOKENS, draft, dot=True)
     names = draft.name_nodes({key: _label(key, attributes) for key, attributes in parsed.nodes.items()})
     for key, attributes in parsed.nodes.items():

@@ -8,7 +8,7 @@ import io
 import re
 
 from ...wording import listed
-from .builder import KIND_KEYS, MARKS, MOST_LINKS, MOST_VARIABLES, Draft, Unreadable, is_yes, quoted
+from .builder import KIND_KEYS, MARKS, MOST_LINKS, MOST_VARIABLES, GraphBuilder, Unreadable, is_yes, quoted
 from .format import Document, Format
 
 _HEADERS = {"cause": "effect", "causes": "effects", "source": "target", "from": "to", "parent": "child"}
@@ -77,7 +77,7 @@ def _records(header: list[str], rows: list[tuple[int, list[str]]]) -> list[tuple
     return [(line, {key: cell for key, cell in zip(header, cells, strict=False) if cell}) for line, cells in rows]
 
 
-def _add_row(draft: Draft, line: int, row: dict[str, str], cause: str, effect: str, kind: str | None) -> None:
+def _add_row(draft: GraphBuilder, line: int, row: dict[str, str], cause: str, effect: str, kind: str | None) -> None:
     if cause not in row:
         if row.keys() & {effect, *_OTHER_LINKS}:
             raise Unreadable(f"line {line} has nothing under '{cause}'. Fill it in.")
@@ -96,8 +96,8 @@ def _add_row(draft: Draft, line: int, row: dict[str, str], cause: str, effect: s
             draft.link(row[cause], mark, row[heading])
 
 
-def _read(text: str) -> Draft:
-    draft = Draft()
+def _read(text: str) -> GraphBuilder:
+    draft = GraphBuilder()
     start = next(_OPENING.finditer(text)).start()
     separator, cause, effect = _separator(text[start:].partition("\n")[0])
     (_, headings), *rows = _rows(text[start:], separator, text.count("\n", 0, start) + 1)

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field
 from ...wording import listed
 from ..graph import Graph, Positions
 from ..rules import Rules
-from .builder import Draft
+from .builder import GraphBuilder
 
 CONTROL = re.compile("[\x00-\x1f\x7f\ufffe\uffff]")
 """Characters that XML and DAGitty cannot hold, or hold unreliably."""
@@ -65,7 +65,7 @@ class Format:
     suffix: str
     mime: str
     write: Callable[[Document], bytes] = field(repr=False)
-    read: Callable[[str], Draft] | None = field(default=None, repr=False)
+    read: Callable[[str], GraphBuilder] | None = field(default=None, repr=False)
     opening: re.Pattern[str] | None = field(default=None, repr=False)
     """How a file of this format begins, perhaps after a title or comments."""
     other_suffixes: tuple[str, ...] = ()

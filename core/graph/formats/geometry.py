@@ -48,7 +48,7 @@ class Stroke:
 
 
 @dataclass(frozen=True)
-class Scene:
+class Geometry:
     boxes: list[Box]
     strokes: list[Stroke]
     captions: list[tuple[str, complex]]
@@ -97,7 +97,7 @@ def bowed(document: Document) -> set[tuple[str, str, str]]:
     return curved
 
 
-def scene(document: Document) -> Scene:
+def scene(document: Document) -> Geometry:
     graph, positions, curved = document.graph, placed(document), bowed(document)
     boxes = {n: Box(n, complex(*positions[n]), complex(*node_size(n)), n in graph.latent) for n in graph.nodes}
     strokes = [_stroke(boxes[a], mark, boxes[b], (a, mark, b) in curved) for a, mark, b in document.links()]
@@ -109,4 +109,4 @@ def scene(document: Document) -> Scene:
     for text, start in captions:
         high = complex(max(high.real, start.real + 0.55 * CAPTION_SIZE * len(text)), start.imag)
     margin = _MARGIN * (1 + 1j)
-    return Scene(list(boxes.values()), strokes, captions, low - margin, high - low + 2 * margin)
+    return Geometry(list(boxes.values()), strokes, captions, low - margin, high - low + 2 * margin)

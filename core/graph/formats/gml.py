@@ -7,7 +7,7 @@ pass over instead of reading them as arrows.
 import re
 from typing import Any
 
-from .builder import DEEPEST, Draft, Unreadable, is_latent, is_yes, mark_of, unexpected
+from .builder import DEEPEST, GraphBuilder, Unreadable, is_latent, is_yes, mark_of, unexpected
 from .format import Document, Format, lines, number
 from .text import dereferenced, referenced
 
@@ -53,8 +53,8 @@ def _records(record: _Record, *keys: str) -> list[_Record]:
     return [value for key, value in record if key in keys and isinstance(value, list)]
 
 
-def _read(text: str) -> Draft:
-    draft, top = Draft(), _parse(text, next(_OPENING.finditer(text)).end())
+def _read(text: str) -> GraphBuilder:
+    draft, top = GraphBuilder(), _parse(text, next(_OPENING.finditer(text)).end())
     nodes = [_fields(node) | _fields(next(iter(_records(node, "graphics")), [])) for node in _records(top, "node")]
     by_id = {node.get("id", node.get("label", "")): node for node in nodes}
     if len(by_id) < len(nodes):

@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape, quoteattr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from .builder import Draft, Unreadable, is_latent, mark_of
+from .builder import GraphBuilder, Unreadable, is_latent, mark_of
 from .format import CONTROL, Document, Format, lines, number
 
 _OPENING = re.compile(r"\A\s*+<(?=(?s:.*?)graphml)")
@@ -49,8 +49,8 @@ def _attributes(element: Element, titles: dict[str | None, str]) -> dict[str, st
     return found | {key: element.attrib[key] for key in ("id", "source", "target") if key in element.attrib}
 
 
-def _read(text: str) -> Draft:
-    draft, root = Draft(), _root(text)
+def _read(text: str) -> GraphBuilder:
+    draft, root = GraphBuilder(), _root(text)
     graphs = root.findall("graph")
     if len(graphs) != 1:
         raise Unreadable(f"it holds {len(graphs) or 'no'} graphs. Keep one graph to a file.")

@@ -7,7 +7,7 @@ from typing import Any
 
 from ..graph import Edge
 from ..rules import Rules, Tier
-from .builder import MARKS, MOST_LINKS, Draft, Unreadable, is_latent, is_no, is_yes, mark_of, quoted, unexpected
+from .builder import MARKS, MOST_LINKS, GraphBuilder, Unreadable, is_latent, is_no, is_yes, mark_of, quoted, unexpected
 from .format import Document, Format, lines
 
 _ENDS = (("cause", "effect"), ("source", "target"), ("from", "to"))
@@ -46,7 +46,7 @@ def _link(value: Any, directed: bool = True) -> tuple[str, str, str]:
     raise Unreadable(f'{quoted(json.dumps(value))} is not an edge. Write it as ["cause", "effect"].')
 
 
-def _read_nodes(nodes: list[Any], draft: Draft) -> dict[str, str]:
+def _read_nodes(nodes: list[Any], draft: GraphBuilder) -> dict[str, str]:
     """Add the nodes, and give the name for each way in which an edge may refer to one."""
     objects = {}
     for index, node in enumerate(nodes):
@@ -60,7 +60,7 @@ def _read_nodes(nodes: list[Any], draft: Draft) -> dict[str, str]:
     return names
 
 
-def _read_rules(stated: dict[str, Any], draft: Draft) -> Rules:
+def _read_rules(stated: dict[str, Any], draft: GraphBuilder) -> Rules:
     def names(owner: dict[str, Any], key: str) -> tuple[str, ...]:
         return tuple(draft.node(_name(name)) for name in _member(owner, key, list))
 
@@ -77,7 +77,7 @@ def _read_rules(stated: dict[str, Any], draft: Draft) -> Rules:
     )
 
 
-def _read(text: str) -> Draft:
+def _read(text: str) -> GraphBuilder:
     text = re.sub(r"(?m)^[ \t]*+//.*", "", text)
     try:
         top = json.loads(text)
@@ -89,7 +89,7 @@ def _read(text: str) -> Draft:
     if not top.keys() & {"edges", "links", "rules", *_LISTS}:
         raise Unreadable('it has no list of edges. Write it as {"edges": [["cause", "effect"]]}.')
 
-    draft = Draft()
+    draft = GraphBuilder()
     names = _read_nodes(_member(top, "nodes", list), draft)
     links = [
         _link(edge, not is_no(top.get("directed"))) for key in ("edges", "links") for edge in _member(top, key, list)

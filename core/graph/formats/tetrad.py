@@ -2,7 +2,7 @@
 
 import re
 
-from .builder import MARKS, Draft, Unreadable, quoted
+from .builder import MARKS, GraphBuilder, Unreadable, quoted
 from .format import Document, Format, lines
 from .tetrad_names import comment, read_comment, spellings
 
@@ -26,8 +26,8 @@ def _edge(row: str, line: int, declared: dict[str, str]) -> tuple[str, str, str]
     )
 
 
-def _read(text: str) -> Draft:
-    draft, (true_names, _) = Draft(), read_comment(text)
+def _read(text: str) -> GraphBuilder:
+    draft, (true_names, _) = GraphBuilder(), read_comment(text)
     start = next(_OPENING.finditer(text)).end()
     if not (edges := _EDGES.search(text, start)):
         raise Unreadable("it has no line 'Graph Edges:'. Check that the whole file was saved.")

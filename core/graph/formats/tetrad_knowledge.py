@@ -11,7 +11,7 @@ from itertools import islice, product
 
 from ..graph import Edge
 from ..rules import Rules, Tier
-from .builder import MOST_LINKS, MOST_WORDS, TOO_LONG, Draft, Unreadable, quoted
+from .builder import MOST_LINKS, MOST_WORDS, TOO_LONG, GraphBuilder, Unreadable, quoted
 from .format import Document, Format, lines
 from .tetrad_names import comment, read_comment, spellings
 
@@ -45,7 +45,7 @@ def _sections(text: str) -> dict[str, list[_Row]]:
 class _Names:
     """Turns the words of a line into variables."""
 
-    def __init__(self, draft: Draft, true_names: dict[str, str], variables: Sequence[str]) -> None:
+    def __init__(self, draft: GraphBuilder, true_names: dict[str, str], variables: Sequence[str]) -> None:
         self.draft, self.variables = draft, variables
         respelled = {re.sub(r"\s", sign, name): name for sign in "._" for name in variables}
         self.known = respelled | {name: name for name in variables} | true_names
@@ -115,9 +115,9 @@ def _implied(rules: Rules, variables: set[str]) -> set[Edge]:
     )
 
 
-def read(text: str, variables: Sequence[str] = ()) -> Draft:
+def read(text: str, variables: Sequence[str] = ()) -> GraphBuilder:
     """With the table's ``variables``, wildcards are expanded and names with spaces are recognised."""
-    draft, sections, (true_names, kept) = Draft(), _sections(text), read_comment(text)
+    draft, sections, (true_names, kept) = GraphBuilder(), _sections(text), read_comment(text)
     names = _Names(draft, true_names, variables)
     rules = Rules(
         required=_edges(sections["requiredirect"], sections["requiredgroup"], names),

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .layers import SPACING, Plan
+from .layers import SPACING, Layering
 
 # Costs, in crossings of two edges.
 _THROUGH_A_BOX = 7.0
@@ -54,7 +54,7 @@ def _packed(wanted: np.ndarray, widths: np.ndarray, breadth: float) -> np.ndarra
 
 
 @dataclass
-class Budget:
+class StepBudget:
     """Work left, in comparisons of an edge with an edge or a box."""
 
     left: float
@@ -63,7 +63,7 @@ class Budget:
 class Drawing:
     """A place for every node, as a complex number: along its layer, and from layer to layer."""
 
-    def __init__(self, plan: Plan, anchors: np.ndarray) -> None:
+    def __init__(self, plan: Layering, anchors: np.ndarray) -> None:
         """``anchors`` are the nodes' former places, with NaN where there is none."""
         self.plan, self.anchors, self.links = plan, anchors, plan.shape.links
         self.layers = plan.layers.copy()
@@ -129,7 +129,7 @@ class Drawing:
     def _cells(self, node: int) -> int:
         return len(self.neighbours[node]) * (len(self.links) + len(self.places)) + len(self.links)
 
-    def _costs_at(self, node: int, places: np.ndarray, budget: Budget) -> np.ndarray:
+    def _costs_at(self, node: int, places: np.ndarray, budget: StepBudget) -> np.ndarray:
         """The part of the cost that depends on this node, at each of these places. Far-off things are skipped."""
         a, b = self.places[self.links[(self.links != node).all(axis=1)].T]
         top, bottom, levels = np.minimum(a.imag, b.imag), np.maximum(a.imag, b.imag), self.places.imag
@@ -150,7 +150,7 @@ class Drawing:
             + _obstruction(a[near], b[near], here, self.half[node]).sum(axis=1)
         )
 
-    def _move(self, node: int, budget: Budget, random: np.random.Generator) -> float:
+    def _move(self, node: int, budget: StepBudget, random: np.random.Generator) -> float:
         """Put a node in its best place, and give the fall in cost."""
         if budget.left <= 0 or self._cells(node) > 10 * _CELLS_PER_MOVE:
             return 0.0
@@ -160,7 +160,7 @@ class Drawing:
         self.places[node], self.layers[node] = places[best], round(places[best].imag / self.plan.pitch)
         return costs[0] - costs[best]
 
-    def improve(self, budget: Budget, random: np.random.Generator) -> None:
+    def improve(self, budget: StepBudget, random: np.random.Generator) -> None:
         """Move one node at a time, until a whole round gains little or the budget is spent."""
         gain = np.inf
         while gain > 0.1:

@@ -8,8 +8,8 @@ import numpy as np
 
 from ..graph import Graph, Positions
 from ..labels import node_size
-from .drawing import Budget, Drawing
-from .layers import CANVAS, SPACING, Plan, fill_layers, plan, shapes
+from .drawing import Drawing, StepBudget
+from .layers import CANVAS, SPACING, Layering, fill_layers, plan, shapes
 
 _WORK_PER_NODE, _MOST_WORK = 8e5, 2.2e7
 _SWEEPS = 8
@@ -41,7 +41,7 @@ def _best_drawing(graph: Graph, previous: Positions) -> Drawing:
     else:
         starts = _starts_near(familiar, former, random)
 
-    budget, drawings = Budget(min(_WORK_PER_NODE * len(former), _MOST_WORK)), []
+    budget, drawings = StepBudget(min(_WORK_PER_NODE * len(former), _MOST_WORK)), []
     for drawing in itertools.islice(starts, 24 if len(plans[0].shape.links) <= _MANY_LINKS else 1):
         before = budget.left
         drawing.improve(budget, random)
@@ -58,14 +58,14 @@ def _demerit(drawing: Drawing) -> float:
     return round(drawing.cost() / drawing.plan.zoom**2 * (1.25 if drawing.plan.shape.sideways else 1), 2)
 
 
-def _fresh_starts(plans: list[Plan], random: np.random.Generator) -> Iterator[Drawing]:
+def _fresh_starts(plans: list[Layering], random: np.random.Generator) -> Iterator[Drawing]:
     for option in itertools.cycle(sorted(plans, key=lambda option: -option.zoom)):
         drawing = Drawing(option, np.full(len(option.layers), np.nan))
         drawing.spread(random.uniform(-0.5, 0.5, len(option.layers)) * option.breadth, _SWEEPS)
         yield drawing
 
 
-def _former_pitch(option: Plan, former: np.ndarray) -> float:
+def _former_pitch(option: Layering, former: np.ndarray) -> float:
     """The distance between the layers of the former drawing if it ran this way, else 0."""
     levels = option.shape.turned(former)[:, 1]
     steps, counts = np.unique(np.diff(np.unique(levels[~np.isnan(levels)])), return_counts=True)
@@ -73,13 +73,13 @@ def _former_pitch(option: Plan, former: np.ndarray) -> float:
     return float(steps[wide][counts[wide].argmax()]) if 2 * counts[wide].sum() > counts.sum() else 0.0
 
 
-def _likeness(option: Plan, former: np.ndarray) -> float:
+def _likeness(option: Layering, former: np.ndarray) -> float:
     """How much the former drawing looks as if it ran this way: its edges point forwards and its nodes form layers."""
     start, end = option.shape.turned(former)[option.shape.links.T, 1]
     return float(np.mean(end > start + 30)) + 0.5 * bool(_former_pitch(option, former)) + 0.1 * option.zoom
 
 
-def _starts_near(option: Plan, former: np.ndarray, random: np.random.Generator) -> Iterator[Drawing]:
+def _starts_near(option: Layering, former: np.ndarray, random: np.random.Generator) -> Iterator[Drawing]:
     """Drawings that begin at the former places. Any further layers that they need come after those, or before."""
     shape, anchors = option.shape, option.shape.turned(former) @ [1, 1j]
     known = ~np.isnan(anchors)

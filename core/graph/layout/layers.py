@@ -108,7 +108,7 @@ def fill_layers(shape: Shape, wanted: np.ndarray, room: float) -> np.ndarray:
 
 
 @dataclass(frozen=True, eq=False)
-class Plan:
+class Layering:
     shape: Shape
     layers: np.ndarray
     zoom: float
@@ -118,7 +118,7 @@ class Plan:
     """From one layer to the next."""
 
 
-def plan(shape: Shape) -> Plan:
+def plan(shape: Shape) -> Layering:
     """The largest zoom at which the layers fit the canvas, once those that are too wide are wrapped."""
     wanted, depth = _tight_layers(shape.order), float(shape.sizes[:, 1].max())
     zoom = min(1.0, shape.turned(CANVAS)[1] / (wanted.max() * shape.least_pitch + depth))
@@ -127,5 +127,5 @@ def plan(shape: Shape) -> Plan:
         layers = fill_layers(shape, wanted, (_FILL if len(wanted) > _FEW else _FILL_OF_FEW) * breadth)
         if layers.max() * shape.least_pitch + depth <= length + 1:
             pitch = min((length - depth) / max(layers.max(), 1), shape.least_pitch + 40 + 2 * len(shape.links))
-            return Plan(shape, layers, zoom, breadth, float(max(round(pitch), shape.least_pitch)))
+            return Layering(shape, layers, zoom, breadth, float(max(round(pitch), shape.least_pitch)))
         zoom *= 0.93
