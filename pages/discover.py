@@ -2,7 +2,7 @@
 
 from components.common import session
 from components.discover import run_controls, run_view
-from core.projects import running_job
+from core.jobs import running_job
 
 project = session.open_project_page("Discover", "Propose a causal graph, test it against the data, and repeat.")
 job = running_job(project.id)

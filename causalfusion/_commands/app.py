@@ -30,7 +30,7 @@ def run(arguments: argparse.Namespace) -> None:
     port = _free_port(host, arguments.port)
     policy.apply()
     if arguments.jobs:
-        from core.projects import limit_jobs
+        from core.jobs import limit_jobs
 
         limit_jobs(arguments.jobs)
 

@@ -6,7 +6,8 @@ from dataclasses import dataclass
 import streamlit as st
 
 from core.answers import Question
-from core.projects import Job, Project, SavedAnswer, answering, start_answer
+from core.jobs import Job
+from core.projects import Project, SavedAnswer, answering, start_answer
 
 from ..common import session, text
 from ..direction import working

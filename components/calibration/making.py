@@ -8,8 +8,8 @@ import streamlit as st
 from core import direction
 from core.direction import FAMILIES, ScoreSet
 from core.errors import InputError
+from core.jobs import Job, running_job, start_job
 from core.llm import Model, first_requests
-from core.projects import Job, running_job, start_job
 
 from ..common import text
 from ..direction import working

@@ -6,9 +6,9 @@ import streamlit as st
 
 from core.direction import Findings, consult, percent
 from core.errors import InputError
+from core.jobs import Job, start_job
 from core.llm import Model, first_requests, open_model
 from core.progress import Watcher
-from core.projects import Job, start_job
 from core.wording import arrow
 
 from ..common import session, text

@@ -4,7 +4,8 @@ import streamlit as st
 
 from core.direction import MODEL, Judgement, at_hand, calibration_for, percent, weigh
 from core.graph import Edge
-from core.projects import Job, Project, start_job
+from core.jobs import Job, Lane, start_job
+from core.projects import Project
 
 from ..common import session, text
 from .asking import ready_model
@@ -23,7 +24,7 @@ def show(project: Project, edge: Edge) -> None:
         job = start_job(
             f"direction-card {subject}",
             lambda _: weigh(at_hand(table, *edge, knowledge, model, brief=True), calibration_for(model)),
-            Job(brief=True),
+            Job(Lane.BRIEF),
         )
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="direction-line"):
         if not job.wait(_PATIENCE_SECONDS):

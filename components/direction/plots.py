@@ -5,7 +5,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.direction import Calibration, DirectionFit, Judgement, Pair, Variable, fits, stability
-from core.projects import Job, Project, start_job
+from core.jobs import Job, Lane, start_job
+from core.projects import Project
 from core.wording import arrow, counted
 
 from ..common import charts, session, text
@@ -94,7 +95,7 @@ def halves(project: Project, pair: Pair, calibration: Calibration) -> None:
         if job:
             job.cancel()
         job = start_job(
-            f"halves {subject}", lambda watcher: stability(pair, calibration.scores, watcher=watcher), Job(brief=True)
+            f"halves {subject}", lambda watcher: stability(pair, calibration.scores, watcher=watcher), Job(Lane.BRIEF)
         )
         st.session_state[key] = subject, job
     if not job.wait(0):

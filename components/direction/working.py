@@ -4,7 +4,7 @@ import time
 
 import streamlit as st
 
-from core.projects import Job
+from core.jobs import Job
 
 from ..common import text
 

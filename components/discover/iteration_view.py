@@ -6,7 +6,8 @@ import streamlit as st
 
 from core.discovery import Iteration
 from core.graph import Graph, Positions, layered_layout, structural_hamming_distance
-from core.projects import Job, Project, Review, Run
+from core.jobs import Job
+from core.projects import Project, Review, Run
 from core.wording import counted
 
 from ..common import session, text

@@ -8,7 +8,8 @@ import streamlit as st
 
 from core.discovery import Method
 from core.falsification import TESTS
-from core.projects import Job, Project, Run, start_run
+from core.jobs import Job
+from core.projects import Project, Run, start_run
 
 from ..common import session, text
 from ..model import consent, model_picker

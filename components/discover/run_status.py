@@ -6,8 +6,9 @@ from collections.abc import Sequence
 import streamlit as st
 
 from core.discovery import Iteration
+from core.jobs import Job
 from core.llm import Usage
-from core.projects import Job, Project, Run, RunStatus
+from core.projects import Project, Run, RunStatus
 from core.wording import counted, listed
 
 from ..common import text

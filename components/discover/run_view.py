@@ -4,7 +4,8 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.discovery import Iteration
-from core.projects import Job, Project, Run, take_iteration
+from core.jobs import Job
+from core.projects import Project, Run, take_iteration
 from core.wording import counted
 
 from ..common import charts, session, text

@@ -5,8 +5,8 @@ import streamlit as st
 from core import experiments
 from core.errors import InputError
 from core.experiments import Experiment, Results
+from core.jobs import Job, running_job, start_job
 from core.llm import Model
-from core.projects import Job, running_job, start_job
 from core.wording import counted, listed
 
 from ..common import session, text

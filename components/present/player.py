@@ -5,8 +5,9 @@ from dataclasses import asdict
 import streamlit as st
 
 from core.graph import node_size
+from core.jobs import running_job
 from core.paths import ASSETS
-from core.projects import Project, Run, RunStatus, running_job
+from core.projects import Project, Run, RunStatus
 
 from ..common import session, text
 from ..discover import run_view

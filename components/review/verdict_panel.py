@@ -6,7 +6,7 @@ import streamlit as st
 
 from core.discovery import disputed_rules
 from core.falsification import MarkovTest
-from core.projects import running_job
+from core.jobs import running_job
 from core.wording import arrow, counted, listed
 
 from ..common import text

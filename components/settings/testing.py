@@ -4,8 +4,8 @@ import secrets
 
 import streamlit as st
 
+from core.jobs import start_job
 from core.llm import TEST_QUESTION, Model, ModelChoice, check_connection
-from core.projects import start_job
 
 from ..common import text
 from ..direction import working

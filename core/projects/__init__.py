@@ -1,4 +1,4 @@
-"""Saved projects, the expert's review of a graph, and the registry of running jobs."""
+"""Saved projects, and the expert's review of a graph."""
 
 from .answer_job import answering, start_answer, take_second_table
 from .answers import SavedAnswer
@@ -15,7 +15,6 @@ from .intake import (
     read_again,
     replace_table,
 )
-from .jobs import Job, limit_jobs, running_job, start_job
 from .library import (
     MAX_PROJECT_MEGABYTES,
     SUFFIX,
@@ -45,7 +44,6 @@ __all__ = [
     "EdgeFacts",
     "Entry",
     "ImportedGraph",
-    "Job",
     "PermutationJob",
     "Project",
     "Review",
@@ -65,7 +63,6 @@ __all__ = [
     "foreign_graph",
     "import_graph",
     "import_project",
-    "limit_jobs",
     "lineage",
     "link_differences",
     "list_projects",
@@ -81,10 +78,8 @@ __all__ = [
     "replace_table",
     "respelled",
     "restore_step",
-    "running_job",
     "split_forbidden",
     "start_answer",
-    "start_job",
     "start_run",
     "take_candidate",
     "take_iteration",

@@ -3,7 +3,7 @@
 from ..answers import ChangeQuestion, Question, UnusualQuestion, ask, read_second
 from ..errors import InputError
 from ..graph import Graph
-from .jobs import Job, running_job, start_job
+from ..jobs import Job, Lane, running_job, start_job
 from .project import Project
 
 _BRIEF_NODES, _BRIEF_ROWS = 20, 20_000
@@ -35,7 +35,7 @@ def start_answer(project: Project, question: Question) -> Job:
         return project.save_answer(answer, falsifier.table, second)
 
     brief = len(review.graph.nodes) <= _BRIEF_NODES and falsifier.table.rows <= _BRIEF_ROWS
-    return start_job(_key(project), work, Job(brief=brief))
+    return start_job(_key(project), work, Job(Lane.BRIEF if brief else Lane.LONG))
 
 
 def _candidates(project: Project, origin: tuple[int, int] | None) -> tuple[Graph, ...]:

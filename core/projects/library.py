@@ -12,9 +12,9 @@ from tempfile import TemporaryDirectory
 from ..data import Knowledge, Table
 from ..errors import InputError
 from ..graph import Graph
+from ..jobs import running_job
 from ..paths import own, read_file, write_file
 from .database import initialise, verify
-from .jobs import running_job
 from .project import Project
 
 SUFFIX = ".causalfusion"

@@ -6,8 +6,8 @@ from datetime import UTC, datetime
 
 from ..discovery import Discovery, EdgeEvidence, Iteration, Source
 from ..errors import Cancelled, InputError
+from ..jobs import Job, explained, refuse_if_line_is_full, registry_lock, running_job, start_job
 from ..llm import Model
-from .jobs import Job, explained, refuse_if_line_is_full, registry_lock, running_job, start_job
 from .project import Project
 from .runs import Run, RunStatus
 

@@ -4,16 +4,16 @@ import pytest
 
 from core.errors import InputError
 from core.hosting import acting_as
-from core.projects import Job, RunStatus, limit_jobs, project_from_file, running_job, start_job, start_run
-from core.projects import jobs as jobs_module
-from core.projects.job_queue import JobQueue
+from core.jobs import Job, Lane, limit_jobs, running_job, start_job
+from core.jobs.job_queue import QUEUES, JobQueue
+from core.projects import RunStatus, project_from_file, start_run
 from tests.support import CASES
 
 
 @pytest.fixture
 def held(monkeypatch):
     """Starts jobs, in a line of their own, that work until they are cancelled."""
-    monkeypatch.setattr(jobs_module, "_line", JobQueue(4))
+    monkeypatch.setitem(QUEUES, Lane.LONG, JobQueue(4))
     jobs = []
 
     def start(user=""):
@@ -37,7 +37,7 @@ def test_a_job_beyond_the_bound_says_that_it_waits_and_starts_when_a_place_is_fr
     assert [job.waiting for job in jobs] == [False, False, True, True]
     assert third.message == "Waiting for its turn: 2 jobs at work, this one is next"
     assert "1 other in line before it" in fourth.message and running_job("held 3") is fourth
-    brief = start_job("brief", lambda _: "done", Job(brief=True))
+    brief = start_job("brief", lambda _: "done", Job(Lane.BRIEF))
     assert brief.wait(60) and brief.result == "done"
     end(first)
     assert (third.waiting, third.message, fourth.waiting) == (False, "Starting", True) and "next" in fourth.message

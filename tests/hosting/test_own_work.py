@@ -7,16 +7,9 @@ import pytest
 from core.direction import save_scores, saved_scores, shipped_scores
 from core.errors import InputError
 from core.hosting import Policy, SignIn, acting_as, user
+from core.jobs import running_job, start_job
 from core.paths import own
-from core.projects import (
-    delete_project,
-    import_project,
-    list_projects,
-    open_project,
-    project_from_file,
-    running_job,
-    start_job,
-)
+from core.projects import delete_project, import_project, list_projects, open_project, project_from_file
 from tests.support import CASES
 
 

@@ -3,7 +3,8 @@ import threading
 import pytest
 
 from core.errors import InputError, ModelError
-from core.projects import RunStatus, delete_project, open_project, project_from_file, running_job, start_job, start_run
+from core.jobs import running_job, start_job
+from core.projects import RunStatus, delete_project, open_project, project_from_file, start_run
 from tests.discovery.runs import CHAIN
 from tests.scripted import ScriptedModel, believer
 from tests.support import CASES

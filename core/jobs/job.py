@@ -1,26 +1,24 @@
-"""Work in the background. A job belongs to the server, not to a page, so it survives a page switch or a reload."""
+"""One piece of work in a thread of its own, done for the user who started it."""
 
 import logging
 import threading
 import time
 from collections.abc import Callable
+from typing import Any
 
 from ..errors import Cancelled, InputError, ModelError
 from ..hosting import acting_as, user
 from ..progress import Watcher
-from .job_queue import JobQueue
-
-_line, _brief_line = JobQueue(4), JobQueue(2)
-_registry: dict[tuple[str, str], "Job"] = {}
-"""By user and key."""
-registry_lock = threading.RLock()
+from .job_queue import QUEUES, Lane
 
 
 class Job(Watcher):
     """A page reads these attributes while the job's thread writes them."""
 
-    def __init__(self, brief: bool = False, if_never_begun: Callable[[], object] = lambda: None) -> None:
-        """A ``brief`` job takes a few seconds at most, and does not wait behind long ones."""
+    def __init__(
+        self, lane: Lane = Lane.LONG, rest: float = 0, if_never_begun: Callable[[], object] = lambda: None
+    ) -> None:
+        """It joins the line only after ``rest`` seconds, so that one which is soon cancelled costs nothing."""
         self.message = "Starting"
         self.fraction: float | None = None
         self.text = ""
@@ -29,12 +27,20 @@ class Job(Watcher):
         """Grows whenever there is more to show."""
         self.run = 0
         """The number of the run, for a job that is one."""
-        self.result: object = None
+        self.result: Any = None
         self.error = ""
         self.started = time.monotonic()
-        self._line, self._if_never_begun = _brief_line if brief else _line, if_never_begun
-        self._cancel = threading.Event()
-        self._done = threading.Event()
+        self._line, self._rest, self._if_never_begun = QUEUES[lane], rest, if_never_begun
+        self._rested, self._cancel, self._done = threading.Event(), threading.Event(), threading.Event()
+
+    def start(self, work: Callable[["Job"], object], at_end: Callable[[], object] = lambda: None) -> "Job":
+        """The job may have to wait for its turn, and is refused if too many do."""
+        owner = user()
+        if not self._rest:
+            self._line.refuse_if_full(owner)
+            self._line.join(self, owner)
+        threading.Thread(target=self._perform, args=(owner, work, at_end), name="job", daemon=True).start()
+        return self
 
     @property
     def waiting(self) -> bool:
@@ -50,15 +56,20 @@ class Job(Watcher):
     def cancelled(self) -> bool:
         return self._cancel.is_set()
 
+    def hurry(self) -> None:
+        """Someone is waiting for it: end its rest."""
+        self._rested.set()
+
     def cancel(self) -> None:
         self._cancel.set()
+        self._rested.set()
         self._line.wake()
 
     def wait(self, seconds: float | None = None) -> bool:
         """Whether the job has ended."""
         return self._done.wait(seconds)
 
-    def _perform(self, owner: str, key: str, work: Callable[["Job"], object]) -> None:
+    def _perform(self, owner: str, work: Callable[["Job"], object], at_end: Callable[[], object]) -> None:
         try:
             with acting_as(owner):
                 self.result = self._in_turn(work)
@@ -67,13 +78,16 @@ class Job(Watcher):
         except Exception as error:
             self.error = explained(error)
         finally:
-            with registry_lock:
-                del _registry[owner, key]
+            at_end()
             self._done.set()
 
     def _in_turn(self, work: Callable[["Job"], object]) -> object:
         begun = False
         try:
+            if self._rest:
+                self._rested.wait(self._rest)
+                self.checkpoint()
+                self._line.join(self, user())
             with self._line.turn(self):
                 begun, self.started = True, time.monotonic()
                 return work(self)
@@ -82,39 +96,29 @@ class Job(Watcher):
                 self._if_never_begun()
 
 
+class LatestJob:
+    """For work of which only the newest matters: a job on another subject cancels the one before."""
+
+    def __init__(self, lane: Lane, rest: float = 0) -> None:
+        self._lane, self._rest = lane, rest
+        self._latest: tuple[object, Job] | None = None
+
+    def on(self, subject: object, work: Callable[[Job], object]) -> Job:
+        """The job on this subject, ended or not. ``subject`` holds all that the result depends on."""
+        if (latest := self._latest) is None or latest[0] != subject:
+            self.drop()
+            latest = self._latest = subject, Job(self._lane, self._rest).start(work)
+        return latest[1]
+
+    def drop(self) -> None:
+        latest, self._latest = self._latest, None
+        if latest:
+            latest[1].cancel()
+
+
 def explained(error: Exception) -> str:
     """A failure in words for the user. One that nobody foresaw is also logged in full."""
     if isinstance(error, InputError | ModelError):
         return str(error)
     logging.getLogger("causalfusion").error("A job failed", exc_info=error)
     return f"The work hit a fault in CausalFusion ({type(error).__name__}). The terminal has the details."
-
-
-def limit_jobs(at_once: int) -> None:
-    """How many jobs may work at once, besides the brief ones."""
-    _line.places = at_once
-
-
-def refuse_if_line_is_full() -> None:
-    _line.refuse_if_full(user())
-
-
-def running_job(key: str) -> Job | None:
-    """The acting user's job with this key, at work or waiting. A run's key is its project's id."""
-    return _registry.get((user(), key))
-
-
-def start_job(key: str, work: Callable[[Job], object], job: Job | None = None) -> Job:
-    """Do ``work`` in a thread, as the acting user, unless their job with this key is at it already.
-
-    The job may have to wait for its turn, and is refused if too many do. Keep it to read its result.
-    """
-    owner = user()
-    with registry_lock:
-        if (owner, key) not in _registry:
-            job = job or Job()
-            job._line.refuse_if_full(owner)
-            job._line.join(job, owner)
-            _registry[owner, key] = job
-            threading.Thread(target=job._perform, args=(owner, key, work), name=f"job-{key}", daemon=True).start()
-        return _registry[owner, key]
