@@ -12,16 +12,9 @@ ASSETS = Path(__file__).resolve().parent.parent / "assets"
 
 
 def home(*parts: str) -> Path:
-    """A folder for saved projects or caches, under ``CAUSALFUSION_HOME``. It is created if need be."""
+    """A folder for saved projects or caches, under ``CAUSALFUSION_HOME``. It may not exist until a file is saved."""
     root = os.environ.get("CAUSALFUSION_HOME") or platformdirs.user_data_dir("CausalFusion", appauthor=False)
-    folder = Path(root).expanduser().resolve().joinpath(*parts)
-    try:
-        folder.mkdir(parents=True, exist_ok=True)
-    except OSError as error:
-        raise InputError(
-            f"Cannot create {folder} ({error.strerror}). Set CAUSALFUSION_HOME to a folder that you can write to."
-        ) from error
-    return folder
+    return Path(root).expanduser().resolve().joinpath(*parts)
 
 
 def own(*parts: str) -> Path:
@@ -40,17 +33,3 @@ def read_file(path: str | Path, limit: int, what: str) -> bytes:
     if too_large or len(content) > limit:
         raise InputError(f"The {what} {path} is larger than the limit of {limit // 2**20} MB. Use a smaller file.")
     return content
-
-
-def write_file(path: str | Path, content: bytes) -> None:
-    """Write a result where the user asked for it."""
-    try:
-        Path(path).write_bytes(content)
-    except OSError as error:
-        raise InputError(f"Cannot write {path}: {error.strerror}. Choose another place.") from error
-
-
-def refuse_unwritable(path: str | Path) -> None:
-    """Check the place for a result before the long work that makes it."""
-    if Path(path).is_dir() or not os.access(Path(path).resolve().parent, os.W_OK):
-        raise InputError(f"Cannot write {path}: its folder is missing or read-only. Choose another place.")

@@ -6,6 +6,7 @@ from collections.abc import Mapping
 
 import pandas as pd
 
+EXCEL_MIME = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 _FORMULA = re.compile(r"\s*[=+\-@＝＋－＠]|[\t\r]")
 _LONGEST_SHEET_NAME = 31
 

@@ -57,7 +57,7 @@ def run(arguments: argparse.Namespace) -> Output:
 
 def _save(file: "GraphFile", out: str, wanted: str | None) -> tuple[str, list[str]]:
     from core.graph import format_for, write_graph
-    from core.paths import write_file
+    from core.saving import write_file
 
     chosen = format_for(wanted or out, plain_text=file.format)
     written = write_graph(file.graph, chosen.key, file.positions, file.rules)

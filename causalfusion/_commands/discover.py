@@ -55,7 +55,7 @@ def run(arguments: argparse.Namespace) -> Output:
     from core.falsification import CheckSettings, Falsifier
     from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
     from core.llm import Usage
-    from core.paths import refuse_unwritable, write_file
+    from core.saving import refuse_unwritable, write_file
 
     started = time.monotonic()
     task, notes, all_names = _task(arguments)
@@ -131,7 +131,7 @@ def run(arguments: argparse.Namespace) -> Output:
 def _keep(last: "Iteration", out: str | None) -> None:
     """The model failed. Show how far the run got, and save that beside ``out``, which stays as it was."""
     from core.graph import write_graph
-    from core.paths import write_file
+    from core.saving import write_file
 
     edges = [f"  {cause} → {effect}" for cause, effect in last.graph.edges]
     progress("\n".join([f"The run stopped early. Graph of iteration {last.number}: {_summary(last)}", *edges]))

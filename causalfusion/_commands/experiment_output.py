@@ -64,7 +64,7 @@ def listing(experiments: list["Experiment"]) -> Output:
 
 def write_tables(frames: dict[str, "pd.DataFrame"], folder: str) -> None:
     from core.errors import InputError
-    from core.paths import refuse_unwritable, write_file
+    from core.saving import refuse_unwritable, write_file
     from core.sheets import to_csv
 
     try:

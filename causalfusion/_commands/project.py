@@ -56,23 +56,20 @@ def _summary(project: "Project") -> Output:
 
 def _refuse_bad_place(out: str, file: str) -> None:
     from core.errors import InputError
-    from core.paths import refuse_unwritable
+    from core.saving import refuse_unwritable
 
     with suppress(OSError):  # one of the two does not exist
         if Path(out).samefile(file):
             raise InputError(f"The report {out} would overwrite the project itself. Choose another name for it.")
     if Path(out).suffix.lower() not in (".html", ".htm"):
         raise InputError(f"The report is HTML, so it cannot be saved as '{out}'. Give a name that ends in .html.")
-    try:
-        refuse_unwritable(out)
-    except OSError as error:
-        raise InputError(f"Cannot write {out}: {error.strerror}. Choose another place.") from error
+    refuse_unwritable(out)
 
 
 def _write_report(project: "Project", out: str, file: str) -> None:
     from core.errors import InputError
-    from core.paths import write_file
     from core.report import gather, report_html
+    from core.saving import write_file
 
     review = project.review
     if not (review.graph.edges or review.graph.undirected or review.graph.bidirected or review.origin):

@@ -8,7 +8,6 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from core.errors import InputError
 from core.hosting import IDENTITY_HEADERS, SignIn, oidc_account, policy
-from core.paths import own, write_file
 
 from ..common import session, text
 from .sign_in_form import COOKIE, logins
@@ -24,13 +23,7 @@ def tab_user() -> str:
 
 def admitted() -> bool:
     """Whether this tab may see the app."""
-    if not policy().sign_in:
-        return True
-    if not tab_user() or st.session_state.get(_LEFT):
-        return False
-    if not (label := own() / "name.txt").exists():  # tells the operator whose folder this is
-        write_file(label, _name().encode())
-    return True
+    return not policy().sign_in or bool(tab_user() and not st.session_state.get(_LEFT))
 
 
 def way_in() -> None:

@@ -7,6 +7,7 @@ which Streamlit keeps with the session and `sign_in` reads.
 
 import json
 import re
+from contextlib import suppress
 from functools import partial
 from urllib.parse import quote, urlsplit
 
@@ -19,6 +20,8 @@ from streamlit.proto.ForwardMsg_pb2 import ForwardMsg, ForwardMsgMetadata
 
 from core.errors import InputError
 from core.hosting import IDENTITY_HEADERS, Account, SignIn, acting_as, is_loopback, oidc_account, policy
+from core.paths import own
+from core.saving import save_file
 
 from . import sign_in_form
 
@@ -67,6 +70,8 @@ class Gate:
             return message
 
         with acting_as(account.id if account else ""):
+            if account and scope["type"] == "websocket":
+                _label_folder(account)
             await self._app(_identified(scope, account), receive_while_signed_in, send)
 
     def _refuse_foreign(self, connection: HTTPConnection) -> None:
@@ -85,6 +90,13 @@ class Gate:
         if self._policy.sign_in is SignIn.OIDC:
             return oidc_account(_provider_claims(connection.cookies))
         return None
+
+
+def _label_folder(account: Account) -> None:
+    """Tells the operator whose folder it is."""
+    with suppress(InputError, OSError):
+        if not (label := own() / "name.txt").exists():
+            save_file(label, account.name.encode())
 
 
 def _site(origin: str) -> str:

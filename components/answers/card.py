@@ -10,7 +10,7 @@ from core.answers import Answer, Chart, DoubtQuestion, EffectQuestion, Flow, Que
 from core.falsification import Verdict
 from core.graph import Edge, Graph, Positions
 from core.projects import Project, SavedAnswer, placed
-from core.sheets import to_csv, to_excel
+from core.sheets import EXCEL_MIME, to_csv, to_excel
 from core.wording import counted, listed
 
 from ..common import session, text
@@ -23,7 +23,6 @@ _VERDICTS = {
     Verdict.CONTRADICTED: ("✕ Graph contradicted by the data", "bad"),
     Verdict.UNTESTABLE: ("? Graph untestable with these data", "warn"),
 }
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) -> None:
@@ -151,7 +150,7 @@ def picture(
 def _downloads(answer: Answer) -> None:
     files = (
         ("CSV", lambda: to_csv(answer.table()), "csv", "text/csv"),
-        ("Excel", lambda: to_excel(answer.tables()), "xlsx", _EXCEL),
+        ("Excel", lambda: to_excel(answer.tables()), "xlsx", EXCEL_MIME),
     )
     for label, content, suffix, mime in files if answer.values else ():
         name = f"{answer.asked.kind.replace('_', '-')}.{suffix}"

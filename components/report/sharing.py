@@ -8,12 +8,10 @@ import streamlit as st
 from core.paths import ASSETS
 from core.projects import Project
 from core.report import ROWS_SHOWN, Contents, dowhy_script, gather, report_html, report_tables, scripted_effects
-from core.sheets import to_csv, to_excel
+from core.sheets import EXCEL_MIME, to_csv, to_excel
 from core.wording import counted
 
 from ..common import session, text
-
-_EXCEL = "application/vnd.openxmlformats-officedocument.spreadsheetml.sheet"
 
 
 def show(project: Project) -> None:
@@ -74,7 +72,7 @@ def _tables(contents: Contents) -> None:
     tables = report_tables(contents)
     with st.container(border=True, gap="xsmall"):
         text.paragraph("For a spreadsheet", strong=True)
-        _download("Every table (Excel)", lambda: to_excel(tables), f"{contents.stem}-tables.xlsx", _EXCEL)
+        _download("Every table (Excel)", lambda: to_excel(tables), f"{contents.stem}-tables.xlsx", EXCEL_MIME)
         with st.container(horizontal=True, gap="xsmall"):
             title = st.selectbox("Table", list(tables), key=session.key("report-table"), label_visibility="collapsed")
             name = "-".join([contents.stem, *re.findall(r"\w+", title.lower())])

@@ -10,6 +10,7 @@ from .options import DECIMAL_MARKS, ENCODINGS, OPERATORS, SEPARATORS, Reading, R
 from .profile import Caution, Distribution, Profile, profile_table
 from .read import Preview, preview_table, read_table, table_from_frame
 from .selection import ColumnChanges, choose_variables, column_changes
+from .stored_cells import decode_cells, encode_cells
 from .table import MAX_VARIABLES, Column, Table
 
 __all__ = [
@@ -36,6 +37,8 @@ __all__ = [
     "Table",
     "choose_variables",
     "column_changes",
+    "decode_cells",
+    "encode_cells",
     "find_identities",
     "preview_table",
     "profile_table",

@@ -1,16 +1,15 @@
 """The calibration in use: one for each model and one for no model. The shipped one stands in where none is saved."""
 
 import logging
-import secrets
 from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
-from ..errors import InputError
 from ..llm import Model
-from ..paths import ASSETS, own, write_file
+from ..paths import ASSETS, own
+from ..saving import save_file, writing_in
 from .calibrate import model_key
 from .scoreset import ScoreSet
 
@@ -48,17 +47,12 @@ def calibration_for(model: Model | None) -> Calibration:
 
 def save_scores(scores: ScoreSet) -> None:
     """Make this the calibration in use with its model. It replaces the earlier one whole or not at all."""
-    target = _slot(scores)
-    draft = target.with_suffix(f".{secrets.token_hex(4)}.partial")
-    write_file(draft, to_json(scores))
-    try:
-        draft.replace(target)
-    except OSError as error:
-        raise InputError(f"Cannot write {target}: {error.strerror}. Close what has it open.") from error
+    save_file(_slot(scores), to_json(scores))
 
 
 def forget_scores(scores: ScoreSet) -> None:
-    _slot(scores).unlink(missing_ok=True)
+    with writing_in(own("calibrations")):
+        _slot(scores).unlink(missing_ok=True)
 
 
 def _slot(scores: ScoreSet) -> Path:
@@ -72,7 +66,7 @@ def _path(key: str) -> Path:
 def _saved(path: Path) -> ScoreSet | None:
     try:
         return _read(path, path.stat().st_mtime_ns)
-    except FileNotFoundError:
+    except (FileNotFoundError, NotADirectoryError):
         return None
     except (OSError, ValidationError):
         logging.getLogger("causalfusion").warning("%s is damaged and was passed over. Calibrate again.", path)

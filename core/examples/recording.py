@@ -18,8 +18,9 @@ from ..errors import InputError
 from ..falsification import CheckSettings, Falsifier
 from ..graph import Graph
 from ..llm import Call, Model
-from ..paths import ASSETS, write_file
+from ..paths import ASSETS
 from ..progress import Watcher
+from ..saving import write_file
 from .catalogue import Example, load_example
 
 RECORDINGS = ASSETS / "recordings"

@@ -4,7 +4,6 @@ It holds its own copy of the table, so it can be resumed whatever becomes of the
 file, which appears whole or not at all.
 """
 
-import io
 import json
 import re
 import secrets
@@ -15,21 +14,22 @@ from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
 
-import pandas as pd
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from ..data import MAX_VARIABLES, Column, Knowledge, Table
+from ..data import MAX_VARIABLES, Column, Knowledge, Table, decode_cells, encode_cells
 from ..discovery import Task
 from ..errors import InputError
 from ..falsification import CheckSettings
 from ..graph import Graph, Rules
 from ..paths import own
+from ..saving import save_file, writing_in
 from .plan import Plan, Study, Trial
 from .subject import Subject, with_truth_fitted
 from .trial import TrialResult
 
-_FORMAT = 1
+_FORMAT = 2
+"""The first stored the cells under their columns' names, which are no longer read."""
 
 
 @dataclass(frozen=True)
@@ -72,11 +72,7 @@ class Experiment:
         columns = self.heading.columns
         with self._reading():
             given = _GIVEN.validate_json((self._folder / "given.json").read_bytes())
-            cells = pd.read_parquet(io.BytesIO((self._folder / "cells.parquet").read_bytes()))
-            frame = cells.astype({c.name: "category" for c in columns if c.levels})[[c.name for c in columns]]
-        frame = pd.DataFrame(
-            {c.name: frame[c.name].cat.set_categories(c.levels) if c.levels else frame[c.name] for c in columns}
-        )
+            frame = decode_cells((self._folder / "cells.parquet").read_bytes(), columns)
         table = Table(given.table_name, frame, columns)
         return Task(table, given.knowledge, self.heading.rules, self.plan.settings, given.expert_notes), given.checks
 
@@ -94,7 +90,7 @@ class Experiment:
         return tuple(trial for trial in self.plan.trials if trial not in done)
 
     def save(self, outcome: TrialResult) -> None:
-        _write(self._folder / f"run-{self.plan.trials.index(outcome.trial)}.json", _OUTCOME.dump_json(outcome))
+        save_file(self._folder / f"run-{self.plan.trials.index(outcome.trial)}.json", _OUTCOME.dump_json(outcome))
 
     @property
     def failure(self) -> str:
@@ -105,15 +101,16 @@ class Experiment:
 
     def set_failure(self, message: str) -> None:
         with suppress(InputError):  # a full disk must not hide the error that it caused
-            _write(self._folder / "failure.txt", message.encode(errors="replace"))
+            save_file(self._folder / "failure.txt", message.encode(errors="replace"))
 
     @contextmanager
     def claimed(self) -> Iterator[None]:
         """Keeps the app and a command from making the same runs. The claim ends with its process."""
-        try:
-            held = FileLock(self._folder / "lock", thread_local=False).acquire(timeout=0)
-        except Timeout:
-            raise InputError(f"Experiment {self.id} is running elsewhere. Wait for it, or stop it there.") from None
+        with writing_in(self._folder):
+            try:
+                held = FileLock(self._folder / "lock", thread_local=False).acquire(timeout=0)
+            except Timeout:
+                raise InputError(f"Experiment {self.id} is running elsewhere. Wait for it, or stop it there.") from None
         with held:
             yield
 
@@ -130,17 +127,6 @@ class Experiment:
             raise InputError(f"The files of experiment {self.id} are damaged. Start a new experiment.") from error
 
 
-def _write(path: Path, content: bytes) -> None:
-    try:
-        path.parent.mkdir(exist_ok=True)
-        (partial := path.with_suffix(".part")).write_bytes(content)
-        partial.replace(path)
-    except OSError as error:
-        raise InputError(
-            f"The experiment could not be saved ({error.strerror}). Its finished runs are safe. Free some space."
-        ) from error
-
-
 def create_experiment(subject: Subject, plan: Plan) -> Experiment:
     """Save what is to be done. Nothing is run."""
     task, table = subject.task, subject.task.table
@@ -154,9 +140,9 @@ def create_experiment(subject: Subject, plan: Plan) -> Experiment:
     )
     given = _Given(table.name, task.knowledge, task.expert_notes, subject.checks)
     folder = own("experiments") / secrets.token_hex(4)
-    _write(folder / "cells.parquet", table.frame.to_parquet(index=False))
-    _write(folder / "given.json", _GIVEN.dump_json(given))
-    _write(folder / "experiment.json", _HEADING.dump_json(heading))  # last: it makes the folder an experiment
+    save_file(folder / "cells.parquet", encode_cells(table))
+    save_file(folder / "given.json", _GIVEN.dump_json(given))
+    save_file(folder / "experiment.json", _HEADING.dump_json(heading))  # last: it makes the folder an experiment
     return Experiment(folder)
 
 
@@ -170,7 +156,7 @@ def open_experiment(id: str) -> Experiment:
 def list_experiments() -> list[Experiment]:
     """Those that can be opened, newest first."""
     found = []
-    for folder in own("experiments").iterdir():
+    for folder in own("experiments").glob("*"):
         with suppress(InputError):
             found.append(open_experiment(folder.name))
     return sorted(found, key=lambda experiment: experiment.heading.created, reverse=True)

@@ -1,28 +1,21 @@
-"""The people who sign in with a password. Only a salted scrypt hash of each password is kept."""
+"""The people who sign in with a password. Only a salted hash of each password is kept."""
 
-import hashlib
-import hmac
 import json
-import os
 import re
 import secrets
-import threading
 import unicodedata
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import asdict, dataclass, field
 from pathlib import Path
 
 from filelock import FileLock
 
 from ..errors import InputError
+from ..saving import save_file, writing_in
+from . import passwords
 
 _SHORTEST, _LONGEST = 10, 200
-_COST = "32768:8:3"
-"""scrypt's N, r and p: 32 MB and about a third of a second. Each hash records its own, so this can be raised."""
-_NOBODY = f"{_COST}:{'0' * 32}:"
-_hashing = threading.Lock()
-"""One hash at a time, so that many attempts cannot take all the memory and every core."""
 
 
 @dataclass(frozen=True)
@@ -79,20 +72,25 @@ class Accounts:
     def verified(self, name: str, password: str) -> Account | None:
         """An unknown name takes as long as a wrong password."""
         account = self.all().get(plain_name(name))
-        recipe, _, expected = (account.password_hash if account else _NOBODY).rpartition(":")
-        return account if hmac.compare_digest(_hash(password, recipe), expected) else None
+        return account if passwords.matches(password, account.password_hash if account else "") else None
+
+    def upgraded(self, account: Account, password: str) -> Account:
+        """Hash a verified password again if its hash is of an older kind. If that cannot be saved, the old stays."""
+        if passwords.is_outdated(account.password_hash):
+            with suppress(InputError):
+                with self._changing() as accounts:
+                    if accounts.get(account.name) != account:  # reset or removed meanwhile
+                        return account
+                    accounts[account.name] = Account(account.id, account.name, passwords.hashed(password))
+                return accounts[account.name]
+        return account
 
     @contextmanager
     def _changing(self) -> Iterator[dict[str, Account]]:
-        draft = self._path.with_suffix(".partial")
-        try:
-            with FileLock(self._path.with_suffix(".lock")):
-                yield (accounts := self.all())
-                with open(draft, "w", encoding="utf-8", opener=lambda path, flags: os.open(path, flags, 0o600)) as file:
-                    json.dump([asdict(account) for account in accounts.values()], file, indent=1)
-                draft.replace(self._path)
-        except OSError as error:
-            raise InputError(f"Cannot write {self._path}: {error.strerror}. Nothing was changed.") from error
+        with writing_in(self._path.parent), FileLock(self._path.with_suffix(".lock")):
+            yield (accounts := self.all())
+            entries = [asdict(account) for account in accounts.values()]
+            save_file(self._path, json.dumps(entries, indent=1).encode(), private=True)
 
 
 def plain_name(name: str) -> str:
@@ -110,12 +108,4 @@ def _new_hash(password: str) -> str:
         raise InputError(
             f"A password needs {_SHORTEST} to {_LONGEST} characters. A few unrelated words make a good one."
         )
-    recipe = f"{_COST}:{secrets.token_hex(16)}"
-    return f"{recipe}:{_hash(password, recipe)}"
-
-
-def _hash(password: str, recipe: str) -> str:
-    n, r, p, salt = recipe.split(":")
-    secret = unicodedata.normalize("NFKC", password).encode(errors="replace")
-    with _hashing:
-        return hashlib.scrypt(secret, salt=bytes.fromhex(salt), n=int(n), r=int(r), p=int(p), maxmem=2**30).hex()
+    return passwords.hashed(password)

@@ -29,6 +29,7 @@ class Logins:
     def begin(self, name: str, password: str, address: str) -> str:
         """The token of a new session."""
         account, token = self._verified(name, password, address), secrets.token_urlsafe(32)
+        account = self._accounts.upgraded(account, password)
         with self._lock:
             self._sessions[token] = account
         return token

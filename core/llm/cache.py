@@ -2,18 +2,19 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
+from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError
 from ..paths import own
+from ..saving import sqlite_transaction
 from .model import Model, Reply, Request, Wrapped, layer
 
 _REPLY = TypeAdapter(Reply)
 # A cache that cannot be read or written costs time, never the run.
-_HARMLESS = (sqlite3.Error, ValidationError, InputError)
+_HARMLESS = (sqlite3.Error, OSError, ValidationError, InputError)
 
 
 class _Uncached(Wrapped):
@@ -30,11 +31,8 @@ def applies(model: Model, request: Request) -> bool:
     return bool(request.letters) and request.temperature == 0 and layer(model, _Uncached) is None
 
 
-@contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(own("cache") / "answers.sqlite", timeout=5)) as database, database:
-        database.execute("CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, reply TEXT NOT NULL)")
-        yield database
+def _path() -> Path:
+    return own("cache") / "answers.sqlite"
 
 
 def _digest(model: str, request: Request) -> str:
@@ -43,12 +41,13 @@ def _digest(model: str, request: Request) -> str:
 
 
 def recall(model: str, request: Request) -> Reply | None:
-    with suppress(*_HARMLESS), _database() as database:
+    with suppress(*_HARMLESS), sqlite_transaction(_path()) as database:
         for (reply,) in database.execute("SELECT reply FROM answers WHERE question = ?", (_digest(model, request),)):
             return _REPLY.validate_json(reply)
     return None
 
 
 def remember(model: str, request: Request, reply: Reply) -> None:
-    with suppress(*_HARMLESS), _database() as database:
+    with suppress(*_HARMLESS), sqlite_transaction(_path(), create=True) as database:
+        database.execute("CREATE TABLE IF NOT EXISTS answers (question TEXT PRIMARY KEY, reply TEXT NOT NULL)")
         database.execute("REPLACE INTO answers VALUES (?, ?)", (_digest(model, request), _REPLY.dump_json(reply)))

@@ -5,7 +5,7 @@ It uses a rollback journal, so between writes the project is that one file, and 
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
 from typing import Any, TypeVar
@@ -13,6 +13,7 @@ from typing import Any, TypeVar
 from pydantic import TypeAdapter, ValidationError
 
 from ..errors import InputError
+from ..saving import sqlite_transaction
 
 _Value = TypeVar("_Value")
 
@@ -26,6 +27,10 @@ _SCHEMA = (
     "CREATE TABLE iterations (run INTEGER, number INTEGER, iteration TEXT NOT NULL, PRIMARY KEY (run, number))",
     "CREATE TABLE texts (digest TEXT PRIMARY KEY, text TEXT NOT NULL)",
 )
+_UNSAVED = {
+    sqlite3.SQLITE_FULL: "the disk is full. Free some space and try again.",
+    sqlite3.SQLITE_READONLY: "the project's file or folder is read-only. Make it writable and try again.",
+}
 
 
 class Conflict(InputError):
@@ -55,13 +60,8 @@ def from_json(kind: type[_Value], text: str) -> _Value:
 @contextmanager
 def transaction(path: Path, write: bool = False) -> Iterator[sqlite3.Connection]:
     try:
-        with closing(
-            sqlite3.connect(f"{path.as_uri()}?mode=rw", uri=True, timeout=20, isolation_level=None)
-        ) as database:
-            database.execute("PRAGMA trusted_schema = OFF")
-            database.execute("BEGIN IMMEDIATE" if write else "BEGIN")
+        with sqlite_transaction(path, write) as database:
             yield database
-            database.execute("COMMIT")  # closing without this rolls back
     except (sqlite3.Error, UnicodeDecodeError) as error:  # the second, when an error quotes damaged bytes
         raise _explained(error, path) from error
 
@@ -72,16 +72,14 @@ def _explained(error: Exception, path: Path) -> InputError:
         return InputError("This project no longer exists. Open another one.")
     if code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
         return InputError("Another program is holding this project's file. Close that program and try again.")
-    if code in (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_READONLY, sqlite3.SQLITE_CANTOPEN):
-        return InputError(
-            "That change could not be saved: the disk is full or cannot be written to. Everything before it is safe. "
-            "Free some space and try again."
-        )
+    if code in _UNSAVED:
+        return InputError(f"That change could not be saved: {_UNSAVED[code]} Everything before it is safe.")
+    if code in (sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN):
+        return InputError(f"{path} cannot be read or written. Check its permissions and its disk, then try again.")
     return damaged()
 
 
 def initialise(path: Path) -> None:
-    path.touch()
     with transaction(path, write=True) as database:
         database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
         database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")

@@ -13,7 +13,8 @@ from ..data import Knowledge, Table
 from ..errors import InputError
 from ..graph import Graph
 from ..jobs import running_job
-from ..paths import own, read_file, write_file
+from ..paths import own, read_file
+from ..saving import saving, write_file, writing_in
 from .database import initialise, verify
 from .project import Project
 
@@ -39,30 +40,21 @@ def _path(project_id: str) -> Path:
     return path
 
 
-@contextmanager
-def _new_file() -> Iterator[Path]:
-    """A file to fill in. It joins the library only if that succeeds."""
-    draft = own("projects") / f"{secrets.token_hex(6)}.partial"
-    try:
-        yield draft
-        draft.rename(draft.with_suffix(SUFFIX))
-    except OSError as error:
-        raise InputError(f"The project could not be saved: {error.strerror}. Free some space and try again.") from error
-    finally:
-        draft.unlink(missing_ok=True)
+def _new_path() -> Path:
+    return own("projects") / f"{secrets.token_hex(6)}{SUFFIX}"
 
 
 def create_project(
     name: str, table: Table, source: bytes, knowledge: Knowledge | None = None, truth: Graph | None = None
 ) -> Project:
-    with _new_file() as draft:
+    with saving(path := _new_path()) as draft:
         initialise(draft)
         project = Project(draft)
         project.rename(name)
         project.set_table(table, source)
         project.set_knowledge(knowledge or Knowledge())
         project.set_truth(truth)
-    return open_project(draft.stem)
+    return open_project(path.stem)
 
 
 def _read_whole(path: Path) -> Project:
@@ -80,11 +72,11 @@ def _read_whole(path: Path) -> Project:
 
 def import_project(content: bytes, name: str = "") -> Project:
     """Add a copy of a project file, under another name if one is given. All of it is read before it is let in."""
-    with _new_file() as draft:
-        write_file(draft, content)
+    with saving(path := _new_path()) as draft:
+        draft.write_bytes(content)
         project = _read_whole(draft)
         project.rename(name or project.name)
-    return open_project(draft.stem)
+    return open_project(path.stem)
 
 
 @contextmanager
@@ -105,6 +97,7 @@ def open_project(project_id: str) -> Project:
     path = _path(project_id)
     verify(path)
     project = Project(path)
+    project.verify_cells()
     _ = project.review
     return project
 
@@ -112,7 +105,8 @@ def open_project(project_id: str) -> Project:
 def delete_project(project_id: str) -> None:
     if running_job(project_id):
         raise InputError("A run is going on in this project. Cancel it first.")
-    _path(project_id).unlink()
+    with writing_in((path := _path(project_id)).parent):
+        path.unlink()
 
 
 def list_projects() -> list[Entry]:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from ..answers import Answer
-from ..data import MAX_VARIABLES, Knowledge, Table
+from ..data import MAX_VARIABLES, Knowledge, Table, encode_cells
 from ..discovery import Settings, Task
 from ..errors import InputError
 from ..falsification import CheckSettings, Falsifier
@@ -19,7 +19,7 @@ from .database import damaged, from_json, to_json, transaction
 from .parts import Parts
 from .review import Review
 from .runs import Runs
-from .tables import TableRecord, decode_table, encode_cells, shared_falsifier
+from .tables import TableRecord, decode_table, shared_falsifier
 
 
 @dataclass(frozen=True)
@@ -127,7 +127,7 @@ class Project(Parts):
         return self._file("source")
 
     def verify_cells(self) -> None:
-        """Tables in memory are shared by their digest, so a file from elsewhere must hold the cells that it claims."""
+        """Neither SQLite nor Parquet notices a changed number, and tables in memory are shared by this digest."""
         if self._get("table") is None:
             raise damaged()
         for part, file in (("table", "cells"), ("second", "second")):

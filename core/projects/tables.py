@@ -1,14 +1,12 @@
 """A table as a project stores it, and the tables and tests that a user's tabs and jobs share in memory."""
 
-import io
 import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 
-import pandas as pd
 from cachetools import LRUCache, cached
 
-from ..data import Column, Reading, Table
+from ..data import Column, Reading, Table, decode_cells
 from ..falsification import CheckSettings, Falsifier
 from ..hosting import user
 from .database import damaged
@@ -28,20 +26,12 @@ class TableRecord:
     cells_digest: str
 
 
-def encode_cells(table: Table) -> bytes:
-    numbered = table.frame.set_axis([str(place) for place in range(len(table.columns))], axis="columns")
-    return numbered.to_parquet(index=False)
-
-
 @cached(LRUCache(_KEPT_IN_MEMORY), key=lambda record, _: (user(), repr(record)), lock=threading.Lock())
 def decode_table(record: TableRecord, fetch_cells: Callable[[], bytes]) -> Table:
     try:
-        frame = pd.read_parquet(io.BytesIO(fetch_cells())).set_axis([c.name for c in record.columns], axis="columns")
+        frame = decode_cells(fetch_cells(), record.columns)
     except (ValueError, OSError, TypeError) as error:
         raise damaged() from error
-    for column in record.columns:
-        if column.levels:
-            frame[column.name] = frame[column.name].astype("category").cat.set_categories(column.levels)
     return Table(record.name, frame, record.columns, record.notes, record.reading)
 
 

@@ -129,7 +129,7 @@ def test_damaged_and_newer_files(home):
     (folder / "cells.parquet").write_bytes(b"PAR1")
     with pytest.raises(InputError, match="damaged"):
         run_experiment(experiment)
-    (folder / "experiment.json").write_text(json.dumps({"format": 2}))
+    (folder / "experiment.json").write_text(json.dumps({"format": 99}))
     with pytest.raises(InputError, match="newer"):
         open_experiment(experiment.id)
     assert list_experiments() == []

@@ -1,13 +1,14 @@
 import io
 import os
+import shutil
 
 import pytest
+from argon2 import PasswordHasher, profiles
 
 from core.errors import InputError
-from core.hosting import SESSION_SECONDS, Accounts, Logins
-from core.hosting import accounts as accounts_module
+from core.hosting import SESSION_SECONDS, Accounts, Logins, passwords
 from core.paths import home
-from tests.support import command
+from tests.support import ROOT, command
 
 PASSWORD = "plum harbour lantern"
 
@@ -21,8 +22,7 @@ class Clock:
 
 @pytest.fixture
 def accounts(monkeypatch):
-    monkeypatch.setattr(accounts_module, "_COST", "16:1:1")
-    monkeypatch.setattr(accounts_module, "_NOBODY", "16:1:1:00:")
+    monkeypatch.setattr(passwords, "_HASHER", PasswordHasher.from_parameters(profiles.CHEAPEST))
     accounts = Accounts(home())
     for name in ("ada", "bo"):
         accounts.add(name, PASSWORD)
@@ -39,8 +39,8 @@ def test_the_command_keeps_only_a_slow_salted_hash_that_the_operator_alone_can_r
     for name in (" Zoë ", "bo@example.com"):
         assert users(monkeypatch, "add", name).code == 0
     file, (first, second) = home / "accounts.json", Accounts(home).all().values()
-    assert PASSWORD not in file.read_text() and first.password_hash.startswith("32768:8:3:")
-    assert first.password_hash[-64:] != second.password_hash[-64:]
+    assert PASSWORD not in file.read_text() and first.password_hash.startswith("$argon2id$v=19$m=65536,t=3,")
+    assert first.password_hash[-40:] != second.password_hash[-40:]
     assert os.name == "nt" or file.stat().st_mode & 0o077 == 0
     assert Accounts(home).verified("ZOË", PASSWORD) == first
     assert [user["name"] for user in command("users", "list", "--json").json["users"]] == ["zoë", "bo@example.com"]
@@ -97,6 +97,42 @@ def test_changing_the_password_ends_only_the_other_sessions(accounts):
         logins.change_password(here, "mistyped", "another long password")
     logins.change_password(here, PASSWORD, "another long password")
     assert logins.account(here) and not logins.account(there)
+
+
+@pytest.fixture
+def released(home):
+    """A release's account, with its scrypt hash, and what signs in to it."""
+    shutil.copytree(ROOT / "tests" / "released" / "accounts", home)
+    return Accounts(home), "zoë@example.com", "a sample pass phrase ü"
+
+
+def test_an_scrypt_hash_is_upgraded_at_the_next_sign_in(released, home):
+    accounts, name, password = released
+    logins, old = Logins(accounts), accounts.get(name)
+    assert "is wrong" in refusal(logins, name, "mistyped", "desk") and accounts.get(name) == old
+    first = logins.begin(name, password, "desk")
+    new = accounts.get(name)
+    assert new.id == old.id and new.password_hash.startswith("$argon2id$")
+    assert os.name == "nt" or (home / "accounts.json").stat().st_mode & 0o077 == 0
+    assert logins.account(logins.begin(name, password, "desk")) == logins.account(first) == new
+
+
+def test_an_upgrade_does_not_undo_a_reset(released):
+    accounts, name, password = released
+    verified, reset = accounts.verified(name, password), accounts.set_password(name, PASSWORD)
+    assert accounts.upgraded(verified, password) == verified and accounts.get(name) == reset
+
+
+def test_an_upgrade_that_cannot_be_saved_does_not_stop_the_sign_in(released, home):
+    accounts, name, password = released
+    (home / "accounts.lock").mkdir()
+    logins, old = Logins(accounts), accounts.get(name)
+    assert logins.account(logins.begin(name, password, "desk")) == old == accounts.get(name)
+
+
+@pytest.mark.parametrize("stored", ["", "$argon2id$cut", "32768:8:3:zz:00", "é"])
+def test_a_damaged_hash_matches_no_password(stored):
+    assert not passwords.matches("", stored) and not passwords.matches(PASSWORD, stored)
 
 
 def refusal(logins, name, password, address):

@@ -12,7 +12,15 @@ import pytest
 
 from core.data import Knowledge, ReadOptions, read_table
 from core.errors import InputError
-from core.projects import Conflict, delete_project, import_project, list_projects, open_project, project_from_file
+from core.projects import (
+    Conflict,
+    Project,
+    delete_project,
+    import_project,
+    list_projects,
+    open_project,
+    project_from_file,
+)
 from core.projects import database as database_module
 from tests.support import CASES, ROOT
 
@@ -193,6 +201,34 @@ def test_damaged_cells_are_refused_even_if_the_table_is_in_memory(project, tmp_p
     assert project.table.rows
     with pytest.raises(InputError, match="damaged"):
         import_project(altered(project.to_bytes(), tmp_path, "UPDATE files SET content = substr(content, 5)"))
+
+
+def test_a_flipped_bit_in_the_cells_is_refused_on_opening(project):
+    with closing(sqlite3.connect(project.path)) as database, database:
+        cells = bytearray(database.execute("SELECT content FROM files WHERE name = 'cells'").fetchone()[0])
+        cells[len(cells) // 2] ^= 1
+        database.execute("UPDATE files SET content = ? WHERE name = 'cells'", (bytes(cells),))
+    with pytest.raises(InputError, match="damaged"):
+        open_project(project.id)
+
+
+def test_a_read_only_project_opens_and_a_change_is_refused_for_that_reason(project, monkeypatch):
+    connect = sqlite3.connect
+    monkeypatch.setattr(sqlite3, "connect", lambda name, **options: connect(name.replace("=rw", "=ro"), **options))
+    assert open_project(project.id).table.rows
+    with pytest.raises(InputError, match="read-only") as refused:
+        accept(project, "ads", "visits")
+    assert "space" not in str(refused.value)
+
+
+def test_a_project_on_a_windows_share_opens(project):
+    class OnShare(type(project.path)):
+        """Its first folder stands for the server, which Windows puts where a URI has its host."""
+
+        def as_uri(self):
+            return super().as_uri().replace("file:///", "file://")
+
+    assert Project(OnShare(project.path)).name == "chain"
 
 
 def test_random_damage_gives_a_refusal_or_a_usable_project(project):

@@ -18,6 +18,7 @@ import psutil
 from ...errors import ModelError
 from ...paths import home
 from ...progress import Watcher
+from ...saving import writing_in
 from ..model import next_event
 from ..redaction import without_secrets
 
@@ -51,7 +52,9 @@ def _end(process: "subprocess.Popen[str]") -> None:
 
 class Worker:
     def __init__(self, **task: object) -> None:
-        with (home("models") / "last-run.log").open("wb") as log:
+        with writing_in(home("models")):
+            log = (home("models") / "last-run.log").open("wb")
+        with log:
             self._process = subprocess.Popen(
                 [sys.executable, "-P", str(_WORKER), json.dumps(task)],
                 stdin=subprocess.PIPE,

@@ -15,6 +15,7 @@ import psutil
 from ...errors import InputError, ModelError
 from ...paths import home
 from ...progress import Watcher
+from ...saving import writing_in
 from .process import Worker, WorkerFailed
 
 _FILES = ["*.json", "*.safetensors", "*.jinja"]
@@ -108,13 +109,13 @@ def prepare(source: str, label: str, watcher: Watcher) -> Weights:
 @contextmanager
 def _alone(path: Path, label: str, watcher: Watcher) -> Iterator[None]:
     lock = filelock.FileLock(path)
-    while True:
-        try:
-            lock.acquire(timeout=0.3)
-            break
-        except filelock.Timeout:
-            watcher.status(f"Waiting for another program that is preparing {label}")
-            watcher.checkpoint()
+    with writing_in(path.parent):
+        while not lock.is_locked:
+            try:
+                lock.acquire(timeout=0.3)
+            except filelock.Timeout:
+                watcher.status(f"Waiting for another program that is preparing {label}")
+                watcher.checkpoint()
     try:
         yield
     finally:

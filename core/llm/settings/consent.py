@@ -6,8 +6,9 @@ from contextlib import suppress
 from pathlib import Path
 
 from ...errors import Cancelled
-from ...paths import own, write_file
+from ...paths import own
 from ...progress import Watcher
+from ...saving import save_file, writing_in
 from ..cache import uncached
 from ..model import Model, OnText, Reply, Request, Wrapped
 from .choice import ModelChoice
@@ -43,13 +44,14 @@ def has_agreed(choice: ModelChoice, subject: str) -> bool:
 
 
 def agree(choice: ModelChoice, subject: str) -> None:
-    write_file(_record(choice, subject), b"")
+    save_file(_record(choice, subject), b"")
 
 
 def agreements() -> int:
-    return len(list(own("agreed").iterdir()))
+    return len(list(own("agreed").glob("*")))
 
 
 def withdraw_agreements() -> None:
-    for record in own("agreed").iterdir():
-        record.unlink(missing_ok=True)
+    with writing_in(own("agreed")):
+        for record in own("agreed").glob("*"):
+            record.unlink(missing_ok=True)

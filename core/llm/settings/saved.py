@@ -8,7 +8,8 @@ from pydantic import TypeAdapter
 
 from ...errors import InputError
 from ...hosting import is_hosted, user
-from ...paths import own, write_file
+from ...paths import own
+from ...saving import save_file
 from .choice import ModelChoice
 from .offers import offer_of, offers
 
@@ -32,7 +33,7 @@ def saved_choice() -> ModelChoice:
 
 def save_choice(choice: ModelChoice) -> None:
     _refuse_unoffered(choice)
-    write_file(own() / "model.json", _CHOICE.dump_json(choice, exclude=_UNSAVED))
+    save_file(own() / "model.json", _CHOICE.dump_json(choice, exclude=_UNSAVED))
     if choice.name not in ("none", "local") and not is_hosted():
         _save_connections([choice, *_others(choice)][:_MOST_REMEMBERED])
     if choice.api_key and (user() or not is_hosted()):  # where strangers share one name, a key stays in its tab
@@ -83,4 +84,4 @@ def _others(choice: ModelChoice) -> list[ModelChoice]:
 
 
 def _save_connections(connections: Sequence[ModelChoice]) -> None:
-    write_file(own() / "connections.json", _CHOICES.dump_json(list(connections), exclude={"__all__": _UNSAVED}))
+    save_file(own() / "connections.json", _CHOICES.dump_json(list(connections), exclude={"__all__": _UNSAVED}))

@@ -2,30 +2,28 @@
 
 import sqlite3
 import statistics
-from collections.abc import Iterator
-from contextlib import closing, contextmanager, suppress
+from contextlib import suppress
+from pathlib import Path
 
 from ...errors import InputError
 from ...paths import own
+from ...saving import sqlite_transaction
 from ..model import Model, Reply, Request
 from .usage import Usage
 
 # A record that cannot be kept never stops a run.
-_HARMLESS = (sqlite3.Error, InputError)
+_HARMLESS = (sqlite3.Error, OSError, InputError)
 _RECENT = 40
 
 
-@contextmanager
-def _database() -> Iterator[sqlite3.Connection]:
-    with closing(sqlite3.connect(own() / "usage.sqlite", timeout=5)) as database, database:
-        database.execute("PRAGMA synchronous = OFF")
-        database.execute("CREATE TABLE IF NOT EXISTS answers (model, identity, closed, read, written, cost, seconds)")
-        yield database
+def _path() -> Path:
+    return own() / "usage.sqlite"
 
 
 def record(model: Model, request: Request, reply: Reply, seconds: float) -> None:
     row = model.name, model.identity(), bool(request.letters), reply.prompt_tokens, reply.reply_tokens, reply.cost
-    with suppress(*_HARMLESS), _database() as database:
+    with suppress(*_HARMLESS), sqlite_transaction(_path(), create=True) as database:
+        database.execute("CREATE TABLE IF NOT EXISTS answers (model, identity, closed, read, written, cost, seconds)")
         database.execute("INSERT INTO answers VALUES (?, ?, ?, ?, ?, ?, ?)", (*row, seconds))
 
 
@@ -33,7 +31,7 @@ def usage_so_far() -> dict[str, Usage]:
     """By model, over all of this user's work."""
     query = """SELECT model, count(*), sum(read), sum(written), CASE count(cost) WHEN count(*) THEN sum(cost) END
         FROM answers GROUP BY model ORDER BY max(rowid) DESC"""
-    with suppress(*_HARMLESS), _database() as database:
+    with suppress(*_HARMLESS), sqlite_transaction(_path()) as database:
         return {model: Usage(*totals) for model, *totals in database.execute(query)}
     return {}
 
@@ -41,7 +39,7 @@ def usage_so_far() -> dict[str, Usage]:
 def typical(model: Model, closed: bool) -> tuple[float, float] | None:
     """The median seconds and written tokens of the model's recent answers of one kind, if it has given a few."""
     query = "SELECT seconds, written FROM answers WHERE identity = ? AND closed = ? ORDER BY rowid DESC LIMIT ?"
-    with suppress(*_HARMLESS), _database() as database:
+    with suppress(*_HARMLESS), sqlite_transaction(_path()) as database:
         rows = database.execute(query, (model.identity(), closed, _RECENT)).fetchall()
         if len(rows) >= (4 if closed else 2):
             return statistics.median(row[0] for row in rows), statistics.median(row[1] for row in rows)
