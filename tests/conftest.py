@@ -1,4 +1,5 @@
 import os
+from pathlib import Path
 
 import pytest
 from hypothesis import settings
@@ -9,6 +10,21 @@ if "PYTEST_XDIST_WORKER" in os.environ:  # the workers fill the cores already
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=40, database=None)
 settings.load_profile("seeded")
+
+
+def pytest_addoption(parser):
+    parser.addoption("--fast", action="store_true", help="leave out the tests that are marked slow")
+
+
+def pytest_itemcollected(item):
+    if item.path.is_relative_to(Path(__file__).parent / "browser"):
+        item.add_marker(pytest.mark.slow)
+
+
+def pytest_collection_modifyitems(config, items):
+    if config.getoption("fast"):
+        config.hook.pytest_deselected(items=[item for item in items if item.get_closest_marker("slow")])
+        items[:] = [item for item in items if not item.get_closest_marker("slow")]
 
 
 @pytest.fixture(autouse=True)

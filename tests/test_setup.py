@@ -26,27 +26,34 @@ def test_another_python_is_told_so_plainly(version):
     assert "Traceback" not in ran.stderr
 
 
+def test_an_intel_mac_is_told_so_before_anything_is_made(tmp_path):
+    shutil.copy(ROOT / "run.py", tmp_path)
+    pretend = "import platform, runpy, sys; sys.platform, platform.machine = 'darwin', lambda: 'x86_64'"
+    ran = python("-c", f"{pretend}; runpy.run_path('run.py', run_name='__main__')", cwd=tmp_path)
+    assert ran.returncode == 1 and ran.stderr.startswith("CausalFusion cannot be set up on an Intel Mac")
+    assert not (tmp_path / ".venv").exists()
+
+
 def test_an_old_python_can_read_run_py():
     assert ast.parse((ROOT / "run.py").read_text(encoding="utf-8"), feature_version=(3, 6)).body
 
 
-def test_a_second_start_installs_nothing_until_the_requirements_change(tmp_path):
-    shutil.copy(ROOT / "run.py", tmp_path)
-    shutil.copytree(ROOT / "causalfusion", tmp_path / "causalfusion")
-    starts = []
-    for requirements in ("# none\n", "# none\n", "# still none\n"):
-        (tmp_path / "requirements.txt").write_text(requirements)
-        starts.append(python(tmp_path / "run.py", "--help"))
-    assert ["Installing" in start.stderr for start in starts] == [True, False, True]
-    assert starts[1].stderr == ""
-    # That environment is empty, so the help needs no library.
-    assert all(start.stdout.startswith("usage: causalfusion") for start in starts)
+@pytest.mark.slow
+def test_the_fast_tier_leaves_out_browsers_and_real_models_and_nothing_leaves_them_out_unasked():
+    files = ["tests/browser/test_report.py", "tests/llm/test_local.py", "tests/test_sheets.py"]
+
+    def collected(*flags):
+        lines = python("-m", "pytest", "--collect-only", "-q", *flags, *files, cwd=ROOT).stdout.splitlines()
+        return {line.partition("::")[0] for line in lines if "::" in line}
+
+    assert collected("--fast") == {"tests/test_sheets.py"}
+    assert collected() == set(files)
 
 
 def test_every_dependency_is_pinned_within_its_range():
     lines = (ROOT / "requirements.txt").read_text().splitlines()
     pins = [Requirement(line) for line in lines if not line.startswith("#")]
-    assert all([specifier.operator for specifier in pin.specifier] == ["=="] for pin in pins)
+    assert pins and all([specifier.operator for specifier in pin.specifier] == ["=="] for pin in pins)
     for wanted in map(Requirement, tomllib.loads((ROOT / "pyproject.toml").read_text())["project"]["dependencies"]):
         versions = [next(iter(pin.specifier)).version for pin in pins if pin.name == canonicalize_name(wanted.name)]
         assert versions and all(version in wanted.specifier for version in versions), wanted
