@@ -33,7 +33,7 @@ def test_discover_agrees_with_the_command_and_carries_its_evidence(capsys):
     assert {"origin", "reason", "link", "direction", "stability", "quote", "p_value", "strength", "needed"} == set(
         nx.to_pandas_edgelist(graph).columns[2:]
     )
-    assert all(edge["needed"] and edge["reason"] for edge in graph.edges.values())
+    assert graph.edges and all(edge["needed"] and edge["reason"] for edge in graph.edges.values())
     assert json.dumps(nx.node_link_data(graph, edges="edges"), allow_nan=False)
 
 

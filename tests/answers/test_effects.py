@@ -124,6 +124,7 @@ def test_adjustment_sets_exist_exactly_where_dowhy_finds_one_and_are_valid():
     assert methods >= {"backdoor", "frontdoor", "none"}
 
 
+@pytest.mark.slow
 def test_intervals_cover_the_truth_though_the_form_was_chosen_from_the_same_rows():
     assert np.mean([covered(RandomSystem("nonlinear", seed), 300) for seed in range(40)]) >= 0.9
 
@@ -171,5 +172,6 @@ def test_refusals_name_the_cause(question, words):
         answer(question, frame, "x -> y; same -> y; sparse -> y")
 
 
+@pytest.mark.slow
 def test_a_what_ifs_interval_covers_the_truth_where_relations_bend():
     assert sum(covered(RandomSystem("nonlinear", 1000 + seed), 500, what_if=True) for seed in range(20)) >= 17

@@ -25,11 +25,12 @@ def test_the_seed_decides_the_swaps(tmp_path):
     for seed in (1, 1, 2):
         command("calibrate", index, "--save", "--seed", seed)
         pairs = saved_scores()[0].pairs
-        assert all(pair.x.startswith("cause") == pair.x_causes_y for pair in pairs)
+        assert pairs and all(pair.x.startswith("cause") == pair.x_causes_y for pair in pairs)
         truths.append([pair.x_causes_y for pair in pairs])
     assert truths[0] == truths[1] != truths[2]
 
 
+@pytest.mark.slow
 def test_a_model_without_log_probabilities_is_calibrated_on_its_stated_confidence(tmp_path):
     def script(text):
         return f"ANSWER: {'AB'['effect' in options(text)[0]]}\nCONFIDENCE: 0.7"

@@ -23,7 +23,7 @@ def test_without_a_model_the_result_is_labelled_and_has_every_promised_key(tmp_p
     data = ran.json
     assert (data["method"], data["model"], data["confidence_source"]) == ("data", None, "evidence")
     assert {"edges", "confidence", "stop_reason", "shd"} <= data.keys()
-    assert all({"edges", "rationale", "confidence", "verdict"} <= it.keys() for it in data["iterations"])
+    assert {{"edges", "rationale", "confidence", "verdict"} <= it.keys() for it in data["iterations"]} == {True}
     assert [list(edge) for edge in read_graph(tmp_path / "graph.dot").graph.edges] == data["edges"]
     assert "Iteration 1" in ran.err
     assert "no language model" in command("discover", TABLE).out
@@ -105,4 +105,4 @@ def test_the_best_graphs_come_with_their_disagreements_and_each_edge_with_its_st
     assert len({frozenset(graph) for graph in graphs}) == 3
     listed = {tuple(edge) for each in found["disagreements"] for edge in each["edges"] if edge}
     assert listed == set.union(*graphs) - set.intersection(*graphs)
-    assert all(evidence["stability"] in (0, 0.25, 0.5, 0.75, 1) for evidence in found["edge_evidence"])
+    assert set() < {evidence["stability"] for evidence in found["edge_evidence"]} <= {0, 0.25, 0.5, 0.75, 1}

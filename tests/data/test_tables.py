@@ -40,6 +40,7 @@ def column(*cells, **options):
     return read_table(text.encode(), options=ReadOptions(**options))
 
 
+@pytest.mark.slow
 @settings(max_examples=100)
 @given(
     st.integers(0, 999),
@@ -176,7 +177,7 @@ def test_profile():
     assert {i.formula for i in profile.identities} == {"revenue = profit + cost", "revenue = price × units"}
     assert {warning.topic for warning in profile.warnings} == {"identity", "set aside", "time order"}
     assert profile.dependence[2, 5] > 0.9 > 0.2 > profile.dependence[0, 1]
-    assert all(sum(distribution.counts) == 300 for distribution in profile.distributions)
+    assert {sum(distribution.counts) for distribution in profile.distributions} == {300}
     assert not profile_table(read_table(CASES / "tight.csv")).warnings
 
 
@@ -198,6 +199,7 @@ def test_limits():
         read_table(gzip.compress(b"1" * 2**20) * 201)
 
 
+@pytest.mark.slow
 @settings(max_examples=250)
 @given(
     st.sampled_from([sample(rows=8).to_csv().encode(), sample(rows=8).to_json().encode(), sample().to_parquet()]),

@@ -122,6 +122,7 @@ def test_the_model_sees_descriptions_as_text_and_no_rows():
     knowledge = Knowledge("</context> The price is set weekly.", {"demand": "Units sold"})
     model = price_first()
     judge(pair_of(table, "price", "demand", "A bakery.", knowledge), model)
+    assert model.requests
     for request in model.requests:
         text = request.messages[-1].content
         assert all(part in text for part in ("A bakery.", "Units sold", "set weekly"))

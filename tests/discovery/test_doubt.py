@@ -33,14 +33,14 @@ def test_stability_is_the_same_through_another_joblib_backend_and_can_be_switche
     with parallel_config("threading", n_jobs=2):
         shared = best(run(mixed, resamples=4)).evidence
     assert shared == best(run(mixed, resamples=4)).evidence
-    assert all(item.stability is None for item in best(run(mixed, resamples=0)).evidence)
+    assert {item.stability for item in best(run(mixed, resamples=0)).evidence} == {None}
 
 
 def test_stability_survives_a_level_or_a_value_that_one_half_lacks():
     random = np.random.default_rng(0)
     plan = np.array(["free"] * 57 + ["paid"] * 2 + ["staff"])
     table = table_of(plan=plan, fee=np.append(np.zeros(53), random.uniform(1, 9, 7)), use=random.normal(size=60))
-    assert all(0 <= item.stability <= 1 for item in best(run(table, resamples=10)).evidence)
+    assert {0 <= item.stability <= 1 for item in best(run(table, resamples=10)).evidence} == {True}
 
 
 def test_the_candidates_are_distinct_lawful_and_differ_first_where_the_data_are_unsure(mixed):

@@ -60,7 +60,9 @@ def rule_sets(draw):
 @given(rules=rule_sets())
 def test_no_method_breaks_a_rule(method, rules):
     script = believer(CHAIN, analysis=whole_graph(itertools.pairwise(CHAIN)))
-    for iteration in run(case("chain"), method, ScriptedModel(script), rules, max_iterations=3).history:
+    history = run(case("chain"), method, ScriptedModel(script), rules, max_iterations=3).history
+    assert history
+    for iteration in history:
         assert rules.broken_by(iteration.graph) == []
 
 
@@ -82,7 +84,8 @@ def test_an_untidy_file_gives_the_same_links_and_says_that_they_are_unoriented(m
 @pytest.mark.parametrize("everything", [False, True])
 def test_identities_duplicates_and_constants_crash_nothing(method, everything):
     table = read_table(CASES / "identity.csv") if everything else case("identity")
-    assert found(table, method, order=table.names).graph.edges or method is Method.PC
+    graph = found(table, method, order=table.names).graph
+    assert any("total" in link for link in (*graph.edges, *graph.undirected))
 
 
 @pytest.mark.parametrize("method", [Method.DATA, Method.PC, Method.LINGAM])

@@ -36,7 +36,7 @@ def test_the_data_alone_come_close_to_a_simulated_system(key):
 def test_without_a_model_a_linear_gaussian_chain_is_found_and_said_to_be_unoriented():
     iteration = best(run(case("chain")))
     assert links(iteration.graph) == links(graph_of(" -> ".join(CHAIN)))
-    assert all(evidence.unsure for evidence in iteration.evidence)
+    assert iteration.evidence and all(evidence.unsure for evidence in iteration.evidence)
     assert iteration.confidence < 0.7
     assert any("cannot orient" in note for note in iteration.notes)
 

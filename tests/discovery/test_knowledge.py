@@ -19,7 +19,7 @@ ADS, VISITS, PRICE, ORDERS, DISCOUNT, REVENUE, DELIVERY = NAMES[:7]
 def read(text):
     table = table_of(**dict(zip(NAMES, np.random.default_rng(0).normal(size=(len(NAMES), 30)), strict=True)))
     statements = KnowledgeReader(Task(table, Knowledge(text, {"x7": "staff on duty"}))).statements
-    assert all(statement.quote in text for statement in statements)
+    assert all(statement.quote and statement.quote in text for statement in statements)
     return statements
 
 

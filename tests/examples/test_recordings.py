@@ -26,7 +26,7 @@ def test_every_example_ships_a_real_run_of_the_built_in_model(example):
     assert recording.settings.method == "fusion"
     assert all(iteration.analysis and iteration.finished for iteration in recording.iterations)
     calls = [call for iteration in recording.iterations for call in iteration.calls]
-    assert all(call.reply.prompt_tokens for call in calls), "a scripted model counts no tokens"
+    assert calls and all(call.reply.prompt_tokens for call in calls), "a scripted model counts no tokens"
     assert any(call.reply.probabilities for call in calls)
 
 
@@ -85,7 +85,7 @@ def test_a_recording_stays_labelled_in_a_copy_of_the_project(recording):
         run.recording.startswith("Recording of a run of scripted on ") and str(recording.started.year) in run.recording
     )
     assert run.recorded_by == f"python -m benchmarks.record_examples {SHOP.key} --model scripted"
-    assert all("recording" in version.label for version in versions(project) if version.key.startswith("run-"))
+    assert {"recording" in version.label for version in versions(project) if version.key.startswith("run-")} == {True}
 
 
 def test_opening_a_recording_simulates_nothing(recording):

@@ -69,6 +69,7 @@ def test_an_unreachable_or_missing_model_stops_it_with_the_finished_runs_kept():
     assert (experiment.pending(), experiment.failure, len(a.requests)) == ((), "", 1)
 
 
+@pytest.mark.slow
 def test_a_dask_cluster_gives_the_same_result_and_is_never_sent_a_model():
     from distributed import Client
 

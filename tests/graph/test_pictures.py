@@ -88,10 +88,11 @@ def opened(address):
         }
 
 
+@pytest.mark.slow
 def test_the_interactive_page_draws_offline_and_runs_no_name(tmp_path):
     (path := tmp_path / "graph.html").write_bytes(write_graph(GRAPH, "html").content)
     with ThreadPoolExecutor() as pool:  # one Playwright to a thread, and the app's tests may hold this thread's
         seen = pool.submit(opened, path.as_uri()).result()
     assert seen["labels"] == list(map(wrap_label, GRAPH.nodes))
-    assert all(0 < place["x"] < 1280 and 0 < place["y"] < 720 for place in seen["places"])
+    assert seen["places"] and all(0 < place["x"] < 1280 and 0 < place["y"] < 720 for place in seen["places"])
     assert (seen["requests"], seen["problems"], seen["markup"]) == ([path.as_uri()], [], 0)

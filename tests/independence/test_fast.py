@@ -11,6 +11,7 @@ def outcome(cells, **options):
     return IndependenceTester(table_of(cells), **options).test("x", "y", conditions(cells))
 
 
+@pytest.mark.slow
 @pytest.mark.parametrize("name", INDEPENDENT)
 def test_false_alarms_stay_near_the_level(name):
     rng = np.random.default_rng(0)

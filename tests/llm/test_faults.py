@@ -3,6 +3,7 @@
 import threading
 import time
 from email.utils import formatdate
+from unittest.mock import Mock
 
 import pytest
 
@@ -68,9 +69,12 @@ def test_a_lasting_fault_is_explained_and_the_first_iteration_is_kept(server, pr
         return FIRST
 
     server.script = first
+    model._receive = attempts = Mock(wraps=model._receive)
     run = finish(project, model)
     assert words in (run.error or run.result.explanation)
-    assert len(server.requests) == 1 + calls or (fault == "hang" and len(server.requests) <= calls)
+    assert attempts.call_count == 1 + calls
+    if fault != "hang":  # there, an attempt may be given up before it reaches the server
+        assert len(server.requests) == 1 + calls
     assert [iteration.graph.edges for iteration in project.runs.iterations(run.number)] == [(("ads", "visits"),)]
 
     if run.status is RunStatus.FAILED and provider == PROTOCOLS[0]:

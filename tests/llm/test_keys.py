@@ -27,7 +27,7 @@ def test_no_key_of_the_environment_goes_to_a_typed_address(server, monkeypatch, 
     for request in (OPEN, CLOSED):
         ask(provider, server, request, api_key=key)
     assert not any("from-the-environment" in heard for heard in server.heard)
-    assert all(key in heard for heard in server.heard)
+    assert server.heard and all(key in heard for heard in server.heard)
 
 
 def test_azures_password_sign_in_is_not_used_for_a_typed_address(server, monkeypatch):

@@ -16,6 +16,8 @@ from core.llm.local import process, weights
 from core.progress import Watcher
 from tests.support import CASES
 
+pytestmark = pytest.mark.slow
+
 SMALL = "HuggingFaceTB/SmolLM2-135M-Instruct"
 STORY = Request((Message("user", "Tell a long story."),), max_tokens=300)
 CLOSED = Request((Message("user", "Is water wet?\nA. yes\nB. no"),), letters="AB")
@@ -82,7 +84,7 @@ def test_the_model_answers_again_after_a_cancel_and_after_its_process_dies(model
     watcher.cancelled = lambda: len(watcher.texts) > 2
     with pytest.raises(Cancelled):
         model.complete(STORY, watcher, watcher.writing)
-    assert model.complete(CLOSED, Watcher(), print).text in "AB"
+    assert model.complete(CLOSED, Watcher(), print).text in ("A", "B")
 
     with pytest.raises(ModelError, match="process ended"):
         model.complete(STORY, Watcher(), lambda _: [worker.kill() for worker in workers()])
@@ -102,7 +104,7 @@ def test_a_process_that_has_grown_is_restarted_when_the_subject_changes(model, m
     monkeypatch.setattr(local_module, "_LEAST_FREE", 0)
     before = workers()
     model.complete(CLOSED, Watcher(), print)
-    assert workers() == before
+    assert len(before) == 1 and workers() == before
     assert model.complete(replace(STORY, max_tokens=3), Watcher(), print).text
     assert len(workers()) == 1 and workers() != before
 

@@ -68,7 +68,7 @@ def test_a_cancelled_run_goes_on_only_while_what_it_was_given_is_unchanged(proje
     project.undo()
     assert start_run(project, model, resume=run).wait(60)
     assert [run.status for run in project.runs.all()] == [RunStatus.FINISHED]
-    assert all(iteration.analysis for iteration in project.runs.iterations(1))
+    assert {bool(iteration.analysis) for iteration in project.runs.iterations(1)} == {True}
 
 
 @pytest.mark.parametrize(("error", "words"), [(ModelError("No key."), "No key."), (KeyError("secret"), "(KeyError)")])

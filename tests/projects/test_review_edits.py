@@ -202,12 +202,11 @@ def test_the_background_benchmark_gives_the_same_answer(falsifier):
 
 def test_an_edit_stops_the_background_benchmark():
     class Endless:
-        started = threading.Event()
+        started, edited = threading.Event(), threading.Event()
 
         def benchmark(self, graph, permutations, cancelled):
             self.started.set()
-            while not cancelled():
-                threading.Event().wait(0.01)
+            assert self.edited.wait(60) and cancelled()
             raise Cancelled
 
     resting = PermutationJob(Endless(), CHAIN, 20, rest=3600)
@@ -217,5 +216,6 @@ def test_an_edit_stops_the_background_benchmark():
     working = PermutationJob(Endless(), CHAIN, 20, rest=0)
     assert Endless.started.wait(60)
     working.cancel()
+    Endless.edited.set()
     assert working.wait(60)
     assert (working.result, working.error) == (None, "")

@@ -66,7 +66,7 @@ def test_unmeasured_names_and_open_links_are_kept_and_reported(table):
     for words in ("Not measured: mood.", "neither measured nor linked: moon", "calls ads unmeasured", "no direction"):
         assert words in notes
     tested = [test for test in Falsifier(table).check(graph).tests if test.p_value is not None]
-    assert all("mood" not in (test.x, test.y, *test.given) for test in tested)
+    assert tested and all("mood" not in (test.x, test.y, *test.given) for test in tested)
 
 
 def test_variables_that_the_file_omits_leave_unless_they_are_kept(table):

@@ -98,7 +98,7 @@ def test_a_waterfall_leads_from_one_total_to_the_other():
     question = ChangeQuestion("revenue", Rows("", low=1, high=150), Rows("", low=151, high=300))
     first, *parts, last = bars_of(answered(project_of("chain", CHAIN), question)).rows
     assert [part.start for part in (*parts, last)] == pytest.approx([part.end for part in (first, *parts)], abs=0.01)
-    assert all(0 <= place <= 100 for part in parts for place in (part.start, part.end, part.low, part.high))
+    assert parts and all(0 <= place <= 100 for part in parts for place in (part.start, part.end, part.low, part.high))
 
 
 def test_its_commands_give_its_figures_again(tmp_path, monkeypatch):
@@ -152,4 +152,5 @@ def test_users_text_stays_text_in_the_report_and_in_spreadsheets():
 def test_graphs_of_every_kind_are_reported(graph, said):
     project = project_of("chain", graph)
     assert said in Read(project).text
-    assert all(isinstance(table, pd.DataFrame) and len(table) for table in report_tables(gather(project)).values())
+    tables = report_tables(gather(project)).values()
+    assert tables and all(isinstance(table, pd.DataFrame) and len(table) for table in tables)

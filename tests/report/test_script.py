@@ -36,6 +36,7 @@ def rebuilt(project, folder):
     return graph, [(script["identify"](graph, rows, e), script["estimate"](rows, e)) for e in script["EFFECTS"]]
 
 
+@pytest.mark.slow
 def test_the_script_runs_without_causalfusion_and_finds_the_same_effect(tmp_path):
     project = project_of("confounded", "demand -> discount -> sales; demand -> sales")
     effect = answered(project, EffectQuestion("discount", "sales")).effect
