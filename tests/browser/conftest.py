@@ -5,9 +5,9 @@ from urllib.parse import urlsplit
 import pytest
 from playwright.sync_api import expect, sync_playwright
 
-from tests.browser.driving import Server
+from tests.browser.driving import PATIENCE, Server
 
-expect.set_options(timeout=60_000)
+expect.set_options(timeout=1000 * PATIENCE)
 
 
 @pytest.fixture(scope="session")
@@ -35,7 +35,7 @@ def server(shared_server, monkeypatch):
 def page(browser):
     """A fresh tab. The test fails if it requests anything but the app's own address, or a script throws."""
     context = browser.new_context(viewport={"width": 1440, "height": 1000}, reduced_motion="reduce")
-    context.set_default_timeout(60_000)
+    context.set_default_timeout(1000 * PATIENCE)
     tab, hosts, errors = context.new_page(), set(), []
     tab.on("request", lambda request: request.url.startswith("http") and hosts.add(urlsplit(request.url).netloc))
     tab.on("pageerror", lambda error: errors.append(str(error)))

@@ -9,7 +9,12 @@ import subprocess
 import sys
 import time
 
+from playwright.sync_api import expect
+
 from tests.support import ROOT
+
+PATIENCE = 120
+"""Seconds after which a wait fails. Every wait ends as soon as its condition holds, so only a fault costs this long."""
 
 
 def free_port():
@@ -33,13 +38,15 @@ class Server:
                 stdout=log,
                 stderr=log,
             )
-        for _ in range(900):
+        deadline = time.monotonic() + 3 * PATIENCE
+        while time.monotonic() < deadline:
             assert self.process.poll() is None, self.log
             # The port opens before the app is imported, so wait for an answer and not only for a connection.
             with contextlib.suppress(ConnectionError):
                 self.status("/_stcore/health")
                 return self
-            time.sleep(0.1)
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                self.process.wait(0.1)
         self.kill()
         raise AssertionError(f"The app did not start:\n{self.log}")
 
@@ -67,12 +74,12 @@ class Canvas:
     def __init__(self, page, nth=0):
         self.page, self.frame = page, page.locator(".frame").nth(nth)
 
-    def wait_until(self, condition, seconds=60):
+    def wait_until(self, condition, seconds=PATIENCE):
         """Wait for ``condition(links)``, where links maps (cause, effect) to what is drawn for it."""
         deadline = time.monotonic() + seconds
         while (links := self.links()) is None or not condition(links):
             assert time.monotonic() < deadline, links
-            self.page.wait_for_timeout(50)
+            repaint(self.page)
         return links
 
     def links(self):
@@ -81,6 +88,9 @@ class Canvas:
 
     def node_at(self, name):
         return self._on_page(f"canvas.network.getPosition({json.dumps(name)})")
+
+    def click_node(self, name):
+        self.page.mouse.click(*self.node_at(name))
 
     def click_edge(self, cause, effect):
         self.wait_until(lambda links: (cause, effect) in links)
@@ -114,6 +124,41 @@ class Canvas:
         }}""")
 
 
+class Grid:
+    """One of Streamlit's tables. It is a canvas, so the component that draws it is asked where a cell is."""
+
+    HEADER = -1
+    _CENTRE = """(canvas, [column, row]) => {
+        let fiber = canvas[Object.keys(canvas).find((key) => key.startsWith("__reactFiber"))];
+        while (!fiber.ref?.current?.getBounds) fiber = fiber.return;
+        const box = fiber.ref.current.getBounds(column, row);
+        return [box.x + box.width / 2, box.y + box.height / 2];
+    }"""
+
+    def __init__(self, page):
+        self.page, self.canvas = page, page.get_by_test_id("data-grid-canvas").first
+
+    def click(self, column, row):
+        """Both count from 0, and a column of tick boxes counts."""
+        expect(self.canvas.locator("td").first).to_be_attached()
+        settle(self.page)
+        self.canvas.scroll_into_view_if_needed()
+        self.page.mouse.move(*self.canvas.evaluate(self._CENTRE, [column, row]), steps=3)
+        # The grid takes a click only once it has drawn the pointer's arrival, and then the press.
+        for step in (self.page.mouse.down, self.page.mouse.up):
+            repaint(self.page)
+            step()
+
+
+def click_mark(page, mark):
+    """Click a point of a chart. Plotly lays a sheet over its points, and takes a click for the one that it hovers."""
+    settle(page)
+    mark.hover(force=True)
+    chart = mark.locator("xpath=ancestor::div[contains(@class, 'js-plotly-plot')]")
+    page.wait_for_function("chart => chart._hoverdata?.length", arg=chart.element_handle())
+    mark.click(force=True)
+
+
 def sign_in(page, name, password):
     """Fill in the password form that the page is showing."""
     page.get_by_label("Name").fill(name)
@@ -130,8 +175,14 @@ def settle(page):
     }""")
 
 
+def repaint(page):
+    """Wait until the page has drawn what it has been told so far."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def eventually(page, condition):
-    deadline = time.monotonic() + 60
+    """Wait for a condition that the page cannot see, such as a saved project."""
+    deadline = time.monotonic() + PATIENCE
     while not condition():
         assert time.monotonic() < deadline
-        page.wait_for_timeout(100)
+        repaint(page)

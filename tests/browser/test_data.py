@@ -3,7 +3,7 @@
 from playwright.sync_api import expect
 
 from core.projects import list_projects, open_project, project_from_file
-from tests.browser.driving import eventually, settle
+from tests.browser.driving import Grid, eventually, settle
 from tests.browser.test_discover import button
 from tests.support import CASES
 
@@ -47,12 +47,8 @@ def test_guesses_are_shown_and_can_be_overruled(page, server):
     expect(page.get_by_text("separated by semicolons, names in row 3, decimal comma")).to_be_visible()
     project = opened(page)
 
-    # The first row's tick box, in a grid that is drawn on a canvas.
-    grid = page.locator(".dvn-scroller").first
     for expected in (("size", "units"), ("price", "size", "units")):
-        grid.hover(position={"x": 50, "y": 53})
-        page.wait_for_timeout(500)  # the grid takes a click only on the cell that it has seen the pointer over
-        grid.click(position={"x": 55, "y": 53})
+        Grid(page).click(column=0, row=0)  # the tick box of price
         expect(page.get_by_text(f"Columns · {len(expected)} of 3 in use")).to_be_visible()
         assert project.review.variables == expected
 
@@ -66,8 +62,10 @@ def test_guesses_are_shown_and_can_be_overruled(page, server):
     page.keyboard.press("Escape")
 
     page.get_by_role("tab", name="Filter rows").click()
+    field = page.locator("[class*=st-key-filter-]")
+    former = field.get_attribute("class")
     pick(page, "Comparison", "is above")
-    page.wait_for_timeout(500)  # the value's field is replaced once the comparison has reached the server
+    expect(field).not_to_have_class(former)  # each comparison has a field of its own for the value
     settle(page)
     page.get_by_role("textbox", name="Value").fill("8")
     button(page, "Add the filter").click()

@@ -5,6 +5,7 @@ from core.data import table_from_frame
 from core.direction import saved_scores
 from core.llm import ModelChoice, save_choice
 from core.projects import create_project
+from tests.browser.driving import click_mark
 from tests.direction.pairs import cubic, options
 from tests.scripted import ScriptedServer
 
@@ -32,8 +33,7 @@ def test_the_slider_moves_the_diagram_and_a_bin_lists_its_pairs(server, page):
     )
     assert drawn_at(before) == unscaled
 
-    dot = before.locator(".scatterlayer .point").last.bounding_box()
-    page.mouse.click(dot["x"] + dot["width"] / 2, dot["y"] + dot["height"] / 2, delay=50)
+    click_mark(page, before.locator(".scatterlayer .point").last)
     expect(page.get_by_text("pairs with confidence 90% to 100%")).to_be_visible()
 
     with page.expect_download() as download:

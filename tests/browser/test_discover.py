@@ -196,4 +196,4 @@ def test_a_rival_of_the_best_graph_can_be_taken_for_review(page, server):
     page.get_by_text("The 2 best graphs").click()
     button(page, "Use graph 2").click()
     eventually(page, lambda: project.review.graph == rival)
-    assert all(project.review.evidence_for(edge) for edge in rival.edges)
+    assert rival.edges and all(project.review.evidence_for(edge) for edge in rival.edges)

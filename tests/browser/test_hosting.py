@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 
 from core.hosting import Accounts, acting_as
 from core.projects import import_project, list_projects, open_project
-from tests.browser.driving import Canvas, Server, sign_in
+from tests.browser.driving import PATIENCE, Canvas, Server, sign_in
 from tests.support import CASES
 
 PASSWORD = "plum harbour lantern"
@@ -22,7 +22,7 @@ def person(browser):
 
     def tab(address):
         contexts.append(browser.new_context(viewport={"width": 1366, "height": 768}, reduced_motion="reduce"))
-        contexts[-1].set_default_timeout(60_000)
+        contexts[-1].set_default_timeout(1000 * PATIENCE)
         page = contexts[-1].new_page()
         page.goto(address)
         return page

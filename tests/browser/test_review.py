@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from core.data import read_table, table_from_frame
 from core.graph import FORMATS, Graph, Rules, Tier, read_graph, read_rules
 from core.projects import create_project
-from tests.browser.driving import Canvas, Server, settle
+from tests.browser.driving import Canvas, Grid, Server, settle
 from tests.support import CASES, graph_of
 
 CHAIN = "ads -> visits -> carts -> orders -> revenue"
@@ -52,16 +52,7 @@ def choose(page, label, option):
     page.get_by_role("combobox", name=label).click()
     page.keyboard.type(option)
     page.get_by_role("option", name=option, exact=True).click()
-    page.mouse.click(700, 90)  # beside the heading, to close the list
-
-
-def click_in_table(page, x, y):
-    """A table is drawn on a canvas, so a cell has only a place."""
-    grid = page.get_by_test_id("stDataFrame")
-    expect(grid.locator("td").first).to_be_attached()
-    corner = grid.bounding_box()
-    page.mouse.move(corner["x"] + x, corner["y"] + y, steps=3)
-    page.mouse.click(corner["x"] + x, corner["y"] + y, delay=50)
+    page.locator(".cf-header h1").click()  # to close the list
 
 
 def upload(place, name, text):
@@ -88,8 +79,8 @@ def test_draw_reject_undo_and_drag_survive_a_killed_server(page, home):
         canvas.drag(canvas.node_at("carts"), canvas.node_at("orders"))
         says(page, re.compile("Drew carts → orders. Mended"))
         says(page, "Consistent with the data")
-        page.mouse.click(*canvas.node_at("ads"))  # the mode outlasts an edit, and two clicks draw as well
-        page.mouse.click(*canvas.node_at("revenue"))
+        canvas.click_node("ads")  # the mode outlasts an edit, and two clicks draw as well
+        canvas.click_node("revenue")
         says(page, "The data disagree with a decision")
         page.keyboard.press("Escape")
         assert places(canvas) == before
@@ -213,9 +204,9 @@ def test_the_table_decides_several_edges_at_once(page, server):
     choose(page, "Effect", "revenue")
     button(page, "Add edge").click()
     card_is(page, "orders → revenue")
-    click_in_table(page, 80, 50)
+    Grid(page).click(column=1, row=0)
     card_is(page, "ads → visits")
-    click_in_table(page, 16, 16)
+    Grid(page).click(column=0, row=Grid.HEADER)
     says(page, "4 rows ticked")
     page.locator(".st-key-all-accept button").click()
     says(page, "Accepted ads → visits, accepted carts → orders and")
@@ -275,7 +266,7 @@ def test_a_graph_is_imported_compared_taken_back_and_downloaded(page, server):
 
     switch(page, "History")
     says(page, "Step 5: Chose the direction")
-    click_in_table(page, 150, 115)
+    Grid(page).click(column=1, row=2)
     says(page, "Step 3: Rejected")
     button(page, "Go back to this step").click()
     says(page, "Step 6: Went back to step 3")
@@ -347,7 +338,7 @@ def test_focus_makes_a_crowded_graph_readable(page, server):
     page.emulate_media(color_scheme="dark")
     canvas = visit(page, server, project)
     before, saved = places(canvas), project.positions
-    page.mouse.click(*canvas.node_at(names[1]))
+    canvas.click_node(names[1])
     says(page, "Click the background to see every variable again")
     shown = canvas.frame.evaluate("({canvas}) => canvas.nodes.getIds({filter: (node) => !node.hidden})")
     assert set(shown) == {names[place] for place in (0, 1, 4, 5, 6)}

@@ -52,7 +52,7 @@ def test_a_model_is_tested_used_limited_and_forgotten(page, server):
         page.keyboard.press("Escape")
         button(page, "Go on").click()
         expect(page.get_by_text("Stopped.")).to_be_visible()
-        assert all(KEY in heard for heard in model.heard)
+        assert model.heard and all(KEY in heard for heard in model.heard)
 
         page.get_by_role("link", name="Settings").first.click()
         expect(page.get_by_text(f"anthropic/claude-sonnet-4-5: {len(model.requests) - 1} calls")).to_be_visible()
