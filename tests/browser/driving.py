@@ -77,10 +77,12 @@ class Canvas:
     def wait_until(self, condition, seconds=PATIENCE):
         """Wait for ``condition(links)``, where links maps (cause, effect) to what is drawn for it."""
         deadline = time.monotonic() + seconds
-        while (links := self.links()) is None or not condition(links):
+        while True:
+            with contextlib.suppress(KeyError):  # the edge that the condition looks up is not drawn yet
+                if (links := self.links()) is not None and condition(links):
+                    return links
             assert time.monotonic() < deadline, links
             repaint(self.page)
-        return links
 
     def links(self):
         drawn = self.frame.evaluate("frame => frame.canvas?.scene && !frame.canvas.gliding && frame.canvas.scene.links")

@@ -80,15 +80,15 @@ def test_with_passwords_each_user_reaches_only_their_own_work(home, person):
         expect(ada.get_by_text("two columns alone")).to_be_visible()
         ada.get_by_role("button", name="Start from…").click()
         button(ada, "Or start with no edges").click()
-        canvas.wait_until(lambda links: all(link["style"] == "violation" for link in links.values()))
+        canvas.wait_until(lambda links: {link["style"] for link in links.values()} == {"violation"})
         file = download(ada)
         assert import_project(file.path().read_bytes()).name == "chain"
         assert server.status(urlsplit(file.url).path) == 403
         with acting_as(ids["ada"]):
             assert open_project(project).history[-1].description == "Started with no edges"
+        expect(ada.get_by_role("navigation").get_by_role("link")).to_have_count(12)
         for link in ada.get_by_role("navigation").get_by_role("link").all():
             expect(link).to_be_in_viewport(ratio=1)
-        expect(ada.get_by_role("navigation").get_by_role("link")).to_have_count(12)
 
         bo = person(f"{server.url}/projects?project={project}")
         sign_in(bo, "bo", PASSWORD)
