@@ -8,7 +8,8 @@ import numpy as np
 from joblib import Parallel, delayed
 
 from core.falsification import Falsifier, Verdict
-from core.independence import Claim, IndependenceTester
+from core.graph import Claim
+from core.independence import IndependenceTester
 
 from .falsification_systems import INDEPENDENT, SHAPES, Case, conditions, dependent, rcit, system, table_of
 

@@ -20,8 +20,8 @@ from threadpoolctl import threadpool_limits
 from core.data import Table
 from core.falsification import Falsifier
 from core.falsification.permutation_test import shuffles
-from core.graph import CycleError, Graph
-from core.independence import Claim, IndependenceTester
+from core.graph import Claim, CycleError, Graph
+from core.independence import IndependenceTester
 
 from .falsification_systems import rcit, system
 

@@ -10,8 +10,7 @@ import pandas as pd
 from scipy.special import expit
 
 from core.data import Column, Kind, Table
-from core.graph import Graph
-from core.independence import Claim
+from core.graph import Claim, Graph
 
 Generator = np.random.Generator
 Cells = dict[str, np.ndarray]

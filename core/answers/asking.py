@@ -8,7 +8,7 @@ import numpy as np
 from ..data import Table
 from ..errors import InputError
 from ..falsification import Falsifier, Verdict
-from ..graph import Graph, Rules
+from ..graph import Graph, Rules, oriented
 from ..independence import one_blas_thread
 from ..progress import Watcher
 from ..wording import arrow, listed
@@ -19,7 +19,6 @@ from .drivers import drivers
 from .effect import effect
 from .questions import ChangeQuestion, DriversQuestion, EffectQuestion, Question, UnusualQuestion, WhatIfQuestion
 from .results import Answer
-from .structure import oriented
 from .unusual import unusual
 from .what_if import what_if
 
@@ -38,7 +37,7 @@ def ask(
     watcher = watcher or Watcher()
     watcher.status("Testing the graph")
     report = falsifier.check(graph)
-    context = QueryContext(falsifier.table, oriented(graph, question.outcome), second, seed, watcher)
+    context = QueryContext(falsifier.table, oriented(graph, question.outcome)[0], second, seed, watcher)
     with one_blas_thread(), np.errstate(all="ignore"):
         match question:
             case DriversQuestion():

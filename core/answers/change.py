@@ -6,6 +6,7 @@ import numpy as np
 
 from ..data import Kind, Table
 from ..errors import InputError
+from ..graph import markov_pillows
 from ..wording import counted, listed
 from .context import QueryContext, hidden_cause_notes
 from .noise_sample import NoiseSample, cycled
@@ -14,7 +15,6 @@ from .regression import spaced
 from .results import Answer, Chart, Value
 from .shapley import Z95, Walks, adding_up, average, ranked, samples_for, variance_over_draws
 from .structural_model import StructuralModel, fit_structural_model
-from .structure import inputs
 from .variables import Cells, Outcome, Variable, outcome_of, variable_of
 
 _FEWEST_ROWS = 3
@@ -36,7 +36,7 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
             )
     both = {name: np.concatenate([side[name] for side in sides]) for name in variables}
     periods = np.repeat((0.0, 1.0), [len(side) for side in scores])
-    system = fit_structural_model(context, inputs(replace(graph, bidirected=())), variables, both, periods)
+    system = fit_structural_model(context, markov_pillows(replace(graph, bidirected=())), variables, both, periods)
 
     context.watcher.status("Sharing out the change", 0.4)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)

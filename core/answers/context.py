@@ -8,11 +8,10 @@ import numpy as np
 
 from ..data import Table
 from ..errors import InputError
-from ..graph import Graph
+from ..graph import Graph, latent_projection, upstream
 from ..progress import Watcher
 from ..wording import did_you_mean, listed
 from .regression import Fitter
-from .structure import latent_projection, upstream
 from .variables import Cells, Outcome, Variable, outcome_of, variable_of
 
 

@@ -12,15 +12,13 @@ import numpy as np
 
 from ..errors import InputError
 from ..falsification import Falsifier
-from ..graph import CycleError, Edge, Graph, Rules, unordered
+from ..graph import CycleError, Edge, Estimand, Graph, Rules, estimands, oriented, unordered
 from ..wording import arrow, counted, listed
 from .context import QueryContext
 from .effect import Contrast, contrast_of, respond
 from .estimators import Inestimable
-from .identification import Estimand, estimands
 from .questions import DoubtQuestion
 from .results import Answer, Chart, Value
-from .structure import oriented
 
 _MOST_SHOWN = 10
 
@@ -104,7 +102,7 @@ def _alternatives(graph: Graph, outcome: str, rules: Rules, candidates: Sequence
             kept = replace(candidate.among(graph.nodes), bidirected=graph.bidirected, latent=graph.latent)
             hidden = tuple(edge for edge in graph.edges if set(edge) & set(graph.latent))
             kept = rules.enforce(replace(kept, edges=(*kept.edges, *hidden)))
-            yield oriented(kept, outcome), f"Candidate {number} of the run"
+            yield oriented(kept, outcome)[0], f"Candidate {number} of the run"
 
 
 def _turned_with(graph: Graph, edge: Edge) -> set[Edge]:

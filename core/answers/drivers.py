@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from ..graph import markov_pillows
 from .context import QueryContext, hidden_cause_notes
 from .mechanisms import CategoricalMechanism
 from .noise_sample import even
@@ -12,7 +13,6 @@ from .regression import spaced
 from .results import Answer, Chart, Value
 from .shapley import Walks, ranked, samples_for, variance_over_draws
 from .structural_model import complete_rows, fit_structural_model
-from .structure import inputs
 from .variables import Cells, Outcome
 
 _MOST_ROWS = 50_000
@@ -22,7 +22,7 @@ _STEADY = 0.6  # the correlation between a variable's own movement and its effec
 def drivers(context: QueryContext, asked: DriversQuestion) -> Answer:
     outcome, graph = context.outcome(asked.outcome, asked.level), context.leading_to(asked.outcome)
     variables, cells = context.columns(graph.nodes)
-    system = fit_structural_model(context, inputs(replace(graph, bidirected=())), variables, cells)
+    system = fit_structural_model(context, markov_pillows(replace(graph, bidirected=())), variables, cells)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
     pools = {}
     for name, causes in system.inputs.items():

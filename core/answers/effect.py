@@ -6,10 +6,10 @@ import numpy as np
 
 from ..data import Kind
 from ..errors import InputError
+from ..graph import Estimand, estimands
 from ..wording import counted, listed
 from .context import QueryContext
 from .estimators import Inestimable, Response, adjusted, front_door, two_stage_least_squares
-from .identification import Estimand, estimands
 from .questions import EffectQuestion
 from .results import Answer, Chart, Dose, EffectEstimate, Sensitivity, Value
 from .variables import Outcome, Variable

@@ -6,9 +6,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 from scipy.special import stdtrit
 
+from ..graph import Estimand
 from ..wording import listed
 from .context import QueryContext
-from .identification import Estimand
 from .mechanisms import CategoricalMechanism
 from .noise_sample import NoiseSample, cycled
 from .regression import DRAWS, Regression, spaced, standard_draws

@@ -6,6 +6,7 @@ import numpy as np
 
 from ..data import Table
 from ..errors import InputError
+from ..graph import markov_pillows
 from ..wording import listed
 from .context import QueryContext, hidden_cause_notes, row_of
 from .noise_sample import NoiseSample, cycled, filled
@@ -13,7 +14,6 @@ from .questions import UnusualQuestion
 from .results import Answer, Chart, Value
 from .shapley import Walks, adding_up, average, ranked, samples_for, variance_over_draws
 from .structural_model import fit_structural_model
-from .structure import inputs
 from .variables import Outcome, outcome_of, variable_of
 
 _ORDINARY = 0.1  # a row is not unusual if this share of the rows lie as far out
@@ -28,7 +28,7 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
         raise InputError(f"There is no usable {outcome.name} in {where}. Choose another row.")
     if outcome.level and not asked.level:  # what needs explaining is the level that the row has
         outcome = outcome_of(outcome.variable, str(outcome.variable.setting(row[outcome.name][0])))
-    system = fit_structural_model(context, inputs(replace(graph, bidirected=())), variables, cells)
+    system = fit_structural_model(context, markov_pillows(replace(graph, bidirected=())), variables, cells)
     row, gaps = filled(system, row, cells, {name for name in variables if variables[name].levels})
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
 

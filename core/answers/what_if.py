@@ -7,10 +7,9 @@ import numpy as np
 
 from ..data import Kind
 from ..errors import InputError
-from ..graph import Graph
+from ..graph import Graph, confounded_children, district, latent_projection, markov_pillows
 from ..wording import listed
 from .context import QueryContext, row_of
-from .identification import confounded_children
 from .mechanisms import CategoricalMechanism, ContinuousMechanism
 from .noise_sample import NoiseSample, cycled, filled
 from .questions import Intervention, WhatIfQuestion
@@ -18,7 +17,6 @@ from .regression import spaced
 from .results import Answer, Chart, Flow, Value
 from .shapley import around, variance_over_draws
 from .structural_model import Setter, StructuralModel, fit_structural_model
-from .structure import district, inputs, latent_projection
 from .variables import Cells, Outcome, Variable, outcome_of
 from .words import number
 
@@ -33,7 +31,7 @@ def open_to_change(
 ) -> tuple[StructuralModel, dict[str, Variable], Cells]:
     """A system in which ``moved`` can be set. None of them may have `confounded_children`."""
     variables, cells = context.columns(graph.nodes)
-    system = fit_structural_model(context, inputs(graph, last=moved), variables, cells, moved=moved)
+    system = fit_structural_model(context, markov_pillows(graph, last=moved), variables, cells, moved=moved)
     unmoved = {name: district(graph.bidirected, name).intersection(moved) for name in graph.nodes}
     return replace(system, unmoved=unmoved), variables, cells
 

@@ -6,13 +6,12 @@ from dataclasses import replace
 
 from ..data import Table
 from ..errors import InputError
-from ..graph import Graph, Rules
+from ..graph import Graph, MarkovStructure, Rules
 from ..independence import Dependence, IndependenceTester
 from . import notes
 from .permutation_test import DEFAULT_PERMUTATIONS, permutation_test
 from .results import EdgeTest, HiddenCause, MarkovTest, PermutationTest, Report, Suggestion
 from .settings import CheckSettings
-from .structure import Structure
 from .suggestions import RetestedChange, candidates, hidden_cause, try_changes
 from .verdict import headline, judge, outcomes_of, verdict_of
 
@@ -95,14 +94,14 @@ class Falsifier:
         """The points of a plot of a violation, or of an edge given its effect's other parents."""
         return self.independence.dependence(x, y, given)
 
-    def _structure(self, graph: Graph) -> Structure:
-        structure = Structure(graph)
+    def _structure(self, graph: Graph) -> MarkovStructure:
+        structure = MarkovStructure(graph)
         for name in structure.measured:
             self.table.column(name)
         return structure
 
     def _markov_tests(self, graph: Graph) -> tuple[MarkovTest, ...]:
-        return judge(outcomes_of(Structure(graph).claims, self.independence), self.settings)
+        return judge(outcomes_of(MarkovStructure(graph).claims, self.independence), self.settings)
 
     def _trials(self, report: Report, rules: Rules) -> list[RetestedChange]:
         """The latest are kept, since `suggest` and `hidden_cause` are asked about the same graph in turn."""

@@ -3,17 +3,17 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 
+from ..graph import MarkovStructure
 from ..independence import IndependenceResult, IndependenceTester
 from ..wording import counted, listed
 from .results import MarkovTest
 from .settings import CheckSettings
-from .structure import Structure
 
 _SERIAL = 0.3
 """Two columns with this lag-one correlation make a test overstate its rows by a fifth."""
 
 
-def on_structure(structure: Structure, independence: IndependenceTester) -> Iterator[str]:
+def on_structure(structure: MarkovStructure, independence: IndependenceTester) -> Iterator[str]:
     graph = structure.graph
     for node in structure.measured:
         parents = [name for name in graph.parents(node) if name not in graph.latent]

@@ -8,9 +8,9 @@ import numpy as np
 from scipy.special import betaincinv
 
 from ..errors import Cancelled
-from ..independence import Claim, IndependenceTester
+from ..graph import Claim, MarkovStructure
+from ..independence import IndependenceTester
 from .results import PAPER_LEVEL, PermutationTest, rejected_share
-from .structure import Structure
 
 DEFAULT_PERMUTATIONS = 100
 """Enough for the interval of a share of zero to end below 5%."""
@@ -39,7 +39,11 @@ def _interval(count: int, total: int, exhaustive: bool) -> tuple[float, float]:
 
 
 def permutation_test(
-    structure: Structure, independence: IndependenceTester, permutations: int, seed: int, cancelled: Callable[[], bool]
+    structure: MarkovStructure,
+    independence: IndependenceTester,
+    permutations: int,
+    seed: int,
+    cancelled: Callable[[], bool],
 ) -> PermutationTest | None:
     names = structure.measured
     claims = [claim for claim, obstacle in structure.claims.items() if not obstacle]

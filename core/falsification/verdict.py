@@ -2,7 +2,8 @@
 
 from collections.abc import Sequence
 
-from ..independence import Claim, IndependenceResult, IndependenceTester
+from ..graph import Claim
+from ..independence import IndependenceResult, IndependenceTester
 from ..wording import counted
 from .results import Change, MarkovTest, Report, Verdict, violated_pairs
 from .settings import CheckSettings

@@ -1,33 +1,47 @@
-"""The causal graph, the expert's rules, distances between graphs, layout and file formats."""
+"""The causal graph, the expert's rules, graph theory, layout and file formats."""
 
 from .compare import Difference, difference, structural_hamming_distance
+from .equivalence import oriented
 from .files import FORMATS, Format, GraphFile, Written, format_for, read_graph, read_rules, write_graph, write_rules
 from .graph import CycleError, Edge, Graph, Positions, find_cycle, unordered
+from .hidden_causes import district, latent_projection, markov_pillows, upstream
+from .identification import Estimand, confounded_children, estimands
 from .labels import node_size, wrap_label
 from .layout import layered_layout
 from .rules import Rules, Tier
+from .separation import Claim, MarkovStructure
 
 __all__ = [
     "FORMATS",
+    "Claim",
     "CycleError",
     "Difference",
     "Edge",
+    "Estimand",
     "Format",
     "Graph",
     "GraphFile",
+    "MarkovStructure",
     "Positions",
     "Rules",
     "Tier",
     "Written",
+    "confounded_children",
     "difference",
+    "district",
+    "estimands",
     "find_cycle",
     "format_for",
+    "latent_projection",
     "layered_layout",
+    "markov_pillows",
     "node_size",
+    "oriented",
     "read_graph",
     "read_rules",
     "structural_hamming_distance",
     "unordered",
+    "upstream",
     "wrap_label",
     "write_graph",
     "write_rules",

@@ -1,20 +1,6 @@
-"""The question put to an independence test, and its answer."""
+"""What an independence test finds."""
 
 from dataclasses import dataclass
-from typing import NamedTuple
-
-
-class Claim(NamedTuple):
-    """``x`` is independent of ``y`` once ``given`` is known."""
-
-    x: str
-    y: str
-    given: tuple[str, ...] = ()
-
-    def canonical(self) -> "Claim":
-        """One spelling for the claim, however its names are ordered."""
-        x, y, given = self
-        return Claim(x, y, tuple(sorted(given))) if x <= y else Claim(y, x, tuple(sorted(given)))
 
 
 @dataclass(frozen=True, slots=True)

@@ -9,6 +9,7 @@ from joblib import Parallel, delayed, effective_n_jobs
 
 from ..data import Kind, Table
 from ..errors import Cancelled, InputError
+from ..graph import Claim
 from ..wording import counted, did_you_mean, listed
 from .basis import Basis, parameters
 from .cache import Cache
@@ -17,7 +18,7 @@ from .dependence import Dependence, axis, points, thinning
 from .fast import compare
 from .features import features
 from .peers import DOWHY_ROWS, Unsuited, chi_square, dowhy_kernel, fisher_z
-from .results import Claim, IndependenceResult
+from .results import IndependenceResult
 from .serial import serial_correlation
 from .threads import one_blas_thread
 from .variable import MIN_LEVEL_ROWS, Variable

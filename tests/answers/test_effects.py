@@ -10,9 +10,8 @@ from scipy.special import expit
 
 from benchmarks.answers_coverage import RandomSystem, covered
 from core.answers import DoubtQuestion, EffectQuestion
-from core.answers.identification import estimands
 from core.errors import InputError
-from core.graph import Graph, Rules
+from core.graph import Graph, Rules, estimands
 from tests.answers.asking import answer, normal, parts, said
 from tests.support import CASES, graph_of
 

@@ -4,7 +4,8 @@ import numpy as np
 import pytest
 
 from benchmarks.falsification_systems import INDEPENDENT, SHAPES, conditions, dependent, table_of
-from core.independence import Claim, IndependenceTester
+from core.graph import Claim
+from core.independence import IndependenceTester
 
 
 def outcome(cells, **options):

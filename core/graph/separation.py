@@ -8,10 +8,24 @@ cannot, they are followed both ways, which leaves only the claims that hold howe
 
 from collections.abc import Iterable, Mapping, Set
 from functools import cached_property
+from typing import NamedTuple
 
-from ..graph import Edge, Graph, unordered
-from ..independence import Claim
-from .equivalence import orient_without_colliders, reversible_edges
+from .equivalence import oriented, reversible_edges
+from .graph import Edge, Graph, unordered
+from .hidden_causes import with_hidden_nodes
+
+
+class Claim(NamedTuple):
+    """``x`` is independent of ``y`` once ``given`` is known."""
+
+    x: str
+    y: str
+    given: tuple[str, ...] = ()
+
+    def canonical(self) -> "Claim":
+        """One spelling for the claim, however its names are ordered."""
+        x, y, given = self
+        return Claim(x, y, tuple(sorted(given))) if x <= y else Claim(y, x, tuple(sorted(given)))
 
 
 def _reach(starts: Iterable[str], steps: Mapping[str, Set[str]]) -> set[str]:
@@ -24,23 +38,19 @@ def _reach(starts: Iterable[str], steps: Mapping[str, Set[str]]) -> set[str]:
     return seen
 
 
-class Structure:
+class MarkovStructure:
     def __init__(self, graph: Graph) -> None:
         self.graph = graph
         self.measured = tuple(node for node in graph.nodes if node not in graph.latent)
-        chosen = orient_without_colliders(graph) if graph.undirected else []
-        self.both_ways = chosen is None
+        directed, equivalent = oriented(graph)
+        self.both_ways = not equivalent
         """The undirected links cannot all be oriented without a new collider or a cycle."""
-        if chosen is None:
-            chosen = [*graph.undirected, *((b, a) for a, b in graph.undirected)]
-        prefix = "?" * max(map(len, graph.nodes), default=0)  # longer than any name
-        hidden = {f"{prefix}{index}": pair for index, pair in enumerate(graph.bidirected)}
-        self._unmeasured = {*graph.latent, *hidden}
-        self._parents: dict[str, set[str]] = {node: set() for node in (*graph.nodes, *hidden)}
-        self._children: dict[str, set[str]] = {node: set() for node in self._parents}
-        for cause, effect in (*graph.edges, *chosen, *((name, end) for name in hidden for end in hidden[name])):
-            self._parents[effect].add(cause)
-            self._children[cause].add(effect)
+        digraph = with_hidden_nodes(directed)
+        if self.both_ways:
+            digraph.add_edges_from([*graph.undirected, *((b, a) for a, b in graph.undirected)])
+        self._unmeasured = set(digraph).difference(self.measured)
+        self._parents: dict[str, set[str]] = {node: set(causes) for node, causes in digraph.pred.items()}
+        self._children: dict[str, set[str]] = {node: set(effects) for node, effects in digraph.succ.items()}
 
     def separated(self, x: str, y: str, given: Iterable[str], without: Edge | None = None) -> bool:
         """d-separation, ignoring the edge ``without``. Unlike networkx's, it allows links that run both ways."""

@@ -1,30 +1,11 @@
-"""Graphs with open directions, unmeasured variables and hidden common causes, made fit to compute with."""
+"""Graphs with unmeasured variables and hidden common causes, made fit to compute with."""
 
 import itertools
 from collections.abc import Collection
-from dataclasses import replace
 
 import networkx as nx
 
-from ..graph import Edge, Graph, unordered
-
-
-def oriented(graph: Graph, outcome: str) -> Graph:
-    """Give every open link a direction, making no new collider if that can be (Dor and Tarsi, 1992)."""
-    left, edges = graph, list(graph.edges)
-    while left.undirected:
-        neighbours = {
-            node: [b if a == node else a for a, b in left.undirected if node in (a, b)] for node in left.nodes
-        }
-
-        def harm(node: str, left: Graph = left, neighbours: dict[str, list[str]] = neighbours) -> tuple[bool, bool]:
-            pairs = itertools.product(neighbours[node], (*neighbours[node], *left.parents(node)))
-            return any(a != b and not left.adjacent(a, b) for a, b in pairs), node != outcome
-
-        last = min((node for node in left.nodes if not left.children(node)), key=harm)
-        edges += [(other, last) for other in neighbours[last]]
-        left = left.among(set(left.nodes) - {last})
-    return replace(graph, edges=tuple(edges), undirected=())
+from .graph import Edge, Graph, unordered
 
 
 def with_hidden_nodes(graph: Graph) -> nx.DiGraph:
@@ -60,7 +41,7 @@ def district(pairs: Collection[Edge], node: str) -> set[str]:
     return nx.node_connected_component(links, node) if node in links else {node}
 
 
-def inputs(graph: Graph, last: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
+def markov_pillows(graph: Graph, last: Collection[str] = ()) -> dict[str, tuple[str, ...]]:
     """What each variable must be predicted from, in causal order, with ``last`` as late as they can come.
 
     These are its parents and, where causes are hidden, the earlier members of its district with their parents

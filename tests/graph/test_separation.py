@@ -8,9 +8,7 @@ import networkx as nx
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from core.falsification.structure import Structure
-from core.graph import CycleError, Graph
-from core.independence import Claim
+from core.graph import Claim, CycleError, Graph, MarkovStructure
 from tests.support import graph_of
 
 NAMES = "abcde"
@@ -49,12 +47,12 @@ def with_hidden_nodes(graph):
 
 
 def claims_to_test(graph):
-    return [claim for claim, obstacle in Structure(graph).claims.items() if not obstacle]
+    return [claim for claim, obstacle in MarkovStructure(graph).claims.items() if not obstacle]
 
 
 @given(graphs(("bidirected",)))
 def test_separation_agrees_with_networkx(graph):
-    structure, digraph = Structure(graph), with_hidden_nodes(graph)
+    structure, digraph = MarkovStructure(graph), with_hidden_nodes(graph)
     for x, y in PAIRS:
         for others in subsets(set(NAMES) - {x, y}):
             assert structure.separated(x, y, others) == nx.is_d_separator(digraph, x, y, others)
@@ -77,7 +75,7 @@ def test_a_pair_is_tested_exactly_when_measured_variables_separate_it(graph):
 @given(graphs(("undirected", "undirected", "bidirected")))
 def test_claims_hold_however_undirected_links_may_point(graph):
     readings = list(orientations(graph, graph.undirected))
-    if not Structure(graph).both_ways:
+    if not MarkovStructure(graph).both_ways:
         readings = [reading for reading in readings if colliders(reading) == colliders(graph)]
         ends = {name for pair in graph.bidirected for name in pair}
         readings = [r for r in readings if ends.isdisjoint(effect for _, effect in set(r.edges) - set(graph.edges))]
@@ -89,7 +87,9 @@ def test_claims_hold_however_undirected_links_may_point(graph):
 @given(graphs())
 def test_unoriented_edges_are_those_that_an_equivalent_graph_turns_round(graph):
     equivalent = [g for g in orientations(Graph(graph.nodes), graph.edges) if colliders(g) == colliders(graph)]
-    assert set(Structure(graph).unoriented) == {e for e in graph.edges if any(e not in g.edges for g in equivalent)}
+    assert set(MarkovStructure(graph).unoriented) == {
+        e for e in graph.edges if any(e not in g.edges for g in equivalent)
+    }
 
 
 def test_two_roots_make_one_claim():
@@ -97,6 +97,6 @@ def test_two_roots_make_one_claim():
 
 
 def test_an_edge_beside_a_hidden_cause_cannot_be_tested_or_oriented():
-    structure = Structure(Graph(edges=(("a", "b"),), bidirected=(("a", "b"),)))
+    structure = MarkovStructure(Graph(edges=(("a", "b"),), bidirected=(("a", "b"),)))
     assert "hidden common cause" in structure.edge_claims[Claim("b", "a")]
     assert structure.unoriented == (("a", "b"),)

@@ -5,14 +5,14 @@ from dataclasses import dataclass
 
 import networkx as nx
 
-from ..graph import Graph
-from .structure import district, latent_projection, upstream, with_hidden_nodes
+from .graph import Graph
+from .hidden_causes import district, latent_projection, upstream, with_hidden_nodes
 
 
 @dataclass(frozen=True)
 class Estimand:
     method: str
-    """As in `Effect.method`."""
+    """One of no_path, backdoor, frontdoor and instrument."""
     adjusted_for: tuple[str, ...] = ()
     through: tuple[str, ...] = ()
 

@@ -1,10 +1,11 @@
 """Markov equivalence: which arrows the independences fix, and how undirected links can point."""
 
 from collections.abc import Mapping, Set
+from dataclasses import replace
 
 import networkx as nx
 
-from ..graph import Edge, Graph
+from .graph import Edge, Graph
 
 
 def reversible_edges(parents: Mapping[str, Set[str]]) -> set[Edge]:
@@ -21,29 +22,27 @@ def reversible_edges(parents: Mapping[str, Set[str]]) -> set[Edge]:
     return {(cause, node) for node in place for cause in parents[node] - compelled[node]}
 
 
-def orient_without_colliders(graph: Graph) -> list[Edge] | None:
-    """Directions for the undirected links that make no cycle and no new collider, if there are any (Dor and Tarsi).
+def oriented(graph: Graph, last: str = "") -> tuple[Graph, bool]:
+    """The graph with a direction for every undirected link, and whether that took no new collider (Dor and Tarsi).
 
-    All such choices imply the same independences.
+    All choices that take none imply the same independences. Among equals, links point towards ``last``.
     """
-    left, chosen = set(graph.nodes), []
+    left, edges, equivalent = set(graph.nodes), list(graph.edges), True
     links = nx.Graph(graph.undirected)
     links.add_nodes_from(graph.nodes)
     confounded = {name for pair in graph.bidirected for name in pair}
 
-    def can_be_last(node: str) -> bool:
+    def makes_collider(node: str) -> bool:
         open_ends = left.intersection(links[node])
         beside = open_ends | left.intersection(graph.parents(node))
-        return (
-            left.isdisjoint(graph.children(node))
-            and not (open_ends and node in confounded)
-            and all(graph.adjacent(end, other) for end in open_ends for other in beside - {end})
+        return any(
+            node in confounded or not all(graph.adjacent(end, other) for other in beside - {end}) for end in open_ends
         )
 
-    while left:
-        last = next(filter(can_be_last, sorted(left, reverse=True)), None)
-        if last is None:
-            return None
-        left.remove(last)
-        chosen += [(end, last) for end in links[last] if end in left]
-    return chosen
+    while left and graph.undirected:
+        sinks = (node for node in left if left.isdisjoint(graph.children(node)))
+        harmful, _, sink = min((makes_collider(node), node != last, node) for node in sinks)
+        left.remove(sink)
+        edges += [(end, sink) for end in links[sink] if end in left]
+        equivalent &= not harmful
+    return replace(graph, edges=tuple(edges), undirected=()), equivalent
