@@ -9,11 +9,12 @@ import numpy as np
 from causalfusion._commands.model_flags import add_model_flags, console, open_chosen_model
 from core import direction
 from core.data import table_from_frame
-from core.direction import Calibration, Findings, Pair, Predictions, Variable
+from core.direction import Calibration, Findings, Pair, Predictions
 from core.direction.opinion import Opinion
-from core.direction.sample import complete_rows
+from core.direction.sample import usable_rows
 from core.direction.scores import scores_on
 from core.examples import SimulatedSystem, delivery, ecommerce
+from core.stats import Variable
 
 from .direction_systems import SYSTEMS
 from .systems import HELD_OUT
@@ -49,7 +50,7 @@ def _edges(systems: dict[str, SimulatedSystem]) -> Iterator[Pair]:
 
 
 def _found(pair: Pair) -> Findings:
-    return Findings(pair, scores_on(pair, complete_rows(pair), 0, regressors=False))
+    return Findings(pair, scores_on(pair, usable_rows(pair), 0, regressors=False))
 
 
 def _report(title: str, findings: Sequence[Findings], calibration: Calibration) -> None:

@@ -4,9 +4,10 @@ import numpy as np
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.direction import Calibration, DirectionFit, Judgement, Pair, Variable, fits, stability
+from core.direction import Calibration, DirectionFit, Judgement, Pair, fits, stability
 from core.jobs import Job, Lane, start_job
 from core.projects import Project
+from core.stats import Variable
 from core.wording import arrow, counted
 
 from ..common import charts, session, text
@@ -54,15 +55,15 @@ def _fit(fit: DirectionFit, colour: str) -> None:
 
 
 def _scattered(variable: Variable, seed: int) -> np.ndarray:
-    spread = 0.25 * bool(variable.levels)
+    spread = 0.25 * bool(variable.labels)
     return variable.values + np.random.default_rng(seed).uniform(-spread, spread, len(variable.values))
 
 
 def _axis(variable: Variable) -> dict[str, object]:
     title = f"{variable.name} ({variable.unit})" if variable.unit else variable.name
     axis: dict[str, object] = {"title": text.chart_text(title if len(title) < 30 else title[:28] + "…")}
-    if variable.levels:
-        labels = [text.chart_text(level[:16]) for level in variable.levels]
+    if variable.labels:
+        labels = [text.chart_text(level[:16]) for level in variable.labels]
         axis |= {"tickvals": list(range(len(labels))), "ticktext": labels}
     return axis
 

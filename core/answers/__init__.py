@@ -13,8 +13,8 @@ from .questions import (
     WhatIfQuestion,
 )
 from .results import Answer, Chart, Dose, EffectEstimate, Flow, MechanismFit, Sensitivity, Value
+from .scales import read_second
 from .unusual import most_unusual
-from .variables import read_second
 from .words import number
 
 __all__ = [

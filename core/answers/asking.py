@@ -9,8 +9,8 @@ from ..data import Table
 from ..errors import InputError
 from ..falsification import Falsifier, Verdict
 from ..graph import Graph, Rules, oriented
-from ..independence import one_blas_thread
 from ..progress import Watcher
+from ..stats import one_blas_thread
 from ..wording import arrow, listed
 from .change import change
 from .context import QueryContext

@@ -7,15 +7,15 @@ import numpy as np
 from ..data import Kind, Table
 from ..errors import InputError
 from ..graph import markov_pillows
+from ..stats import thinned
 from ..wording import counted, listed
 from .context import QueryContext, hidden_cause_notes
 from .noise_sample import NoiseSample, cycled
 from .questions import ChangeQuestion, Rows
-from .regression import spaced
 from .results import Answer, Chart, Value
+from .scales import Cells, Outcome, Scale, outcome_of, scale_of
 from .shapley import Z95, Walks, adding_up, average, ranked, samples_for, variance_over_draws
 from .structural_model import StructuralModel, fit_structural_model
-from .variables import Cells, Outcome, Variable, outcome_of, variable_of
 
 _FEWEST_ROWS = 3
 _POOR_OVERLAP = 0.5
@@ -40,7 +40,7 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
 
     context.watcher.status("Sharing out the change", 0.4)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
-    picks = [cycled(rows[spaced(len(rows), samples // 3)], samples, random) for rows in usable]
+    picks = [cycled(thinned(rows, samples // 3), samples, random) for rows in usable]
     before, after = (NoiseSample(system, sides[period], picks[period], random, period) for period in (0, 1))
     walks = Walks(system, outcome, samples, random, context.watcher)
     steps = walks.steps(before.noises(), after.noises())
@@ -81,7 +81,7 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
 
 def _sides(
     context: QueryContext, asked: ChangeQuestion, names: tuple[str, ...]
-) -> tuple[dict[str, Variable], list[Cells], list[str]]:
+) -> tuple[dict[str, Scale], list[Cells], list[str]]:
     variables, cells = context.columns(names)
     if asked.before and asked.after:
         (first, before), (second, after) = (_chosen(context.table, rows) for rows in (asked.before, asked.after))
@@ -105,7 +105,7 @@ def _sides(
 
 def _chosen(table: Table, rows: Rows) -> tuple[np.ndarray, str]:
     """Which rows these are, and a name for them."""
-    variable = variable_of(table, rows.column) if rows.column else Variable("rows", Kind.COUNT)
+    variable = scale_of(table, rows.column) if rows.column else Scale("rows", Kind.COUNT)
     values = variable.cells(table) if rows.column else np.arange(1.0, table.rows + 1)
     if rows.levels:
         named = " or ".join(rows.levels) if len(rows.levels) < 4 else listed(rows.levels, 3)
@@ -129,7 +129,7 @@ def _sampling(steps: np.ndarray, picks: np.ndarray, sample: NoiseSample) -> np.n
     return between / len(counts) / np.array(list(sample.known.values())) + within / len(picks) / 2
 
 
-def _overlap(system: StructuralModel, sides: list[Cells], variables: dict[str, Variable]) -> list[str]:
+def _overlap(system: StructuralModel, sides: list[Cells], variables: dict[str, Scale]) -> list[str]:
     apart = []
     for name in sorted({cause for causes in system.inputs.values() for cause in causes}):
         before, after = (side[name][np.isfinite(side[name])] for side in sides)

@@ -10,9 +10,9 @@ from ..data import Table
 from ..errors import InputError
 from ..graph import Graph, latent_projection, upstream
 from ..progress import Watcher
+from ..stats.regression.fitting import Fitter
 from ..wording import did_you_mean, listed
-from .regression import Fitter
-from .variables import Cells, Outcome, Variable, outcome_of, variable_of
+from .scales import Cells, Outcome, Scale, outcome_of, scale_of
 
 
 @dataclass(frozen=True)
@@ -32,15 +32,15 @@ class QueryContext:
     def fitter(self) -> Fitter:
         return Fitter(self.random, self.watcher.checkpoint)
 
-    def variable(self, name: str) -> Variable:
+    def variable(self, name: str) -> Scale:
         if name in self.graph.latent:
             raise InputError(f"{name} is not measured, so the data say nothing about it. Choose a column of the table.")
         if name not in self.graph.nodes:
             self.table.column(name)
             raise InputError(f"{name} is not in the graph. {did_you_mean(name, self.graph.nodes)}")
-        return variable_of(self.table, name)
+        return scale_of(self.table, name)
 
-    def varying(self, name: str) -> Variable:
+    def varying(self, name: str) -> Scale:
         variable, values = self.variable(name), self.table.values(name)
         if not np.fmax.reduce(values) > np.fmin.reduce(values):
             raise InputError(f"{name} never changes in {self.table.name}, so it teaches nothing. Choose another.")
@@ -52,7 +52,7 @@ class QueryContext:
     def leading_to(self, *names: str) -> Graph:
         return upstream(latent_projection(self.graph), names)
 
-    def columns(self, names: Iterable[str]) -> tuple[dict[str, Variable], Cells]:
+    def columns(self, names: Iterable[str]) -> tuple[dict[str, Scale], Cells]:
         variables = {name: self.variable(name) for name in names}
         return variables, {name: variable.cells(self.table) for name, variable in variables.items()}
 
@@ -62,7 +62,7 @@ class QueryContext:
         return self.second
 
 
-def row_of(table: Table, row: int, variables: dict[str, Variable]) -> Cells:
+def row_of(table: Table, row: int, variables: dict[str, Scale]) -> Cells:
     if not 1 <= row <= table.rows:
         raise InputError(f"{table.name} has no row {row:,}. Choose one from 1 to {table.rows:,}.")
     return {name: variable.cells(table)[row - 1 : row] for name, variable in variables.items()}

@@ -5,15 +5,15 @@ from dataclasses import replace
 import numpy as np
 
 from ..graph import markov_pillows
+from ..stats import thinned
 from .context import QueryContext, hidden_cause_notes
 from .mechanisms import CategoricalMechanism
 from .noise_sample import even
 from .questions import DriversQuestion
-from .regression import spaced
 from .results import Answer, Chart, Value
+from .scales import Cells, Outcome
 from .shapley import Walks, ranked, samples_for, variance_over_draws
-from .structural_model import complete_rows, fit_structural_model
-from .variables import Cells, Outcome
+from .structural_model import fit_structural_model, rows_to_fit
 
 _MOST_ROWS = 50_000
 _STEADY = 0.6  # the correlation between a variable's own movement and its effect, for that effect to have a sign
@@ -27,8 +27,8 @@ def drivers(context: QueryContext, asked: DriversQuestion) -> Answer:
     pools = {}
     for name, causes in system.inputs.items():
         if not isinstance(system.mechanisms[name], CategoricalMechanism):  # whose noise is uniform
-            rows = complete_rows(cells, (name, *causes), variables)
-            rows = rows[spaced(len(rows), _MOST_ROWS)]
+            rows = rows_to_fit(cells, (name, *causes), variables)
+            rows = thinned(rows, _MOST_ROWS)
             pools[name] = np.sort(system.noise(name, {n: cells[n][rows] for n in (name, *causes)}, np.zeros(len(rows))))
 
     def noises(places: Cells, pools: Cells) -> Cells:

@@ -12,7 +12,7 @@ from .context import QueryContext
 from .estimators import Inestimable, Response, adjusted, front_door, two_stage_least_squares
 from .questions import EffectQuestion
 from .results import Answer, Chart, Dose, EffectEstimate, Sensitivity, Value
-from .variables import Outcome, Variable
+from .scales import Outcome, Scale
 
 _DOSES = 21
 _FEW_ROWS = 15
@@ -22,7 +22,7 @@ _FEW_ROWS = 15
 class Contrast:
     """What is compared: two values of the cause, or, without them, each row's own value with one a little higher."""
 
-    cause: Variable
+    cause: Scale
     outcome: Outcome
     ends: tuple[float, float] | None
     units: float = 1.0

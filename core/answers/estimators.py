@@ -7,17 +7,18 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ..graph import Estimand
+from ..stats import Variable, serial_correlation, thinned
+from ..stats.regression.fitting import DRAWS, Regression, standard_draws
+from ..stats.regression.solving import solve
+from ..stats.regression.terms import TermBuilder
 from ..wording import listed
 from .context import QueryContext
 from .mechanisms import CategoricalMechanism
 from .noise_sample import NoiseSample, cycled
-from .regression import DRAWS, Regression, spaced, standard_draws
 from .results import MechanismFit, Value
+from .scales import Outcome, Scale
 from .shapley import around
-from .solving import solve
-from .structural_model import complete_rows
-from .terms import Basis
-from .variables import Outcome, Variable
+from .structural_model import rows_to_fit
 from .what_if import open_to_change
 
 _MOST_FITTED, _MOST_AVERAGED, _MOST_SIMULATED = 200_000, 20_000, 3_000
@@ -59,15 +60,15 @@ def _columns(
     context: QueryContext, names: tuple[str, ...], outcome: Outcome
 ) -> tuple[list[np.ndarray], list[bool], np.ndarray]:
     variables, cells = context.columns((*names, outcome.name))
-    rows = complete_rows(cells, list(cells), variables)
-    rows = rows[spaced(len(rows), _MOST_FITTED)]
+    rows = rows_to_fit(cells, list(cells), variables)
+    rows = thinned(rows, _MOST_FITTED)
     if np.ptp(cells[names[0]][rows]) == 0:
         raise Inestimable(f"{names[0]} never changes in the rows that have {listed(cells)} filled in")
     levelled = [bool(variables[name].levels) for name in names]
     return [cells[name][rows] for name in names], levelled, outcome.of(cells[outcome.name][rows])
 
 
-def adjusted(context: QueryContext, cause: Variable, outcome: Outcome, given: tuple[str, ...]) -> Response:
+def adjusted(context: QueryContext, cause: Scale, outcome: Outcome, given: tuple[str, ...]) -> Response:
     """Regress the outcome on the cause and the adjustment set, then average over that set (the g-formula)."""
     columns, levelled, y = _columns(context, (cause.name, *given), outcome)
     x, notes, also = columns[0], [], []
@@ -79,9 +80,9 @@ def adjusted(context: QueryContext, cause: Variable, outcome: Outcome, given: tu
         also = [tuple((place + 1, shape, at) for place, shape, at in term) for term in assignment.terms]
         notes += _overlap(assignment, columns[1:], cause.name, given, two or target is x)
     fit = context.fitter.fit(columns, levelled, y, binary=bool(outcome.level), eager=True, also=also)
-    if len(y) > 50 and np.corrcoef(fit.errors[1:], fit.errors[:-1] + 1e-300)[0, 1] > 0.3 and not fit.exact:
+    if not fit.exact and serial_correlation(Variable("errors", fit.errors)) > 0:
         notes.append("Neighbouring rows resemble each other, as in a time series, so the interval may be too narrow.")
-    rows = spaced(len(y), _MOST_AVERAGED)
+    rows = thinned(np.arange(len(y)), _MOST_AVERAGED)
     others = [column[rows] for column in columns[1:]]
     return Response(
         x[rows],
@@ -104,14 +105,14 @@ def _overlap(fit: Regression, columns: list[np.ndarray], cause: str, given: tupl
 
 
 def two_stage_least_squares(
-    context: QueryContext, cause: Variable, outcome: Outcome, estimand: Estimand | None = None
+    context: QueryContext, cause: Scale, outcome: Outcome, estimand: Estimand | None = None
 ) -> Response:
     """The plain slope; or, given a route with an instrument, the slope by two-stage least squares."""
     others = (*estimand.through, *estimand.adjusted_for) if estimand else ()
     if len(cause.levels) > 2:
         raise Inestimable(f"one instrument cannot tell apart the {len(cause.levels)} levels of {cause.name}")
     columns, levelled, y = _columns(context, (cause.name, *others), outcome)
-    x, basis, notes = columns[0], Basis(columns, levelled), []
+    x, basis, notes = columns[0], TermBuilder(columns, levelled), []
     controls = [term for place in range(2, len(columns)) for term in basis.main(place)]
 
     def left_by(terms: list, values: np.ndarray) -> np.ndarray:
@@ -130,13 +131,13 @@ def two_stage_least_squares(
         )
     slope, freedom = lever @ y_left / (lever @ x_left), len(y) - len(controls) - 2
     error = np.linalg.norm(lever * (y_left - slope * x_left)) / (lever @ x_left) * len(y) / freedom
-    slopes, rows = slope + error * standard_draws(1, context.random), spaced(len(y), _MOST_AVERAGED)
+    slopes, rows = slope + error * standard_draws(1, context.random), thinned(np.arange(len(y)), _MOST_AVERAGED)
     return Response(
         x[rows], lambda at: y[rows, None] + (at - x[rows])[:, None] * slopes, len(y), freedom, True, notes=tuple(notes)
     )
 
 
-def front_door(context: QueryContext, cause: Variable, outcome: Outcome, estimand: Estimand) -> Response:
+def front_door(context: QueryContext, cause: Scale, outcome: Outcome, estimand: Estimand) -> Response:
     """Follow the change down the graph, while the cause's observed value stands in for what is hidden."""
     system, _, cells = open_to_change(context, context.leading_to(outcome.name), [cause.name])
     rows = np.flatnonzero(np.isfinite(cells[cause.name]))

@@ -4,8 +4,8 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from .regression import Fitter, Regression
-from .terms import Columns
+from ..stats.regression.fitting import Fitter, Regression
+from ..stats.regression.terms import Columns
 
 
 @dataclass(frozen=True, eq=False)

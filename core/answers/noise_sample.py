@@ -5,8 +5,8 @@ import numpy as np
 from ..errors import InputError
 from ..wording import listed
 from .mechanisms import CategoricalMechanism
+from .scales import Cells
 from .structural_model import StructuralModel
-from .variables import Cells
 
 
 def even(size: int, random: np.random.Generator) -> np.ndarray:

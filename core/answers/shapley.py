@@ -9,10 +9,10 @@ from collections.abc import Callable
 import numpy as np
 
 from ..progress import Watcher
-from .regression import DRAWS
+from ..stats.regression.fitting import DRAWS
 from .results import Value
+from .scales import Cells, Outcome
 from .structural_model import StructuralModel
-from .variables import Cells, Outcome
 
 Z95 = 1.96
 _EVALUATIONS = 8_000_000

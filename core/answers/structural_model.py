@@ -10,6 +10,7 @@ from dataclasses import dataclass, field
 import numpy as np
 
 from ..errors import InputError
+from ..stats import complete_rows, thinned
 from ..wording import counted, listed
 from .context import QueryContext
 from .mechanisms import (
@@ -20,9 +21,8 @@ from .mechanisms import (
     fit_categorical,
     fit_continuous,
 )
-from .regression import spaced
 from .results import MechanismFit
-from .variables import Cells, Variable
+from .scales import Cells, Scale
 
 FEWEST_ROWS = 10
 _MOST_ROWS = 50_000
@@ -33,9 +33,9 @@ Setter = Callable[[np.ndarray], np.ndarray]
 """From the values that a variable would have taken to those that it is given."""
 
 
-def complete_rows(cells: Cells, names: Collection[str], variables: Mapping[str, Variable]) -> np.ndarray:
+def rows_to_fit(cells: Cells, names: Collection[str], variables: Mapping[str, Scale]) -> np.ndarray:
     """The rows with all of these filled in. Refused if they are too few to fit on."""
-    rows = np.flatnonzero(np.all([np.isfinite(cells[name]) for name in names], axis=0))
+    rows = complete_rows(cells[name] for name in names)
     needed = FEWEST_ROWS + sum(max(1, len(variables[name].levels) - 1) for name in names) - 2
     if len(rows) < needed:
         raise InputError(
@@ -91,7 +91,7 @@ class StructuralModel:
 def fit_structural_model(
     context: QueryContext,
     inputs: dict[str, tuple[str, ...]],
-    variables: Mapping[str, Variable],
+    variables: Mapping[str, Scale],
     cells: Cells,
     periods: np.ndarray | None = None,
     moved: Collection[str] = (),
@@ -104,13 +104,13 @@ def fit_structural_model(
     changed, reached = set(), set(moved)
     for done, (name, causes) in enumerate(inputs.items()):
         context.watcher.status(f"Fitting {name}", 0.4 * done / len(inputs))
-        rows = complete_rows(cells, (name, *causes), variables)
+        rows = rows_to_fit(cells, (name, *causes), variables)
         if not causes:
             mechanisms[name] = RootMechanism()
             continue
         # The smaller period must not be crowded out.
         parts = [rows] if periods is None else [rows[periods[rows] == period] for period in (0, 1)]
-        rows = np.concatenate([part[spaced(len(part), _MOST_ROWS // len(parts))] for part in parts])
+        rows = np.concatenate([thinned(part, _MOST_ROWS // len(parts)) for part in parts])
         fit: Callable[..., ContinuousMechanism | CategoricalMechanism] = (
             fit_categorical if variables[name].levels else fit_continuous
         )

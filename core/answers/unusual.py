@@ -12,9 +12,9 @@ from .context import QueryContext, hidden_cause_notes, row_of
 from .noise_sample import NoiseSample, cycled, filled
 from .questions import UnusualQuestion
 from .results import Answer, Chart, Value
+from .scales import Outcome, outcome_of, scale_of
 from .shapley import Walks, adding_up, average, ranked, samples_for, variance_over_draws
 from .structural_model import fit_structural_model
-from .variables import Outcome, outcome_of, variable_of
 
 _ORDINARY = 0.1  # a row is not unusual if this share of the rows lie as far out
 
@@ -88,7 +88,7 @@ def _headline(outcome: Outcome, written: str, value: float, mean: float, values:
 
 def most_unusual(table: Table, name: str, count: int = 10) -> list[int]:
     """The rows, from 1, whose value is rarest or lies farthest from the middle."""
-    variable = variable_of(table, name)
+    variable = scale_of(table, name)
     values = variable.cells(table)
     rows = np.flatnonzero(np.isfinite(values))
     if not len(rows):

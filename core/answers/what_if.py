@@ -8,16 +8,16 @@ import numpy as np
 from ..data import Kind
 from ..errors import InputError
 from ..graph import Graph, confounded_children, district, latent_projection, markov_pillows
+from ..stats import thinned
 from ..wording import listed
 from .context import QueryContext, row_of
 from .mechanisms import CategoricalMechanism, ContinuousMechanism
 from .noise_sample import NoiseSample, cycled, filled
 from .questions import Intervention, WhatIfQuestion
-from .regression import spaced
 from .results import Answer, Chart, Flow, Value
+from .scales import Cells, Outcome, Scale, outcome_of
 from .shapley import around, variance_over_draws
 from .structural_model import Setter, StructuralModel, fit_structural_model
-from .variables import Cells, Outcome, Variable, outcome_of
 from .words import number
 
 _SAMPLES, _REPEATED = 40_000, 2_000
@@ -28,7 +28,7 @@ _MUCH_LESS_SURE = 5
 
 def open_to_change(
     context: QueryContext, graph: Graph, moved: Collection[str]
-) -> tuple[StructuralModel, dict[str, Variable], Cells]:
+) -> tuple[StructuralModel, dict[str, Scale], Cells]:
     """A system in which ``moved`` can be set. None of them may have `confounded_children`."""
     variables, cells = context.columns(graph.nodes)
     system = fit_structural_model(context, markov_pillows(graph, last=moved), variables, cells, moved=moved)
@@ -63,7 +63,7 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
     )
     used = min(rows, _SAMPLES)
     size = _SAMPLES // used * used if by_chance else used
-    sample = NoiseSample(system, base, cycled(spaced(rows, used), size, random), random)
+    sample = NoiseSample(system, base, cycled(thinned(np.arange(rows), used), size, random), random)
 
     def both_worlds(draw: int, first: int | None = None) -> tuple[Cells, Cells]:
         noises = sample.noises(draw, first)
@@ -110,7 +110,7 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
 
 
 def _subjects(
-    context: QueryContext, system: StructuralModel, variables: dict[str, Variable], cells: Cells, row: int | None
+    context: QueryContext, system: StructuralModel, variables: dict[str, Scale], cells: Cells, row: int | None
 ) -> tuple[StructuralModel, Cells, list[str]]:
     if row is None:
         return system, cells, []
@@ -123,17 +123,17 @@ def _subjects(
     return replace(system, mechanisms=mechanisms), base, [*gaps, assumed]
 
 
-def _setter(variable: Variable, change: Intervention) -> Setter:
+def _setter(variable: Scale, change: Intervention) -> Setter:
     if change.how == "set":
         code = variable.code(change.value)
         return lambda values: np.full(values.shape, code)
     if variable.levels or (variable.kind is Kind.DATE and change.how == "percent"):
         raise InputError(f"{variable.name} cannot be shifted in that way. Set it to a value instead.")
-    amount = Variable(variable.name, Kind.CONTINUOUS).code(change.value)
+    amount = Scale(variable.name, Kind.CONTINUOUS).code(change.value)
     return lambda values: values + amount if change.how == "shift" else values * (1 + amount / 100)
 
 
-def _worded(variable: Variable, change: Intervention) -> str:
+def _worded(variable: Scale, change: Intervention) -> str:
     if change.how == "set":
         return f"{variable.name} were {variable.written(variable.code(change.value), 6)}"
     amount = float(change.value)
@@ -141,7 +141,7 @@ def _worded(variable: Variable, change: Intervention) -> str:
     return f"{variable.name} were {number(abs(amount), digits=6)}{unit} {'lower' if amount < 0 else 'higher'}"
 
 
-def _reading(variable: Variable, before: np.ndarray, after: np.ndarray) -> Outcome:
+def _reading(variable: Scale, before: np.ndarray, after: np.ndarray) -> Outcome:
     """A variable with levels is followed through the level that gains most."""
     if not variable.levels:
         return Outcome(variable)
@@ -149,7 +149,7 @@ def _reading(variable: Variable, before: np.ndarray, after: np.ndarray) -> Outco
     return outcome_of(variable, variable.levels[int((becomes - was).argmax())])
 
 
-def _outside(names: list[str], variables: dict[str, Variable], cells: Cells, after: Cells) -> Iterator[str]:
+def _outside(names: list[str], variables: dict[str, Scale], cells: Cells, after: Cells) -> Iterator[str]:
     for name in names:
         low, high, written = np.nanmin(cells[name]), np.nanmax(cells[name]), variables[name].written
         slack = 1e-6 * (high - low)

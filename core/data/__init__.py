@@ -2,7 +2,6 @@
 
 from .files.encoding import to_utf8, unfenced
 from .files.opening import TABLE_SUFFIXES
-from .identities import Identity, find_identities
 from .kind import Kind
 from .knowledge.documents import KNOWLEDGE_SUFFIXES
 from .knowledge.excerpts import Excerpt, Knowledge, read_knowledge
@@ -26,7 +25,6 @@ __all__ = [
     "ColumnChanges",
     "Distribution",
     "Excerpt",
-    "Identity",
     "Kind",
     "Knowledge",
     "Preview",
@@ -39,7 +37,6 @@ __all__ = [
     "column_changes",
     "decode_cells",
     "encode_cells",
-    "find_identities",
     "preview_table",
     "profile_table",
     "read_knowledge",

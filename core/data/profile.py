@@ -6,14 +6,14 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
+from ..stats import Formula, find_formulas, serial_correlation, standardised, thinned
 from ..wording import counted, listed
-from .columns.duplicates import standardised
 from .columns.names import names_a_time
-from .identities import Identity, find_identities
 from .kind import NUMERIC, Kind
 from .table import MAX_VARIABLES, Table
 
 _SAMPLE, _BARS, _FEW_ROWS = 5000, 24, 100
+_ARITHMETIC = "That is arithmetic: the data cannot tell cause from effect in it."
 
 
 @dataclass(frozen=True)
@@ -45,31 +45,25 @@ class Profile:
     dependence: np.ndarray
     """Between the variables, from 0 (none seen) to 1. It also sees curves and categories."""
     complete_rows: int
-    identities: tuple[Identity, ...]
+    formulas: tuple[Formula, ...]
     warnings: tuple[Caution, ...]
 
 
 def profile_table(table: Table, variables: Sequence[str] | None = None) -> Profile:
-    """Dependence and identities are among ``variables`` (by default the usable columns), on a sample of rows."""
+    """Dependence and formulas are among ``variables`` (by default the usable columns), on a sample of rows."""
     names = tuple(table.usable if variables is None else variables)[:MAX_VARIABLES]
-    picked = np.sort(np.random.default_rng(0).choice(table.rows, min(table.rows, _SAMPLE), replace=False))
-    sample = replace(table, frame=table.frame.iloc[picked])
+    sample = replace(table, frame=table.frame.iloc[thinned(np.arange(table.rows), _SAMPLE)])
     numeric = [name for name in names if table.column(name).kind in NUMERIC]
-    identities = find_identities(numeric, sample.frame[numeric].to_numpy(float))
+    formulas = find_formulas([sample.variable(name) for name in numeric])
     complete = int(table.select(names).frame.notna().all(axis=1).sum())
     warnings = (
         *_set_aside(table, names),
-        *(
-            Caution(
-                "identity", i.columns, f"{i.formula}. That is arithmetic: the data cannot tell cause from effect in it."
-            )
-            for i in identities
-        ),
+        *(Caution("identity", formula.names, f"{formula.text}. {_ARITHMETIC}") for formula in formulas),
         *_size_warnings(table, names, complete, variables is None),
         *_time_order(table, numeric),
     )
     distributions = tuple(_distribution(table, name) for name in table.names)
-    return Profile(distributions, names, _dependence(sample, names), complete, identities, warnings)
+    return Profile(distributions, names, _dependence(sample, names), complete, formulas, warnings)
 
 
 def _distribution(table: Table, name: str) -> Distribution:
@@ -154,11 +148,7 @@ def _time_order(table: Table, numeric: Sequence[str]) -> Iterator[Caution]:
     clocks = [
         n for n, t in times.items() if (t.is_monotonic_increasing or t.is_monotonic_decreasing) and t.nunique() > 2
     ]
-    drifting = []
-    for name in numeric:
-        ranks = np.nan_to_num(standardised(table.frame[name].iloc[:_SAMPLE].rank().to_numpy()))
-        if name not in clocks and (ranks[1:] * ranks[:-1]).mean() > max(0.3, 4 / len(ranks) ** 0.5):
-            drifting.append(name)
+    drifting = [name for name in numeric if name not in clocks and serial_correlation(table.variable(name)) > 0]
     if clocks or drifting:
         text = f"The rows are in time order, by {clocks[0]}." if clocks else "The rows seem sorted, or in time order."
         text += f" Neighbouring rows are alike in {listed(drifting, 5)}." if drifting else ""

@@ -9,6 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
+from ..stats import Variable
 from ..wording import did_you_mean
 from .kind import Kind
 from .options import Reading
@@ -75,6 +76,12 @@ class Table:
             codes = cells.astype("category").cat.codes.to_numpy(float)
             return np.where(codes < 0, np.nan, codes)
         return cells.to_numpy(float, na_value=np.nan)
+
+    def variable(self, name: str) -> Variable:
+        column = self.column(name)
+        nominal = column.kind in (Kind.CATEGORICAL, Kind.BINARY, Kind.TEXT)
+        unit = "days since the first" if column.kind is Kind.DATE else column.unit
+        return Variable(name, self.values(name), nominal, column.levels, unit)
 
     def select(self, names: Iterable[str]) -> "Table":
         """The table of these columns alone."""

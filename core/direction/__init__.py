@@ -20,7 +20,7 @@ from .judgement import (
 from .labelled import LabelledPair, read_index, read_uploads, simulated_pairs
 from .metrics import METRICS, Bin, Predictions, mcnemar
 from .opinion import mean_nothing
-from .pair import Pair, Variable, pair_of
+from .pair import Pair, pair_of
 from .pool import ReliabilityWeights
 from .recall import at_hand
 from .scores import MODEL, SOURCES, data_scores
@@ -55,7 +55,6 @@ __all__ = [
     "ScoreSet",
     "ScoredPair",
     "SourceVote",
-    "Variable",
     "at_hand",
     "calibration_for",
     "consult",

@@ -6,8 +6,7 @@ from functools import lru_cache
 import numpy as np
 from scipy.special import digamma, gammaincc
 
-from .regression import kernel_features
-from .sample import ranks
+from ..stats import kernel_features, ranks
 
 HSIC_WIDTH = 0.2
 """Of the Gaussian kernel, on ranks scaled to run from 0 to 1."""

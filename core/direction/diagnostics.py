@@ -5,13 +5,13 @@ from dataclasses import dataclass
 import numpy as np
 from scipy.special import expit
 
-from ..independence import one_blas_thread
 from ..progress import Watcher
+from ..stats import Variable, halves, one_blas_thread
+from ..stats.regression.smoother import Smoother
 from .dependence import hsic
 from .evaluation import evaluate
-from .pair import Pair, Variable
-from .regression import Smoother
-from .sample import FEWEST_ROWS, MOST_ROWS, Side, chosen_rows, complete_rows, sides
+from .pair import Pair
+from .sample import FEWEST_ROWS, MOST_ROWS, Side, chosen_rows, sides, usable_rows
 from .score_fusion import ScoreFusion
 from .scores import scores_on
 from .scoreset import ScoreSet, score_row
@@ -41,7 +41,7 @@ def fits(pair: Pair, seed: int = 0) -> tuple[DirectionFit, DirectionFit] | None:
     if len(rows) < FEWEST_ROWS:
         return None
     x, y = sides(pair, rows, seed)
-    if min(x.distinct, y.distinct) < 2:
+    if min(x.exact.levels, y.exact.levels) < 2:
         return None
     shown = np.random.default_rng(seed).permutation(len(rows))[:_SHOWN_ROWS]
     with one_blas_thread():
@@ -51,7 +51,7 @@ def fits(pair: Pair, seed: int = 0) -> tuple[DirectionFit, DirectionFit] | None:
 def _fit(pair: Pair, cause: Side, effect: Side, rows: np.ndarray, shown: np.ndarray) -> DirectionFit:
     shown = shown[np.argsort(pair.x.values[rows][shown], kind="stable")]
     points = pair.x.taken(rows[shown]), pair.y.taken(rows[shown])
-    if effect.nominal and effect.distinct > 2:
+    if effect.exact.unordered:
         return DirectionFit(*points)
     smoother, target = Smoother(cause.values), pair.y.values[rows]
     mean = smoother.fit(target - target.mean()).fitted + target.mean()
@@ -66,20 +66,15 @@ def _fit(pair: Pair, cause: Side, effect: Side, rows: np.ndarray, shown: np.ndar
 
 
 def stability(pair: Pair, known: ScoreSet, seed: int = 0, watcher: Watcher | None = None) -> np.ndarray:
-    """The data's probability of X → Y on random halves of the rows; empty if a half is too few.
-
-    Halves vary about as much as bootstrap samples do, and hold no repeated row to flatter a held-out fit.
-    """
-    watcher, rows, random = watcher or Watcher(), complete_rows(pair), np.random.default_rng(seed)
-    size = min(len(rows) // 2, MOST_ROWS)
-    if size < FEWEST_ROWS:
+    """The data's probability of X → Y on random halves of the rows; empty if a half is too few."""
+    watcher, rows, scores = watcher or Watcher(), usable_rows(pair), []
+    if len(rows) < 2 * FEWEST_ROWS:
         return np.array([])
-    halves = []
-    for number in range(_HALVES):
+    for number, half in enumerate(halves(rows, _HALVES, MOST_ROWS, seed)):
         watcher.checkpoint()
         watcher.status("Scoring random halves of the rows", number / _HALVES)
-        halves.append(score_row(scores_on(pair, random.choice(rows, size, replace=False), seed, False).values))
+        scores.append(score_row(scores_on(pair, half, seed, False).values))
     return expit(
-        ScoreFusion(known.evidence, with_model=False).log_odds(np.array(halves))
+        ScoreFusion(known.evidence, with_model=False).log_odds(np.array(scores))
         / evaluate(known, FUSED_DATA).temperature
     )

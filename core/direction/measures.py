@@ -5,9 +5,10 @@ from dataclasses import astuple, dataclass
 import numpy as np
 from scipy.special import ndtri
 
+from ..stats import ranks, standardised
+from ..stats.regression.smoother import Smoother
 from .dependence import Hsic, distance_correlation, entropy, hsic
-from .regression import Smoother
-from .sample import Side, ranks, standardised
+from .sample import Side
 
 _TINY = 1e-6
 
@@ -73,7 +74,13 @@ def measure(cause: Side, effect: Side) -> Measures:
         *(additive_entropy, scaled_entropy, own, error, np.log(curve.parameters), scaled.log_spread.std()),
         *(_excess(after_line), _excess(hsic(u, unbent)), entropy(unbent), _log(np.mean(unbent**2))),
         *(_excess(hsic(u, np.abs(curve.residuals - np.median(curve.residuals)))), abs(scores_u @ scores_v) / rows),
-        *(np.log(rows), np.log(cause.distinct / rows), 1 / cause.distinct, cause.commonest, cause.nominal),
+        *(
+            np.log(rows),
+            np.log(cause.exact.levels / rows),
+            1 / cause.exact.levels,
+            cause.exact.commonest / rows,
+            cause.exact.nominal,
+        ),
         *(np.log1p(abs(skew)) for skew, _ in shapes),
         *(np.log(kurtosis + _TINY) for _, kurtosis in shapes),
         np.arcsinh(shapes[0][0] * shapes[1][0] * np.sign(u @ v)),

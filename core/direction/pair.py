@@ -1,28 +1,13 @@
 """Two columns whose causal direction is in question."""
 
-from dataclasses import dataclass, replace
-
-import numpy as np
+from dataclasses import dataclass
 
 from ..data import Kind, Knowledge, Table
 from ..errors import InputError
+from ..stats import Variable
 
 _LONGEST_DESCRIPTION = 300
 _KNOWLEDGE_CHARACTERS = 900
-
-
-@dataclass(frozen=True, eq=False)
-class Variable:
-    name: str
-    values: np.ndarray
-    """Floats, with NaN for a missing cell. Levels are 0, 1, 2, ..."""
-    levels: tuple[str, ...] = ()
-    nominal: bool = False
-    """The levels have no order."""
-    unit: str = ""
-
-    def taken(self, rows: np.ndarray) -> "Variable":
-        return replace(self, values=self.values[rows])
 
 
 @dataclass(frozen=True, eq=False)
@@ -55,8 +40,6 @@ def pair_of(table: Table, x: str, y: str, context: str = "", knowledge: Knowledg
 
 
 def _variable(table: Table, name: str) -> Variable:
-    column = table.column(name)
-    if column.kind is Kind.TEXT:
+    if table.column(name).kind is Kind.TEXT:
         raise InputError(f"'{name}' in {table.name} is free text. Choose a column of numbers, dates or categories.")
-    unit = "days since the first" if column.kind is Kind.DATE else column.unit
-    return Variable(name, table.values(name), column.levels, column.kind in (Kind.CATEGORICAL, Kind.BINARY), unit)
+    return table.variable(name)

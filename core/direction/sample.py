@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .pair import Pair, Variable
+from ..stats import Variable, complete_rows, ranks, standardised, thinned
+from .pair import Pair
 
 MOST_ROWS = 5000
 FEWEST_ROWS = 30
@@ -19,38 +20,20 @@ _FARTHEST = 6.0
 class Side:
     values: np.ndarray
     """Standardised. Rounded values are spread over the interval that they stand for."""
-    exact: np.ndarray
+    exact: Variable
     """Standardised only."""
-    distinct: int
-    commonest: float
-    """The share of the rows that hold the commonest value."""
-    nominal: bool
 
     @property
     def discrete(self) -> bool:
-        return self.nominal or self.distinct < _FEWEST_NUMBERS
+        return self.exact.nominal or self.exact.levels < _FEWEST_NUMBERS
 
 
-def standardised(values: np.ndarray) -> np.ndarray:
-    centred = values - values.mean()
-    return centred / (centred.std() or 1.0)
+def usable_rows(pair: Pair) -> np.ndarray:
+    return complete_rows((pair.x.values, pair.y.values))
 
 
-def ranks(values: np.ndarray) -> np.ndarray:
-    """0, 1, 2, ... from the smallest value up."""
-    places = np.empty(len(values), int)
-    places[np.argsort(values)] = np.arange(len(values))
-    return places
-
-
-def complete_rows(pair: Pair) -> np.ndarray:
-    return np.flatnonzero(np.isfinite(pair.x.values) & np.isfinite(pair.y.values))
-
-
-def chosen_rows(pair: Pair, seed: int, most: int = MOST_ROWS) -> np.ndarray:
-    """The complete rows, or a random sample of them."""
-    rows = complete_rows(pair)
-    return rows if len(rows) <= most else np.sort(np.random.default_rng(seed).choice(rows, most, replace=False))
+def chosen_rows(pair: Pair, seed: int) -> np.ndarray:
+    return thinned(usable_rows(pair), MOST_ROWS, seed)
 
 
 def sides(pair: Pair, rows: np.ndarray, seed: int) -> tuple[Side, Side]:
@@ -63,14 +46,14 @@ def _side(variable: Variable, other: Variable, rows: np.ndarray, seed: int) -> S
         codes = np.unique(values, return_inverse=True)[1]
         means = np.bincount(codes, _unit_free(other.values[rows])) / np.bincount(codes)
         values = ranks(means)[codes].astype(float)
-    levels, codes, counts = np.unique(_unit_free(values), return_inverse=True, return_counts=True)
-    step = np.median(np.diff(levels)) if len(levels) > 1 else 0.0
+    exact = Variable(variable.name, _unit_free(values), variable.nominal)
+    step = np.median(np.diff(exact.distinct)) if exact.levels > 1 else 0.0
     # Each column has its own draw: a shared one would make the two look dependent.
-    grain = np.random.default_rng([seed, zlib.crc32(codes.astype("<i8").tobytes())]).uniform(-0.5, 0.5, len(rows))
-    spread = standardised(levels[codes] + step * grain).clip(-_FARTHEST, _FARTHEST)
-    return Side(standardised(spread), levels[codes], len(levels), float(counts.max() / len(rows)), variable.nominal)
+    random = np.random.default_rng([seed, zlib.crc32(exact.codes.astype("<i8").tobytes())])
+    spread = standardised(exact.values + step * random.uniform(-0.5, 0.5, len(rows))).clip(-_FARTHEST, _FARTHEST)
+    return Side(standardised(spread), exact)
 
 
 def _unit_free(values: np.ndarray) -> np.ndarray:
     """Rounding removes the last trace of a change of units."""
-    return standardised(values / (np.abs(values).max() or 1.0)).round(9)
+    return standardised(values).round(9)

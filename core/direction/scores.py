@@ -6,12 +6,12 @@ from dataclasses import asdict, dataclass
 import numpy as np
 from scipy.special import chdtrc
 
-from ..independence import one_blas_thread
+from ..stats import one_blas_thread, ranks, standardised
 from . import network
 from .dependence import Hsic, hsic
 from .measures import Measures, measure
 from .pair import Pair
-from .sample import FEWEST_ROWS, Side, chosen_rows, ranks, sides, standardised
+from .sample import FEWEST_ROWS, Side, chosen_rows, sides
 
 MODEL = "model"
 PAPER_SCORES = ("slope", "random_forest", "knn", "anm", "hsic", "cds")
@@ -66,7 +66,7 @@ def scores_on(pair: Pair, rows: np.ndarray, seed: int, regressors: bool = True) 
         return Scores({}, count, f"The data need {FEWEST_ROWS} rows that hold both values, and there are {count}.")
     x, y = sides(pair, rows, seed)
     for side, variable in ((x, pair.x), (y, pair.y)):
-        if side.distinct < 2:
+        if side.exact.levels < 2:
             return Scores({}, count, f"{variable.name} never changes, so the data cannot tell.")
     with one_blas_thread():
         if note := _hopeless(x, y):
@@ -93,22 +93,21 @@ def _hopeless(x: Side, y: Side) -> str:
         return "Both columns have only a few values, and such a table fits both directions equally well."
     if _independence(x, y) > _UNRELATED:
         return "The two columns show no clear dependence. Perhaps neither causes the other."
-    if 1 - abs(x.exact @ y.exact) / len(x.exact) < 1e-6:
+    if 1 - abs(x.exact.values @ y.exact.values) / len(x.values) < 1e-6:
         return "One column is a copy of the other in other units, so the data cannot tell."
     return ""
 
 
 def _independence(x: Side, y: Side) -> float:
     """A p-value. Categories were ordered by the other column, which HSIC would take for dependence."""
-    if not (x.nominal or y.nominal):
+    if not (x.exact.nominal or y.exact.nominal):
         return hsic(x.values, y.values).p_value
-    categories, numbers = (x, y) if x.nominal else (y, x)
-    codes = np.unique(categories.exact, return_inverse=True)[1]
-    places = ranks(numbers.values)
+    categories, numbers = (x, y) if x.exact.nominal else (y, x)
+    codes, places = categories.exact.codes, ranks(numbers.values)
     p_values = []
     for trait in (places, np.abs(places - places.mean())):  # Kruskal and Wallis's test, of level and of spread
         between = (np.bincount(codes, standardised(trait)) ** 2 / np.bincount(codes)).sum()
-        p_values.append(float(chdtrc(categories.distinct - 1, between)))
+        p_values.append(float(chdtrc(categories.exact.levels - 1, between)))
     return 2 * min(p_values)
 
 

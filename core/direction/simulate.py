@@ -5,8 +5,8 @@ from collections.abc import Callable
 import numpy as np
 from scipy.special import expit, softmax
 
-from .pair import Pair, Variable
-from .sample import standardised
+from ..stats import Variable, standardised
+from .pair import Pair
 
 _Random = np.random.Generator
 

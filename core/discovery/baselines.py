@@ -13,7 +13,7 @@ from ..progress import Watcher
 from ..wording import counted, listed
 from .proposer import Proposer, attributed
 from .records import Iteration, Method, Proposal, Source, Task
-from .sample import complete_matrix, standardised
+from .sample import draw_sample
 
 _MOST_ROWS = 20_000
 _JITTER = 1e-4
@@ -29,10 +29,11 @@ class Baseline(Proposer):
         table, rules, settings = self._task.table, self._task.rules, self._task.settings
         title, algorithm = ("PC", _pc) if settings.method is Method.PC else ("DirectLiNGAM", _lingam)
         self._watcher.status(f"Running {title}")
-        cells, notes = complete_matrix(table, settings.seed, _MOST_ROWS)
+        variables, notes = draw_sample(table, settings.seed, _MOST_ROWS)
+        cells = np.column_stack([variable.standard for variable in variables])
         if len(cells) < cells.shape[1] + 4:
             raise InputError(f"{title} needs more rows than variables. Choose fewer variables, or another method.")
-        cells = standardised(cells) + _JITTER * np.random.default_rng(settings.seed).normal(size=cells.shape)
+        cells += _JITTER * np.random.default_rng(settings.seed).normal(size=cells.shape)
         with warnings.catch_warnings(action="ignore"):
             graph = algorithm(cells, sorted(table.names), rules)
         lawful = rules.enforce(graph)

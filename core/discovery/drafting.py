@@ -9,23 +9,21 @@ from cachetools import LRUCache
 from scipy.special import expit
 
 from .. import direction as pairs
-from ..data import Kind
 from ..graph import Edge, Graph, unordered
 from ..progress import Watcher
+from ..search import SPARSENESS, Constraints, OrderSearch, Pair, Resampling, ScoredOrder, Scorer
+from ..stats import Variable
 from .proposer import attributed
 from .reasons import as_stated, as_weighed, reason
 from .records import EdgeEvidence, SearchState, Source, Statement, Task, Vote
 from .sample import draw_sample
-from .score import Scorer
-from .search import SPARSENESS, Constraints, OrderSearch, Pair, ScoredOrder
-from .stability import edge_frequencies
 from .trust import strength
 
 _STATEMENT_BOUND, _MODEL_BOUND, _PAIRWISE_BOUND = 0.12, 0.04, 0.02
 """The most that going against each can cost, in nats a row. Clearer evidence from the whole table wins."""
 _RESTARTS = 60
 """Random starts, divided by the number of variables."""
-_PAIRWISE_ROWS = 2_000
+_MOST_ROWS, _PAIRWISE_ROWS = 4_000, 2_000
 
 
 def probability_of(votes: tuple[Vote, ...], pair: Edge) -> float | None:
@@ -54,12 +52,16 @@ class Drafter:
         self._searches: LRUCache[SearchState, OrderSearch] = LRUCache(8)
 
     @cached_property
+    def _sample(self) -> tuple[list[Variable], tuple[str, ...]]:
+        return draw_sample(self._table, self._seed, _MOST_ROWS)
+
+    @cached_property
     def _scorer(self) -> Scorer:
-        return Scorer(draw_sample(self._table, self._seed), self._seed)
+        return Scorer(self._sample[0], self._seed)
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return self._scorer.sample.notes
+        return self._sample[1]
 
     def order(self, state: SearchState) -> tuple[str, ...]:
         """The best causal order, searched from the last one."""
@@ -83,23 +85,15 @@ class Drafter:
     def sureness(self, state: SearchState, edge: Edge) -> float:
         """Of a direction. The scale is the difference between two directions that chance and a poor fit produce."""
         margin = self._search(state).reversal_cost(self._draft(state), *self._numbered(edge))
-        return float(min(0.99, expit(margin / (0.015 + 0.4 / np.sqrt(self._scorer.sample.rows)))))
+        return float(min(0.99, expit(margin / (0.015 + 0.4 / np.sqrt(self._scorer.rows)))))
 
     def sureness_by_data(self, state: SearchState, edge: Edge) -> float:
         return self.sureness(replace(state, directions=(), statements=()), edge)
 
     def pairwise(self, pair: Edge) -> Vote:
         """What the pairwise scores make of these two columns alone."""
-        sample = self._scorer.sample
-        rows = np.random.default_rng(self._seed).permutation(sample.rows)[:_PAIRWISE_ROWS]
-        x, y = (
-            pairs.Variable(
-                name,
-                sample.variables[self._index[name]].values[rows].astype(float),
-                nominal=self._table.column(name).kind in (Kind.CATEGORICAL, Kind.BINARY, Kind.TEXT),
-            )
-            for name in pair
-        )
+        rows = np.random.default_rng(self._seed).permutation(self._scorer.rows)[:_PAIRWISE_ROWS]
+        x, y = (self._scorer.variables[self._index[name]].taken(rows) for name in pair)
         # Rounded, so that a change of units cannot break a tie.
         return Vote(pair, float(np.clip(round(pairs.data_probability(pairs.Pair(x, y), self._seed), 1), 0.05, 0.95)))
 
@@ -109,7 +103,9 @@ class Drafter:
 
     def stability(self, state: SearchState, halves: int) -> dict[Edge, float] | None:
         constraints, draft = self._search(state).constraints, self._draft(state)
-        found = edge_frequencies(self._scorer, constraints, draft, halves, self._seed, self._watcher)
+        resampling = Resampling(self._scorer, constraints, draft, halves, self._seed)
+        found = resampling.frequencies(self._watcher)
+        resampling.close()
         return None if found is None else {(self._names[a], self._names[b]): share for (a, b), share in found.items()}
 
     def rivals(self, state: SearchState) -> list[Graph]:

@@ -9,9 +9,6 @@ from ..wording import counted, listed
 from .results import MarkovTest
 from .settings import CheckSettings
 
-_SERIAL = 0.3
-"""Two columns with this lag-one correlation make a test overstate its rows by a fifth."""
-
 
 def on_structure(structure: MarkovStructure, independence: IndependenceTester) -> Iterator[str]:
     graph = structure.graph
@@ -55,7 +52,7 @@ def on_tests(tests: Sequence[MarkovTest], settings: CheckSettings) -> Iterator[s
 def on_order(names: Iterable[str], independence: IndependenceTester) -> Iterator[str]:
     """A test is misled only if both of its variables follow their own past."""
     strength = {name: abs(independence.serial_correlation(name)) for name in names}
-    serial = sorted((name for name in strength if strength[name] >= _SERIAL), key=lambda name: -strength[name])
+    serial = sorted((name for name in strength if strength[name]), key=lambda name: -strength[name])
     if len(serial) > 1:
         both, rows = strength[serial[0]] * strength[serial[1]], independence.table.rows
         worth = max(2, int(float(f"{rows * (1 - both) / (1 + both):.2g}")))  # Bartlett's formula

@@ -5,9 +5,9 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..data import Column, Kind
+from ..stats import Variable, cells
 from ..wording import counted, listed
-from .basis import Basis
-from .variable import Variable, cells
+from .conditioning import ConditioningBasis
 
 MOST_POINTS = 1500
 
@@ -48,7 +48,9 @@ def points(x: Variable, y: Variable, given: list[Variable], seed: int) -> np.nda
     return np.random.default_rng(seed).permutation(order)[:MOST_POINTS]
 
 
-def axis(column: Column, variable: Variable, given: tuple[str, ...], basis: Basis | None, shown: np.ndarray) -> Axis:
+def axis(
+    column: Column, variable: Variable, given: tuple[str, ...], basis: ConditioningBasis | None, shown: np.ndarray
+) -> Axis:
     """Level labels for a categorical variable, and otherwise the residual where there is a ``basis``."""
     name = column.name
     if column.levels:
@@ -57,7 +59,7 @@ def axis(column: Column, variable: Variable, given: tuple[str, ...], basis: Basi
     title = f"{name} (days)" if column.kind is Kind.DATE else name
     if basis is None or not given:
         return Axis(name, title, tuple(variable.values[shown].tolist()))
-    residual = basis.residuals(variable.standard[None])[0, shown] * variable.spread
+    residual = (variable.standard - basis.fitted(variable.standard))[shown] * variable.spread
     return Axis(name, f"{title}, beyond {listed(given, 3)}", tuple(residual.tolist()), adjusted=True)
 
 

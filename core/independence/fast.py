@@ -12,7 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import gammaincc
 
-from .basis import Basis
+from .conditioning import ConditioningBasis
 from .features import WEIGHTS, ResidualFeatures
 from .results import IndependenceResult
 
@@ -25,7 +25,9 @@ _Shape = tuple[int, bool]
 """The number of features, and whether the variable is ordered."""
 
 
-def compare(pairs: list[tuple[ResidualFeatures, ResidualFeatures]], basis: Basis) -> list[IndependenceResult]:
+def compare(
+    pairs: list[tuple[ResidualFeatures, ResidualFeatures]], basis: ConditioningBasis
+) -> list[IndependenceResult]:
     alike: dict[tuple[_Shape, _Shape], list[int]] = defaultdict(list)
     for index, (a, b) in enumerate(pairs):
         width_a, width_b = len(a.values), len(b.values)
@@ -43,7 +45,7 @@ def compare(pairs: list[tuple[ResidualFeatures, ResidualFeatures]], basis: Basis
 
 
 def _compare_alike(
-    pairs: list[tuple[ResidualFeatures, ResidualFeatures]], x: _Shape, y: _Shape, basis: Basis
+    pairs: list[tuple[ResidualFeatures, ResidualFeatures]], x: _Shape, y: _Shape, basis: ConditioningBasis
 ) -> Iterator[IndependenceResult]:
     rows, size = len(basis.leverage), x[0] * y[0]
     # Fitting shrinks the residuals of the rows that it leans on; undo that in the estimate of the variance.

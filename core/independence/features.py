@@ -10,10 +10,11 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .basis import Basis, squash, waves
-from .exact import is_exact
-from .variable import MIN_LEVEL_ROWS, Variable, rank_scores
+from ..stats import Variable, determines, rank_scores, squash, waves
+from .conditioning import ConditioningBasis
 
+MIN_LEVEL_ROWS = 5
+"""A level with fewer rows is too rare to test by itself."""
 WEIGHTS = np.array([1.0, 1.0, 0.4, 0.8])
 """How much each feature of an ordered variable counts."""
 
@@ -33,10 +34,12 @@ class ResidualFeatures:
     ordered: bool
 
 
-def features(variables: list[Variable], given: list[Variable], basis: Basis) -> dict[str, ResidualFeatures | None]:
+def features(
+    variables: list[Variable], given: list[Variable], basis: ConditioningBasis
+) -> dict[str, ResidualFeatures | None]:
     """None for a variable that the given ones determine."""
-    found = {variable.name: _of_levels(variable, given, basis) for variable in variables if variable.nominal}
-    ordered = [variable for variable in variables if not variable.nominal]
+    found = {variable.name: _of_levels(variable, given, basis) for variable in variables if variable.unordered}
+    ordered = [variable for variable in variables if not variable.unordered]
     step = max(8, _CELLS_AT_ONCE // len(basis.leverage))
     for start in range(0, len(ordered), step):
         found |= _of_ordered(ordered[start : start + step], given, basis)
@@ -55,15 +58,17 @@ def _orthonormal(stacks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     return (inverse * alive[..., None]) @ stacks, alive
 
 
-def _of_levels(variable: Variable, given: list[Variable], basis: Basis) -> ResidualFeatures | None:
+def _of_levels(variable: Variable, given: list[Variable], basis: ConditioningBasis) -> ResidualFeatures | None:
     residuals = basis.take_out(variable.indicators(min(_MOST_LEVELS, variable.levels - 1), MIN_LEVEL_ROWS))
     values, alive = _orthonormal(residuals)
-    if not alive.any() or (_spread(residuals).max() < _SUSPECT and given and is_exact(variable, given, np.inf)):
+    if not alive.any() or (_spread(residuals).max() < _SUSPECT and given and determines(given, variable, np.inf)):
         return None
     return ResidualFeatures(values[alive], alive[alive], ordered=False)
 
 
-def _of_ordered(variables: list[Variable], given: list[Variable], basis: Basis) -> dict[str, ResidualFeatures | None]:
+def _of_ordered(
+    variables: list[Variable], given: list[Variable], basis: ConditioningBasis
+) -> dict[str, ResidualFeatures | None]:
     tamed = np.array([variable.tamed for variable in variables])
     residuals, exact = _residuals(variables, tamed, given, basis)
     trend, own = squash(basis.trend(tamed)), None
@@ -94,7 +99,7 @@ def _of_ordered(variables: list[Variable], given: list[Variable], basis: Basis) 
 
 
 def _residuals(
-    variables: list[Variable], tamed: np.ndarray, given: list[Variable], basis: Basis
+    variables: list[Variable], tamed: np.ndarray, given: list[Variable], basis: ConditioningBasis
 ) -> tuple[np.ndarray, list[bool]]:
     """Each variable's residual on the scale, tamed or not, that fits it better; and whether the fit is exact."""
     skewed = [index for index, variable in enumerate(variables) if variable.skewed]
@@ -106,7 +111,7 @@ def _residuals(
         if spreads[row] < spreads[index] * variables[index].tamed_unit:
             residuals[index] = both[row]
     exact = [
-        bool(given) and min(plain[index], spreads[index]) < _SUSPECT and is_exact(variable, given, plain[index])
+        bool(given) and min(plain[index], spreads[index]) < _SUSPECT and determines(given, variable, plain[index])
         for index, variable in enumerate(variables)
     ]
     return residuals, exact

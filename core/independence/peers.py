@@ -7,9 +7,8 @@ import threading
 import numpy as np
 from scipy.special import chdtrc
 
+from ..stats import Variable, cells, one_blas_thread
 from ..wording import listed
-from .threads import one_blas_thread
-from .variable import Variable, cells
 
 DOWHY_ROWS = 2000
 _CHI_SQUARE_LEVELS = 20
@@ -23,10 +22,10 @@ class Unsuited(Exception):
 def fisher_z(x: Variable, y: Variable, given: list[Variable], seed: int) -> float:
     """Partial correlation. A category in the conditioning set enters as indicators."""
     for variable in (x, y):
-        if variable.nominal:
+        if variable.unordered:
             raise Unsuited(f"Fisher's z needs ordered values, and the levels of {variable.name} have no order.")
     rows = len(x.values)
-    design = np.vstack([np.ones(rows), *(v.indicators(v.levels - 1) if v.nominal else v.standard for v in given)]).T
+    design = np.vstack([np.ones(rows), *(v.indicators(v.levels - 1) if v.unordered else v.standard for v in given)]).T
     pair = np.column_stack([x.standard, y.standard])
     fit, _, rank, _ = np.linalg.lstsq(design, pair)
     correlation = min(abs(np.corrcoef((pair - design @ fit).T)[0, 1]), 1 - 1e-15)
@@ -35,7 +34,7 @@ def fisher_z(x: Variable, y: Variable, given: list[Variable], seed: int) -> floa
 
 def chi_square(x: Variable, y: Variable, given: list[Variable], seed: int) -> float:
     """Pearson's statistic, summed over the combinations of the conditioning values."""
-    if wide := [v.name for v in (x, y, *given) if not v.nominal and v.levels > _CHI_SQUARE_LEVELS]:
+    if wide := [v.name for v in (x, y, *given) if not v.unordered and v.levels > _CHI_SQUARE_LEVELS]:
         raise Unsuited(f"Chi-square needs categories, and there are too many different values in {listed(wide)}.")
     strata = cells(given, len(x.values))
     statistic, freedom = 0.0, 0
@@ -57,8 +56,8 @@ def dowhy_kernel(x: Variable, y: Variable, given: list[Variable], seed: int) -> 
     order = np.argsort(cells([x, y, *given], len(x.values)))
 
     def matrix(variables: list[Variable]) -> np.ndarray:
-        kind = object if any(variable.nominal for variable in variables) else float
-        columns = [(v.codes.astype(str) if v.nominal else v.standard).astype(kind) for v in variables]
+        kind = object if any(variable.unordered for variable in variables) else float
+        columns = [(v.codes.astype(str) if v.unordered else v.standard).astype(kind) for v in variables]
         return np.column_stack(columns)[order]
 
     with _global_generators, one_blas_thread():

@@ -1,27 +1,25 @@
 """Independence tests on one table, batched by conditioning set and cached."""
 
+import threading
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from types import MappingProxyType
 
+from cachetools import LRUCache
 from joblib import Parallel, delayed, effective_n_jobs
 
 from ..data import Kind, Table
 from ..errors import Cancelled, InputError
 from ..graph import Claim
+from ..stats import Gaps, Sampler, Variable, one_blas_thread, serial_correlation
 from ..wording import counted, did_you_mean, listed
-from .basis import Basis, parameters
-from .cache import Cache
-from .columns import Columns, Gaps
+from .conditioning import ConditioningBasis, parameters
 from .dependence import Dependence, axis, points, thinning
 from .fast import compare
-from .features import features
+from .features import MIN_LEVEL_ROWS, features
 from .peers import DOWHY_ROWS, Unsuited, chi_square, dowhy_kernel, fisher_z
 from .results import IndependenceResult
-from .serial import serial_correlation
-from .threads import one_blas_thread
-from .variable import MIN_LEVEL_ROWS, Variable
 
 TESTS = MappingProxyType(
     {
@@ -50,12 +48,17 @@ class IndependenceTester:
         if test not in TESTS:
             raise InputError(f"'{test}' is not an independence test. {did_you_mean(test, TESTS)}")
         self.table, self._test, self._seed = table, test, seed
-        self._columns = Columns(table, DOWHY_ROWS if test == "dowhy" else MOST_ROWS, seed)
-        self._outcomes: Cache[Claim, IndependenceResult] = Cache(_OUTCOMES)
-        self._bases: Cache[_Setting, Basis] = Cache(_BASIS_BYTES)
-        self._exact: Cache[tuple[str, _Setting], bool] = Cache(_OUTCOMES)
+        self._sampler = Sampler(table.names, table.variable, DOWHY_ROWS if test == "dowhy" else MOST_ROWS, seed)
+        self._outcomes: LRUCache[Claim, IndependenceResult] = LRUCache(_OUTCOMES)
+        self._bases: LRUCache[_Setting, ConditioningBasis] = LRUCache(_BASIS_BYTES, _bytes)
+        self._exact: LRUCache[tuple[str, _Setting], bool] = LRUCache(_OUTCOMES)
         self._serial: dict[str, float] = {}
+        self._lock = threading.Lock()
         self._texts = {column.name for column in table.columns if column.kind is Kind.TEXT}
+
+    def __reduce__(self) -> tuple[type, tuple[Table, str, int]]:
+        """It travels to a worker without its caches."""
+        return IndependenceTester, (self.table, self._test, self._seed)
 
     def test(self, x: str, y: str, given: Iterable[str] = ()) -> IndependenceResult:
         return self.test_all([Claim(x, y, tuple(given))])[0]
@@ -68,7 +71,8 @@ class IndependenceTester:
         ``once`` says that these conditioning sets will not come up again, so only the outcomes are kept.
         """
         keys = [self._key(claim) for claim in claims]
-        known = self._outcomes.find(keys)
+        with self._lock:
+            known = {key: self._outcomes[key] for key in keys if key in self._outcomes}
         batches: dict[_Setting, list[Claim]] = defaultdict(list)
         for claim in dict.fromkeys(key for key in keys if key not in known):
             batches[self._setting(claim.given, claim.x, claim.y)].append(claim)
@@ -88,28 +92,30 @@ class IndependenceTester:
     def determined(self, name: str, given: Iterable[str]) -> bool:
         """Whether the given variables fix this one exactly, to rounding error."""
         setting = self._setting(tuple(sorted(given)), name)
-        exact = self._exact.get((name, setting))
+        with self._lock:
+            exact = self._exact.get((name, setting))
         if exact is None:
-            variable, conditions = self._columns.variable(name, setting[1]), self._conditions(setting)
+            variable, conditions = self._sampler.variable(name, setting[1]), self._conditions(setting)
             if not conditions or self._obstacle(setting) or self._flaw(variable):
                 return False
             with one_blas_thread():
                 exact = features([variable], conditions, self._basis(setting))[name] is None
-            self._exact.put((name, setting), exact)
+            with self._lock:
+                self._exact[name, setting] = exact
         return exact
 
     def serial_correlation(self, name: str) -> float:
-        """How closely the column follows its own previous row, from -1 to 1; 0 if no more than by chance."""
+        """How closely the column follows its own previous row, from -1 to 1; 0 if too weak to matter."""
         if name not in self._serial:
-            self._serial[name] = serial_correlation(self._columns.in_file_order(name))
+            self._serial[name] = serial_correlation(self._sampler.column(name))
         return self._serial[name]
 
     def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
         """What is left of the two variables once the given ones are accounted for."""
         names = tuple(sorted(given))
         outcome, setting = self.test(x, y, names), self._setting(names, x, y)
-        first, second = (self._columns.variable(name, setting[1]) for name in (x, y))
-        shown, rows = points(first, second, self._conditions(setting), self._seed), self._columns.rows(setting[1])[1]
+        first, second = (self._sampler.variable(name, setting[1]) for name in (x, y))
+        shown, rows = points(first, second, self._conditions(setting), self._seed), self._sampler.rows(setting[1])[1]
         with one_blas_thread():
             basis = None if self._obstacle(setting) else self._basis(setting)
             across, up = (axis(self.table.column(v.name), v, names, basis, shown) for v in (first, second))
@@ -126,18 +132,20 @@ class IndependenceTester:
         names = (*tested, *given)
         if len(set(names)) < len(names):
             raise InputError(f"A test of {listed(names)} names a variable twice. Name each one once.")
-        return given, self._columns.gaps(names)
+        return given, self._sampler.gaps(names)
 
     def _conditions(self, setting: _Setting) -> list[Variable]:
-        variables = (self._columns.variable(name, setting[1]) for name in setting[0])
+        variables = (self._sampler.variable(name, setting[1]) for name in setting[0])
         return [variable for variable in variables if variable.levels > 1]
 
-    def _basis(self, setting: _Setting, once: bool = False) -> Basis:
-        basis = self._bases.get(setting)
+    def _basis(self, setting: _Setting, once: bool = False) -> ConditioningBasis:
+        with self._lock:
+            basis = self._bases.get(setting)
         if basis is None:
-            basis = Basis(self._conditions(setting), len(self._columns.rows(setting[1])[0]))
-            if not once:
-                self._bases.put(setting, basis, basis.functions.nbytes + basis.leverage.nbytes + 1024)
+            basis = ConditioningBasis(self._conditions(setting), len(self._sampler.rows(setting[1])[0]))
+            if not once and _bytes(basis) < _BASIS_BYTES:
+                with self._lock:
+                    self._bases[setting] = basis
         return basis
 
     def _obstacle(self, setting: _Setting) -> str:
@@ -145,7 +153,7 @@ class IndependenceTester:
         if texts := sorted(self._texts.intersection(setting[0])):
             return f"{texts[0]} is free text."
         rows, needed = (
-            len(self._columns.rows(setting[1])[0]),
+            len(self._sampler.rows(setting[1])[0]),
             _SPARE_ROWS + 4 * (parameters(self._conditions(setting)) - 1),
         )
         return f"There are too few rows: {counted(rows, 'complete row')} of the {needed:,} needed." * (rows < needed)
@@ -158,13 +166,13 @@ class IndependenceTester:
             return f"{variable.name} never changes."
         if len(variable.values) - variable.commonest < MIN_LEVEL_ROWS:
             return f"{variable.name} hardly ever changes."
-        if variable.nominal and variable.commonest < MIN_LEVEL_ROWS:
+        if variable.unordered and variable.commonest < MIN_LEVEL_ROWS:
             return f"Every level of {variable.name} has too few rows."
         return ""
 
     def _remember(self, outcomes: dict[Claim, IndependenceResult]) -> dict[Claim, IndependenceResult]:
-        for claim, outcome in outcomes.items():
-            self._outcomes.put(claim, outcome)
+        with self._lock:
+            self._outcomes.update(outcomes)
         return outcomes
 
     def _run(self, work: Sequence[tuple[_Setting, list[Claim]]], once: bool) -> dict[Claim, IndependenceResult]:
@@ -175,11 +183,11 @@ class IndependenceTester:
 
     def _batch(self, setting: _Setting, claims: list[Claim], once: bool) -> dict[Claim, IndependenceResult]:
         given, gaps = setting
-        used, complete = self._columns.rows(gaps)
+        used, complete = self._sampler.rows(gaps)
         if obstacle := self._obstacle(setting):
             return dict.fromkeys(claims, IndependenceResult(None, rows=len(used), untestable=obstacle))
         conditions = self._conditions(setting)
-        variables = {name: self._columns.variable(name, gaps) for name in sorted({n for c in claims for n in c[:2]})}
+        variables = {name: self._sampler.variable(name, gaps) for name in sorted({n for c in claims for n in c[:2]})}
         flaws = {name: self._flaw(variable) for name, variable in variables.items()}
         sound = [variable for name, variable in variables.items() if not flaws[name]]
         with one_blas_thread():
@@ -188,7 +196,8 @@ class IndependenceTester:
             testable = [claim for claim in claims if claim.x in free and claim.y in free]
             results = compare([(free[x], free[y]) for x, y, _ in testable], basis)
         for variable in sound:
-            self._exact.put((variable.name, setting), variable.name not in free)
+            with self._lock:
+                self._exact[variable.name, setting] = variable.name not in free
             if variable.name not in free:
                 flaws[variable.name] = f"{variable.name} is determined exactly by {listed(given)}."
         outcomes = dict(zip(testable, results, strict=True))
@@ -210,3 +219,7 @@ class IndependenceTester:
             return replace(outcome, p_value=_PEERS[self._test](x, y, given, self._seed))
         except Unsuited as reason:
             return IndependenceResult(None, rows=outcome.rows, untestable=str(reason))
+
+
+def _bytes(basis: ConditioningBasis) -> int:
+    return basis.functions.nbytes + basis.whitening.nbytes + basis.leverage.nbytes + 1024

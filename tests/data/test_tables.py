@@ -174,7 +174,7 @@ def test_profile():
     frame = pd.DataFrame({"price": price, "units": units, "cost": cost, "revenue": price * units})
     frame = frame.assign(profit=frame.revenue - cost, curve=(cost - 5) ** 2 + noise / 9)
     profile = profile_table(table_from_frame(frame.assign(day=pd.date_range("2024", periods=300))))
-    assert {i.formula for i in profile.identities} == {"revenue = profit + cost", "revenue = price × units"}
+    assert {formula.text for formula in profile.formulas} == {"revenue = profit + cost", "revenue = price × units"}
     assert {warning.topic for warning in profile.warnings} == {"identity", "set aside", "time order"}
     assert profile.dependence[2, 5] > 0.9 > 0.2 > profile.dependence[0, 1]
     assert {sum(distribution.counts) for distribution in profile.distributions} == {300}

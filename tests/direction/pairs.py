@@ -6,8 +6,9 @@ import re
 import numpy as np
 import pandas as pd
 
-from core.direction import Pair, ScoredPair, ScoreSet, Variable
+from core.direction import Pair, ScoredPair, ScoreSet
 from core.llm import Reply
+from core.stats import Variable
 
 
 def pair(x, y, names=("price", "demand"), context=""):

@@ -6,9 +6,10 @@ from scipy import stats
 from sklearn.metrics.pairwise import rbf_kernel
 from statsmodels.stats.dist_dependence_measures import distance_correlation as their_distance_correlation
 
-from core.direction import FAMILIES, FULL_ENSEMBLE, Pair, Variable, data_scores, fits, judge, simulate_pair
+from core.direction import FAMILIES, FULL_ENSEMBLE, Pair, data_scores, fits, judge, simulate_pair
 from core.direction.dependence import HSIC_WIDTH, distance_correlation, entropy, hsic
-from core.direction.regression import Smoother
+from core.stats import Variable
+from core.stats.regression.smoother import Smoother
 from tests.direction.pairs import cubic, gaussian, pair
 
 few = settings(max_examples=8)

@@ -8,11 +8,10 @@ from scipy import stats
 from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import log_loss
 
-from core.discovery.entropy import class_entropy, entropy
-from core.discovery.sample import draw_sample, standardised
-from core.discovery.score import Scorer
-from core.discovery.search import Constraints, OrderSearch
+from core.discovery.sample import draw_sample
 from core.examples import load_example
+from core.search import Constraints, OrderSearch, Scorer
+from core.search.entropy import class_entropy, entropy
 
 
 @pytest.mark.parametrize("law", [stats.norm(0, 3), stats.uniform(0, 5), stats.expon(), stats.laplace()])
@@ -23,14 +22,14 @@ def test_entropy_is_near_the_true_one(law):
 @pytest.mark.parametrize("classes", [2, 4])
 def test_class_entropy_is_near_that_of_logistic_regression(classes):
     random = np.random.default_rng(0)
-    design = standardised(random.normal(size=(4000, 3)))
+    design = stats.zscore(random.normal(size=(4000, 3)))
     levels = (design @ random.normal(size=(3, classes)) + random.gumbel(size=(4000, classes))).argmax(axis=1)
     expected = log_loss(levels, LogisticRegression().fit(design, levels).predict_proba(design))
-    assert class_entropy(levels, design, [3]) == pytest.approx(expected, abs=0.025)
+    assert class_entropy(np.eye(classes)[levels].T, design.T, [3]) == pytest.approx(expected, abs=0.025)
 
 
 def test_the_search_finds_the_best_of_all_orders():
     table = load_example("ecommerce").table
-    search = OrderSearch(Scorer(draw_sample(table.select(table.names[:6]), 0), 0), Constraints(), lambda: None)
+    search = OrderSearch(Scorer(draw_sample(table.select(table.names[:6]), 0, 4000)[0], 0), Constraints(), lambda: None)
     lowest = min(search.draft(order).cost for order in itertools.permutations(range(6)))
     assert search.best(seed=0, restarts=5).cost == pytest.approx(lowest)

@@ -6,27 +6,12 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
+from ...stats import standardised
 from ..kind import Kind
 from ..table import Column, Table
 
 _TOLERANCE = 1e-4  # in standard deviations: what is left of a change of units after rounding to six digits
 _FEWEST_ROWS = 10  # with fewer, columns agree up to a scale by chance
-
-
-def standardised(values: np.ndarray) -> np.ndarray:
-    """With mean 0 and standard deviation 1, whatever the size of the numbers. Missing cells stay NaN."""
-    gaps = np.isnan(values)
-    present = values[~gaps] if gaps.any() else values
-    if not len(present) or not (size := max(present.max(), -present.min())):
-        return values * 0.0
-    scores = present / size
-    scores -= scores.mean()
-    scores /= np.sqrt(np.einsum("i,i", scores, scores) / len(scores)) or 1.0
-    if present is values:
-        return scores
-    result = np.full(len(values), np.nan)
-    result[~gaps] = scores
-    return result
 
 
 def mark_duplicates(table: Table) -> tuple[Column, ...]:

@@ -10,6 +10,9 @@ from math import prod
 
 import numpy as np
 
+from ..basis import natural_spline
+from ..variable import Variable
+
 Factor = tuple[int, str, float]
 """Which input, which shape of it, and the shape's level or knot."""
 Term = tuple[Factor, ...]
@@ -20,19 +23,15 @@ _MOST_INTERACTING = 6
 _WIDEST_PRODUCT = 30
 
 
-def _skew(values: np.ndarray) -> float:
-    return abs(float(np.mean(((values - values.mean()) / (values.std() or 1)) ** 3)))
-
-
 class _Input:
     """The scales of one predictor, fixed by the rows that it was fitted on."""
 
-    def __init__(self, values: np.ndarray, levelled: bool) -> None:
-        distinct, counts = np.unique(values, return_counts=True)
+    def __init__(self, variable: Variable) -> None:
+        values, levelled, distinct, counts = variable.values, variable.nominal, variable.distinct, variable.counts
         self.levelled, self.distinct = levelled, len(distinct)
         self.levels = np.delete(distinct, counts.argmax()).tolist() if levelled else []
         self.has_log = not levelled and self.distinct > 2 and distinct[0] >= 0
-        self._centre, self._spread = values.mean(), values.std() or 1.0
+        self._centre, self._spread = values.mean(), variable.spread
         self._lowest, self._highest = distinct[0], distinct[-1]
         self._on_log = False
         self.knots: list[list[float]] = []
@@ -40,7 +39,7 @@ class _Input:
             self._offset = 0.0 if distinct[0] > 0 else float(np.quantile(values[values > 0], 0.25))
             logs = np.log(values + self._offset)
             self._log_centre, self._log_spread = logs.mean(), logs.std() or 1.0
-            self._on_log = _skew(logs) + 1 < _skew(values)
+            self._on_log = abs(Variable("", logs).skewness) + 1 < abs(variable.skewness)
         if not levelled and self.distinct > 3:
             # A value that fills much of the column must not draw every knot to itself.
             weights = np.minimum(counts, len(values) / 10)
@@ -64,16 +63,12 @@ class _Input:
         if shape == "square":  # which also goes on straight
             inside = self.shaped("line", 0, np.clip(x, self._lowest, self._highest))
             return inside * (2 * self.shaped("line", 0, x) - inside)
-        t, (low, high) = self._curve_scale(x), self._ends
-        share, inside = (high - at) / (high - low), np.clip(t, low, high)
-        past, begun = np.maximum(inside - at, 0), inside - low
-        slope = 3 * (high - at) * (low - at)
-        return past * past * past - share * begun * begun * begun + slope * np.maximum(t - high, 0)
+        return natural_spline(self._curve_scale(x), at, *self._ends)
 
 
-class Basis:
+class TermBuilder:
     def __init__(self, columns: Columns, levelled: Sequence[bool]) -> None:
-        self._inputs = [_Input(column, flag) for column, flag in zip(columns, levelled, strict=True)]
+        self._inputs = [_Input(Variable("", column, flag)) for column, flag in zip(columns, levelled, strict=True)]
 
     def columns(self, terms: Sequence[Term], values: Columns, known: dict | None = None) -> Iterator[np.ndarray]:
         """``known`` keeps the factors between calls on the same values."""

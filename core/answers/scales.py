@@ -31,7 +31,9 @@ def _key(level: Setting) -> Setting:
 
 
 @dataclass(frozen=True)
-class Variable:
+class Scale:
+    """How a variable's values are written, and which number stands for each."""
+
     name: str
     kind: Kind
     levels: tuple[str, ...] = ()
@@ -96,11 +98,11 @@ class Variable:
         return next((place for place, known in enumerate(self.levels) if _key(known) == _key(level)), None)
 
 
-def variable_of(table: Table, name: str) -> Variable:
+def scale_of(table: Table, name: str) -> Scale:
     column = table.column(name)
     if column.kind is Kind.TEXT:
         raise InputError(f"{name} is text, which cannot be measured. Give it another kind, or take it off the graph.")
-    return Variable(name, column.kind, column.levels, column.unit)
+    return Scale(name, column.kind, column.levels, column.unit)
 
 
 def read_second(first: Table, source: str | Path | bytes, name: str = "") -> Table:
@@ -125,7 +127,7 @@ def _with_unit(text: str, unit: str) -> str:
 class Outcome:
     """A variable as one number: itself, the chance of one of its levels, or its place on a scale."""
 
-    variable: Variable
+    variable: Scale
     scores: np.ndarray | None = None
     level: str = ""
 
@@ -172,7 +174,7 @@ class Outcome:
         return f"95% interval {start} to {end}"
 
 
-def outcome_of(variable: Variable, level: str = "") -> Outcome:
+def outcome_of(variable: Scale, level: str = "") -> Outcome:
     levels, numerals = variable.levels, variable.numerals
     if variable.kind is Kind.DATE:
         raise InputError(f"{variable.name} is a date, which cannot be an outcome. Choose another variable.")

@@ -5,20 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from .selection import EXACT, Selection, errors_of
+from ..formulas.exact import EXACT
+from ..sampler import thinned
+from .selection import Selection, errors_of
 from .solving import Family, mean_of, solve
-from .terms import Basis, Columns, Term, times
+from .terms import Columns, Term, TermBuilder, times
 
 DRAWS = 64
 """Draw 0 is the best fit; draws 1 to `DRAWS` are as plausible as the data allow."""
 _ROWS_TO_CHOOSE, _ROWS_TO_CHOOSE_EAGERLY = 5_000, 20_000
 _MOST_TERMS, _MOST_PRODUCTS = 60, 6
 _BEYOND = 3  # how far, in logarithms, a multiplicative fit may stray from what it has seen
-
-
-def spaced(rows: int, most: int) -> np.ndarray:
-    """Up to ``most`` rows from all over a table, in order. They follow no period, and no seed changes them."""
-    return np.arange(rows) if rows <= most else np.sort(np.random.default_rng(0).choice(rows, most, replace=False))
 
 
 def standard_draws(size: int, random: np.random.Generator) -> np.ndarray:
@@ -31,7 +28,7 @@ def standard_draws(size: int, random: np.random.Generator) -> np.ndarray:
 
 @dataclass(frozen=True, eq=False)
 class Regression:
-    basis: Basis
+    basis: TermBuilder
     terms: list[Term]
     family: Family
     coefficients: np.ndarray
@@ -92,7 +89,8 @@ class Fitter:
         also: Sequence[Term] = (),
     ) -> Regression:
         """No cell may be missing. An ``eager`` fit errs towards too many terms; ``also`` are taken in any case."""
-        basis, rows = Basis(columns, levelled), spaced(len(y), _ROWS_TO_CHOOSE_EAGERLY if eager else _ROWS_TO_CHOOSE)
+        basis = TermBuilder(columns, levelled)
+        rows = thinned(np.arange(len(y)), _ROWS_TO_CHOOSE_EAGERLY if eager else _ROWS_TO_CHOOSE)
         # A response that is never negative keeps its zero, so that it can be fitted as a product.
         centre = 0.0 if y.min() >= 0 else float(y.mean())
         scale = 1.0 if binary else float(np.abs(y - centre).mean()) or 1.0
@@ -121,7 +119,7 @@ class Fitter:
         return Regression(basis, terms, family, draws, centre, scale, limits, errors * scale, explained, exact)
 
 
-def _generous(basis: Basis, terms: list[Term], inputs: int, room: float) -> list[Term]:
+def _generous(basis: TermBuilder, terms: list[Term], inputs: int, room: float) -> list[Term]:
     """The form that predicts best is too plain for an honest interval: it omits whatever bends are too faint to prove.
 
     So each chosen curve gets its next knots, every other input a curve, and the first input its products with them.

@@ -1,17 +1,39 @@
 """One column on some rows, in forms that do not depend on its units."""
 
+from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache
 
 import numpy as np
 from scipy.special import ndtri
 
-MIN_LEVEL_ROWS = 5
-"""A level with fewer rows is too rare to test by itself."""
 FEW_LEVELS = 8
 """A variable with no more values than this is fitted value by value."""
 _WARP_GAIN = 0.03
 _WARP_CENTRES = np.array([0, 3, 16, 32, 47, 60, 63])
 _WARP_WIDTHS = np.geomspace(0.0005, 1, 12)
+
+
+def standardised(values: np.ndarray) -> np.ndarray:
+    """With mean 0 and standard deviation 1, whatever the size of the numbers. Missing cells stay NaN."""
+    gaps = np.isnan(values)
+    present = values[~gaps] if gaps.any() else values
+    if not len(present) or not (size := max(present.max(), -present.min())):
+        return values * 0.0
+    scores = present / size
+    scores -= scores.mean()
+    scores /= np.sqrt(np.einsum("i,i", scores, scores) / len(scores)) or 1.0
+    if present is values:
+        return scores
+    result = np.full(len(values), np.nan)
+    result[~gaps] = scores
+    return result
+
+
+def ranks(values: np.ndarray) -> np.ndarray:
+    """0, 1, 2, ... from the smallest value up."""
+    places = np.empty(len(values), int)
+    places[np.argsort(values)] = np.arange(len(values))
+    return places
 
 
 def _scored(ranks: np.ndarray) -> np.ndarray:
@@ -37,34 +59,85 @@ def rank_scores(values: np.ndarray, tolerance: float) -> np.ndarray:
     return scores
 
 
+@dataclass(frozen=True, eq=False)
 class Variable:
-    """``values`` has no blanks. Those of a ``nominal`` variable stand for levels that have no order."""
+    """Every form below needs `values` to have no blank, so take the complete rows first."""
 
-    def __init__(self, name: str, values: np.ndarray, nominal: bool) -> None:
-        self.name, self.values = name, values
-        self.distinct, self.codes, self.counts = np.unique(values, return_inverse=True, return_counts=True)
-        self.levels = len(self.distinct)
-        self.nominal = nominal and self.levels > 2
-        self.commonest = int(self.counts.max(initial=0))
-        self.tied = self.commonest >= len(values) / 10
-        """One value fills a tenth of the rows or more."""
+    name: str
+    values: np.ndarray
+    """Floats, with NaN for a blank. Levels are 0, 1, 2, ..."""
+    nominal: bool = False
+    """The values stand for levels that have no order."""
+    labels: tuple[str, ...] = ()
+    """Of the levels."""
+    unit: str = ""
+
+    def taken(self, rows: np.ndarray) -> "Variable":
+        return replace(self, values=self.values[rows])
 
     @cached_property
-    def _centred(self) -> tuple[np.ndarray, float]:
-        size = float(np.abs(self.distinct).max()) or 1.0  # squares of huge or tiny values would leave the range
-        scaled = self.values / size
-        centred = scaled - scaled.mean()
-        spread = float(centred.std()) or 1.0
-        return centred / spread, spread * size
+    def has_blanks(self) -> bool:
+        return not np.isfinite(self.values).all()
+
+    @cached_property
+    def distinct(self) -> np.ndarray:
+        return np.unique(self.values)
+
+    @cached_property
+    def codes(self) -> np.ndarray:
+        """Each row's place among the `distinct` values."""
+        return np.searchsorted(self.distinct, self.values)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        return np.bincount(self.codes)
+
+    @cached_property
+    def commonest(self) -> int:
+        return int(self.counts.max(initial=0))
 
     @property
+    def levels(self) -> int:
+        return len(self.distinct)
+
+    @property
+    def unordered(self) -> bool:
+        """Two levels can be treated as ordered, either way round."""
+        return self.nominal and self.levels > 2
+
+    @property
+    def tied(self) -> bool:
+        """One value fills a tenth of the rows or more."""
+        return self.commonest >= len(self.values) / 10
+
+    @cached_property
     def standard(self) -> np.ndarray:
-        return self._centred[0]
+        return standardised(self.values)
 
-    @property
+    @cached_property
     def spread(self) -> float:
         """The standard deviation, in the column's units."""
-        return self._centred[1]
+        size = float(np.abs(self.distinct).max()) or 1.0  # squares of huge or tiny values would leave the range
+        return (float((self.values / size).std()) or 1.0) * size
+
+    @cached_property
+    def skewness(self) -> float:
+        return float(self.standard**2 @ self.standard) / len(self.values)
+
+    @cached_property
+    def gaps(self) -> np.ndarray:
+        """The smallest distances between values, in standard deviations. Floating-point error makes none."""
+        gaps = np.sort(np.diff(self.distinct))
+        gaps = gaps[gaps > 1e-12 * np.abs(self.distinct).max()][:30]
+        return gaps / self.spread if len(gaps) else np.ones(1)
+
+    @cached_property
+    def step(self) -> float:
+        """The step to which the values were rounded, in standard deviations; 0 if there is no sign of one."""
+        steps = self.gaps[0] / np.arange(1, 50)
+        multiples = self.gaps / steps[:, None]
+        fits = np.abs(multiples - multiples.round()).max(1) < 0.01
+        return float(steps[fits.argmax()]) if fits.any() else 0.0
 
     @cached_property
     def scores(self) -> np.ndarray:
@@ -73,7 +146,7 @@ class Variable:
 
     @cached_property
     def _warp(self) -> tuple[np.ndarray, float] | None:
-        if self.nominal or self.levels <= FEW_LEVELS:
+        if self.unordered or self.levels <= FEW_LEVELS:
             return None
         shares = (np.arange(64) + 0.5) / 64
         shares[[0, -1]] = 0.5 / len(self.values), 1 - 0.5 / len(self.values)

@@ -5,11 +5,10 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..formulas.exact import EXACT
 from .solving import Family, Solution, solve, whitener
-from .terms import Basis, Columns, Term
+from .terms import Columns, Term, TermBuilder
 
-EXACT = 1e-8
-"""A fit that leaves less than this share of the variance is a formula, up to rounding."""
 _ROWS_PER_TERM = 8
 _MOST_STEPS = 16
 _LOG_MUST_WIN_BY = 8
@@ -30,7 +29,7 @@ def errors_of(solution: Solution, y: np.ndarray) -> np.ndarray:
 
 
 class Selection:
-    def __init__(self, basis: Basis, columns: Columns, y: np.ndarray, checkpoint: Callable[[], None]) -> None:
+    def __init__(self, basis: TermBuilder, columns: Columns, y: np.ndarray, checkpoint: Callable[[], None]) -> None:
         self._basis, self._columns, self._y, self._checkpoint = basis, columns, y, checkpoint
         self._known: dict = {}
 

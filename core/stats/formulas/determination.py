@@ -6,32 +6,23 @@ variable (a threshold or a banding), and a lookup by repeated values.
 
 import numpy as np
 
-from .variable import Variable, cells
+from ..variable import Variable, cells
 
 _PRECISION = 2e-5
 """What is lost by writing numbers to six significant digits, as a share of their spread."""
 _COARSEST_ROUNDING = 0.01
 
 
-def is_exact(variable: Variable, given: list[Variable], unexplained: float) -> bool:
+def determines(given: list[Variable], variable: Variable, unexplained: float) -> bool:
     """``unexplained`` is the root mean square of its standardised residual."""
-    tolerance = max(_PRECISION * variable.body, min(0.7 * _grid(variable), _COARSEST_ROUNDING * variable.body))
-    ordered = [other for other in given if not other.nominal]
+    tolerance = max(_PRECISION * variable.body, min(0.7 * variable.step, _COARSEST_ROUNDING * variable.body))
+    ordered = [other for other in given if not other.unordered]
     return (
         unexplained < tolerance
         or _is_lookup(variable, given)
         or any(_is_monotone(variable, other) for other in ordered)
         or _power_law_error(variable, ordered) < tolerance
     )
-
-
-def _grid(variable: Variable) -> float:
-    """The step to which the values were rounded, in standard deviations; 0 if there is no sign of one."""
-    gaps = np.sort(np.diff(variable.distinct))[:20]
-    steps = gaps[0] / np.arange(1, 50)
-    multiples = gaps / steps[:, None]
-    fits = np.abs(multiples - multiples.round()).max(1) < 0.01
-    return float(steps[fits.argmax()]) / variable.spread if fits.any() else 0.0
 
 
 def _is_lookup(variable: Variable, given: list[Variable]) -> bool:
@@ -47,7 +38,9 @@ def _is_monotone(variable: Variable, other: Variable) -> bool:
     if (by_value[other.codes] != variable.codes).any():
         return False
     steps = np.diff(by_value)
-    return bool(np.count_nonzero(steps) == variable.levels - 1 and (variable.nominal or steps.min() * steps.max() >= 0))
+    return bool(
+        np.count_nonzero(steps) == variable.levels - 1 and (variable.unordered or steps.min() * steps.max() >= 0)
+    )
 
 
 def _power_law_error(variable: Variable, given: list[Variable]) -> float:

@@ -10,9 +10,9 @@ import math
 from collections.abc import Iterator
 
 import numpy as np
-from scipy.linalg import blas, lapack
+from scipy.linalg import blas
 
-from .variable import FEW_LEVELS, Variable, cells
+from ..stats import FEW_LEVELS, Basis, Variable, cells, squash, waves
 
 _MOST_CURVED = 120
 _ROWS_PER_FUNCTION = 4
@@ -23,44 +23,21 @@ _WAVES_ALONE, _WAVES_EACH, _BUMPS = 90, 18, 40
 
 def parameters(given: list[Variable]) -> int:
     """The size of the plainest fit on these variables."""
-    return 1 + sum(variable.levels - 1 if variable.nominal else 1 for variable in given)
+    return 1 + sum(variable.levels - 1 if variable.unordered else 1 for variable in given)
 
 
-def squash(standard: np.ndarray) -> np.ndarray:
-    """A smooth stand-in for the rank, from -1 to 1."""
-    return np.tanh(0.6 * standard)
-
-
-def waves(squashed: np.ndarray, count: int) -> np.ndarray:
-    """Ever faster oscillations (Chebyshev polynomials), along a new first axis."""
-    out = np.empty((count + 1, *squashed.shape))
-    out[0], out[1] = 1.0, squashed * (1.5 - 0.5 * squashed**2)
-    twice = 2 * out[1]
-    for index in range(2, count + 1):
-        np.multiply(twice, out[index - 1], out=out[index])
-        out[index] -= out[index - 2]
-    return out[1:]
-
-
-class Basis:
-    """Orthonormal functions of the conditioning variables, one a row."""
+class ConditioningBasis(Basis):
+    """Orthonormal functions of the conditioning variables."""
 
     def __init__(self, given: list[Variable], rows: int) -> None:
-        raw = np.vstack([np.ones((1, rows)), *_blocks(given, rows)])
-        # Gram-Schmidt by Cholesky. The ridge turns a function that repeats earlier ones into zero.
-        gram = raw @ raw.T
-        gram.flat[:: len(gram) + 1] += 1e-10 * rows + 1e-12 * gram.diagonal()
-        inverse = lapack.dtrtri(np.linalg.cholesky(gram), lower=1)[0]
-        self.functions = blas.dtrmm(1.0, inverse, raw.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
+        super().__init__(np.vstack([np.ones((1, rows)), *_blocks(given, rows)]))
+        self.functions = blas.dtrmm(1.0, self.whitening, self.functions.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
+        self.whitening = np.eye(len(self.functions))
         self.leverage = np.einsum("ij,ij->j", self.functions, self.functions)
         self._lines = self.functions[1 : parameters(given)]
 
-    def residuals(self, values: np.ndarray) -> np.ndarray:
-        """What the functions cannot explain, along the last axis."""
-        return self.take_out(values.copy())
-
     def take_out(self, values: np.ndarray) -> np.ndarray:
-        """`residuals`, free to overwrite its argument."""
+        """What the functions cannot explain, along the last axis. The argument may be overwritten."""
         flat, functions = values.reshape(-1, values.shape[-1]).T, self.functions.T
         if not flat.size:
             return values
@@ -77,12 +54,12 @@ class Basis:
 def _blocks(given: list[Variable], rows: int) -> list[np.ndarray]:
     if not given:
         return []
-    lines = [v.indicators(v.levels - 1) if v.nominal else v.tamed[None] for v in given]
+    lines = [v.indicators(v.levels - 1) if v.unordered else v.tamed[None] for v in given]
     blocks = list(lines)
     room = min(rows // _ROWS_PER_FUNCTION - parameters(given), _MOST_CURVED)
-    smooth = [v for v in given if not v.nominal and v.levels > FEW_LEVELS]
+    smooth = [v for v in given if not v.unordered and v.levels > FEW_LEVELS]
     if not smooth:
-        combinations = Variable("", cells(given, rows), nominal=True)
+        combinations = Variable("", cells(given, rows))
         if combinations.levels <= room:
             return [*blocks, combinations.indicators(combinations.levels - 1)]
     for block in _polynomials(given, lines, room):
@@ -102,7 +79,7 @@ def _blocks(given: list[Variable], rows: int) -> list[np.ndarray]:
 
 def _polynomials(given: list[Variable], lines: list[np.ndarray], room: int) -> Iterator[np.ndarray]:
     """A skewed variable enters both tamed, for relations that multiply, and as it is, for those that add."""
-    ordered = [v for v in given if not v.nominal and v.levels > 2]
+    ordered = [v for v in given if not v.unordered and v.levels > 2]
     smooth = [v for v in ordered if v.levels > FEW_LEVELS]
     yield from (v.standard[None] for v in smooth if v.skewed)
     yield from (v.indicators(1) for v in smooth if v.tied)
@@ -119,7 +96,7 @@ def _polynomials(given: list[Variable], lines: list[np.ndarray], room: int) -> I
 
 def _bumps(given: list[Variable], count: int) -> np.ndarray:
     """Gaussian kernels centred on rows spaced evenly through the sorted data, so that no seed is needed."""
-    points = np.vstack([1.5 * v.indicators(_MOST_CURVED) if v.nominal else v.tamed[None] for v in given])
+    points = np.vstack([1.5 * v.indicators(_MOST_CURVED) if v.unordered else v.tamed[None] for v in given])
     points /= math.sqrt(len(given))
     order = np.argsort(cells(given, points.shape[1]))
     centres = points[:, order[np.linspace(0, len(order) - 1, count).astype(int)]]

@@ -1,29 +1,14 @@
 """Kernel ridge regression on one column, for an effect's mean and for its spread. Residuals are leave-one-out."""
 
 from dataclasses import dataclass
-from functools import cache
 
 import numpy as np
 
-from .sample import ranks
+from ..basis import kernel_features
+from ..variable import ranks
 
 _PENALTIES = 10.0 ** np.arange(-3, 4.1, 0.5)
-_LANDMARKS = 14
 _LARGEST_LEVERAGE = 0.9
-
-
-def kernel_features(values: np.ndarray, low: float, high: float, width: float) -> np.ndarray:
-    """Nyström features, whose inner products are a Gaussian kernel. ``width`` is a share of ``high - low``."""
-    landmarks, whitening = _landmarks(width)
-    return np.exp(-0.5 * ((((values - low) / (high - low))[:, None] - landmarks) / width) ** 2) @ whitening
-
-
-@cache
-def _landmarks(width: float) -> tuple[np.ndarray, np.ndarray]:
-    landmarks = np.linspace(0, 1, _LANDMARKS)
-    strengths, axes = np.linalg.eigh(np.exp(-0.5 * ((landmarks[:, None] - landmarks) / width) ** 2))
-    kept = strengths > 1e-5 * strengths[-1]
-    return landmarks, axes[:, kept] / np.sqrt(strengths[kept])
 
 
 @dataclass(frozen=True, eq=False)

@@ -43,7 +43,7 @@ class OrderSearch:
         self._scorer = scorer
         self.constraints = constraints
         self._checkpoint = checkpoint
-        self._nodes = range(len(scorer.sample.names))
+        self._nodes = range(len(scorer.variables))
         self._joined = [frozenset(a for a, b in constraints.joined if b == node) for node in self._nodes]
         self._barred = [frozenset(a for a, b in constraints.barred if b == node) for node in self._nodes]
         self._chosen: dict[tuple[int, Parents], tuple[float, Parents]] = {}

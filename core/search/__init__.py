@@ -1,0 +1,10 @@
+"""The search for the graph that best fits some variables, which it knows by their numbers.
+
+It imports nothing heavier than `stats`, so that a worker process starts in a fraction of a second.
+"""
+
+from .orders import SPARSENESS, Constraints, OrderSearch, Pair, ScoredOrder
+from .score import Scorer
+from .stability import Resampling
+
+__all__ = ["SPARSENESS", "Constraints", "OrderSearch", "Pair", "Resampling", "ScoredOrder", "Scorer"]

@@ -1,0 +1,106 @@
+"""The cost of giving a variable a set of parents: its remaining entropy, plus a penalty for each edge."""
+
+import itertools
+from collections.abc import Sequence
+
+import numpy as np
+
+from ..stats import Basis, Variable
+from .entropy import class_entropy, numeric_entropy, parameter_cost
+from .forms import Forms, Predictor
+from .formula_costs import Computed, formula_costs
+from .screen import Screen
+
+Parents = frozenset[int]
+_Design = tuple[np.ndarray, list[int]]
+"""Straight lines, then products of pairs, then curves; and the number of functions after each group."""
+
+_EFFECT_FLOOR = 0.008
+"""An edge must gain this many nats a row however many rows there are: a partial correlation of about 0.13."""
+_MOST_INTERACTING = 5
+
+
+class Scorer:
+    def __init__(
+        self, variables: Sequence[Variable], seed: int, edge_penalty: float = 0.0, formulas: Computed | None = None
+    ) -> None:
+        """The ``variables`` have no blanks. On a part of the rows, give the penalty and the formulas of the whole."""
+        self.variables, self.rows = variables, len(variables[0].values)
+        self.edge_penalty = edge_penalty or _EFFECT_FLOOR + 4 * parameter_cost(self.rows)
+        generator = np.random.default_rng(seed)
+        self._forms = [Forms(variable, generator) for variable in variables]
+        self.formulas = formulas or formula_costs(self._forms)
+        self._screen = Screen(self._forms)
+        self._costs: dict[tuple[int, Parents], float] = {}
+        self._rankings: dict[tuple[int, Parents], list[int]] = {}
+
+    def cost(self, node: int, parents: Parents) -> float:
+        if (node, parents) not in self._costs:
+            # Rounded, so that a change of units cannot break a tie.
+            self._costs[node, parents] = round(self._entropy(node, parents), 7) + self.edge_penalty * len(parents)
+        return self._costs[node, parents]
+
+    def candidates(self, node: int, parents: Parents) -> list[int]:
+        """The variables that might be worth adding as a parent, most promising first."""
+        if (node, parents) not in self._rankings:
+            ranked: list[int] = []
+            for gains, least in zip(self._screen.gains(node, parents), (0.5, 1), strict=True):
+                ranked += np.argsort(-gains, kind="stable")[: (gains > least * self.edge_penalty).sum()].tolist()
+            self._rankings[node, parents] = [each for each in dict.fromkeys(ranked) if each not in {node, *parents}]
+        return self._rankings[node, parents]
+
+    def _entropy(self, node: int, parents: Parents) -> float:
+        if computed := [cost for terms, cost in self.formulas[node].items() if terms <= parents]:
+            return min(computed)
+        own, causes = self._forms[node], [self._forms[parent] for parent in sorted(parents)]
+        if own.classes is not None:
+            return self._class_entropy(own.classes, causes, True)
+
+        rows, targets = own.rest, own.targets
+        fits = [self._basis([cause.plain for cause in causes], rows)]
+        if any(cause.logged for cause in causes):
+            fits.append(self._basis([cause.logged or cause.plain for cause in causes], rows))
+        options = [(targets[form], fits[0]) for form in ("plain", "ranks") if form in targets]
+        if own.logged or fits[1:]:
+            options.append((targets["log" if own.logged else "plain"], fits[-1]))
+        least = min(numeric_entropy(target.values, target.grain, *fit) + target.jacobian for target, fit in options)
+        if rows is None:
+            return least
+        # A value that fills many rows is predicted as a class, and the rest as a number.
+        return self._class_entropy(rows.astype(int), causes, False) + float(rows.mean()) * least
+
+    def _class_entropy(self, classes: np.ndarray, causes: list[Forms], logs_too: bool) -> float:
+        rows, cells = self._cells(causes)
+        size = self.rows if isinstance(rows, slice) else len(rows)
+        counts = np.bincount(classes * size + cells, minlength=(classes.max() + 1) * size).reshape(-1, size) * 1.0
+        choices = [[cause.plain for cause in causes]]
+        if logs_too and any(cause.logged for cause in causes):
+            choices.append([cause.logged or cause.plain for cause in causes])
+        return min(class_entropy(counts, *self._design(predictors, rows)) for predictors in choices)
+
+    def _cells(self, causes: list[Forms]) -> tuple[np.ndarray | slice, np.ndarray]:
+        """Rows that agree on every cause are fitted as one: a row for each such cell, and each row's cell."""
+        cells, size = np.zeros(self.rows, np.intp), 1
+        for cause in causes:
+            if cause.classes is None or (size := size * cause.variable.levels) > 4 * self.rows:
+                return slice(None), np.arange(self.rows)
+            cells = cells * cause.variable.levels + cause.classes
+        example = np.full(size, -1)
+        example[cells] = np.arange(self.rows)
+        return example[example >= 0], (np.cumsum(example >= 0) - 1)[cells]
+
+    def _basis(self, predictors: list[Predictor], rows: np.ndarray | None) -> tuple[Basis | None, list[int]]:
+        functions, sizes = self._design(predictors, slice(None) if rows is None else np.flatnonzero(rows))
+        if rows is not None:
+            functions -= functions.mean(axis=1, keepdims=True)
+        affordable = [size for size in sizes if size < functions.shape[1] / 4]
+        return Basis(functions[: affordable[-1]]) if affordable else None, affordable
+
+    def _design(self, predictors: list[Predictor], rows: np.ndarray | slice) -> _Design:
+        lines = [predictor.linear for predictor in predictors]
+        single = [line for line in lines if len(line) == 1]
+        pairs = itertools.combinations(single, 2) if len(single) <= _MOST_INTERACTING else ()
+        products = [a[:, rows] * b[:, rows] - np.vdot(a, b) / self.rows for a, b in pairs]
+        groups = ([line[:, rows] for line in lines], products, [each.curved[:, rows] for each in predictors])
+        sizes = sorted(set(itertools.accumulate(sum(map(len, group)) for group in groups)) - {0})
+        return np.concatenate([np.empty((0, self.rows))[:, rows], *itertools.chain(*groups)]), sizes

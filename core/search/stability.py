@@ -1,0 +1,74 @@
+"""How often each edge comes back when the graph is drafted again from a random half of the rows."""
+
+from collections import Counter
+from dataclasses import dataclass, replace
+
+import numpy as np
+from joblib import effective_n_jobs
+from joblib.externals.loky import ProcessPoolExecutor
+
+from ..progress import Watcher
+from ..stats import Variable, halves, one_blas_thread
+from .formula_costs import Computed
+from .orders import Constraints, OrderSearch, Pair, ScoredOrder
+from .score import Scorer
+
+_MOST_ROWS = 1_000
+_FEWEST_ROWS = 20
+_WORTH_A_PROCESS = 40000
+"""Edges times halves. A second process takes about as long to start as this much work."""
+
+
+@dataclass(frozen=True)
+class _Half:
+    variables: list[Variable]
+    penalty: float
+    """A half varies about the whole as the whole does about the truth, so its edges pay the whole's penalty."""
+    formulas: Computed
+    constraints: Constraints
+    order: tuple[int, ...]
+    seed: int
+
+    def edges(self) -> list[Pair]:
+        with one_blas_thread():
+            scorer = Scorer(self.variables, self.seed, self.penalty, self.formulas)
+            parents = OrderSearch(scorer, self.constraints, lambda: None).swept(self.order).parents
+        return [(parent, node) for node in parents for parent in parents[node]]
+
+
+class Resampling:
+    """Begins on a second core, if that pays; `frequencies` then works from the other end. Close it afterwards.
+
+    The rules, the votes and the knowledge are held as they are. Each search starts from the draft's order, and may
+    keep, turn or drop its links but add none: a full search of every half would take several times as long as the run.
+    """
+
+    def __init__(self, scorer: Scorer, constraints: Constraints, draft: ScoredOrder, count: int, seed: int) -> None:
+        order, parents = draft.order, draft.parents
+        unlinked = {(a, b) for a in order for b in order if a not in parents[b] and b not in parents[a]}
+        given = scorer.edge_penalty, scorer.formulas, replace(constraints, barred=constraints.barred | unlinked)
+        self._halves = [
+            _Half([variable.taken(rows) for variable in scorer.variables], *given, order, seed)
+            for rows in halves(np.arange(scorer.rows), count * (scorer.rows >= 2 * _FEWEST_ROWS), _MOST_ROWS, seed)
+        ]
+        worthwhile = len(self._halves) * sum(map(len, parents.values())) >= _WORTH_A_PROCESS
+        one_thread = {"OPENBLAS_NUM_THREADS": "1"}
+        self._pool = ProcessPoolExecutor(1, env=one_thread) if worthwhile and effective_n_jobs(-1) > 1 else None
+        self._sent = [self._pool and self._pool.submit(half.edges) for half in self._halves]
+
+    def frequencies(self, watcher: Watcher) -> dict[Pair, float] | None:
+        """None if there are too few rows to halve."""
+        counts, total = Counter[Pair](), len(self._halves)
+        for done, (half, sent) in enumerate(reversed(list(zip(self._halves, self._sent, strict=True)))):
+            watcher.checkpoint()
+            watcher.status(
+                f"Looking for each edge again in random halves of the rows ({done} of {total})", done / total
+            )
+            counts.update(sent.result() if sent and not sent.cancel() and not sent.exception() else half.edges())
+        return {pair: count / total for pair, count in counts.items()} if total else None
+
+    def close(self) -> None:
+        if self._pool:
+            for sent in filter(None, self._sent):
+                sent.cancel()
+            self._pool.shutdown()

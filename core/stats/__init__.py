@@ -1,0 +1,34 @@
+"""The statistics that every analysis shares. It works on arrays, and knows nothing of tables or graphs."""
+
+from .basis import Basis, kernel_features, natural_spline, squash, waves
+from .formulas import Formula, determines, find_formulas
+from .imputation import imputed
+from .sampler import Gaps, Sampler, complete_rows, halves, thinned
+from .serial import serial_correlation
+from .threads import one_blas_thread
+from .variable import FEW_LEVELS, Variable, cells, rank_scores, ranks, standardised
+
+__all__ = [
+    "FEW_LEVELS",
+    "Basis",
+    "Formula",
+    "Gaps",
+    "Sampler",
+    "Variable",
+    "cells",
+    "complete_rows",
+    "determines",
+    "find_formulas",
+    "halves",
+    "imputed",
+    "kernel_features",
+    "natural_spline",
+    "one_blas_thread",
+    "rank_scores",
+    "ranks",
+    "serial_correlation",
+    "squash",
+    "standardised",
+    "thinned",
+    "waves",
+]
