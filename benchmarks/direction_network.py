@@ -23,7 +23,9 @@ def _features(number: int) -> np.ndarray | None:
     family = random.choice(list(_SHARES), p=list(_SHARES.values()))
     pair = simulate_pair(family, int(np.exp(random.uniform(np.log(50), np.log(MOST_ROWS)))), random)
     x, y = sides(pair, chosen_rows(pair, 0), 0)
-    return np.array([measure(x, y).features, measure(y, x).features]) if min(x.exact.levels, y.exact.levels) > 1 else None
+    return (
+        np.array([measure(x, y).features, measure(y, x).features]) if min(x.exact.levels, y.exact.levels) > 1 else None
+    )
 
 
 def _member(inputs: np.ndarray, labels: np.ndarray, seed: int) -> list[list[list[float]]]:

@@ -44,7 +44,7 @@ def _random_system(variables: int) -> tuple[pd.DataFrame, Graph]:
 def _data(frame: pd.DataFrame, truth: Graph) -> float:
     started, table = time.process_time(), table_from_frame(frame)
     discovery = Discovery(Task(table, settings=Settings(Method.DATA)), Falsifier(table))
-    list(discovery.iterations())
+    discovery.run()
     seconds, errors = time.process_time() - started, structural_hamming_distance(discovery.result.candidates[0], truth)
     print(f"data, {frame.shape[1]} variables: {seconds:.0f} s, {errors} errors in {len(truth.edges)} edges", flush=True)
     return seconds

@@ -47,17 +47,13 @@ def discover(
     if method not in list(discovery.Method):
         raise InputError(f"'{method}' is not a method. {wording.did_you_mean(str(method), discovery.Method)}")
     rules = graphs.Rules(required=given.edges(require), forbidden=given.edges(forbid))
-    table = given.table.select(data.choose_variables(given.table))
-    for name in sorted({name for edge in rules.required for name in edge}.difference(table.names)):
-        raise InputError(f"A required edge names '{name}', which is set aside. {given.table.column(name).set_aside}")
     known, settings = _knowledge(knowledge), discovery.Settings(discovery.Method(method), seed=seed)
-    choice = llm.ModelChoice(model or "none", api_base, trust_address=True)
+    task = discovery.assemble_task(given.table, data.choose_variables(given.table), known, rules, settings)
+    table, choice = task.table, llm.ModelChoice(model or "none", api_base, trust_address=True)
     opened = llm.open_model(choice, may_download=True) if settings.method.uses_model else None
 
-    task = discovery.Task(table, known.with_labels(table), rules.among(table.names), settings)
     run = discovery.Discovery(task, given.falsifier, opened)
-    iterations = {iteration.number: iteration for iteration in run.iterations()}
-    best = iterations[run.result.best[0]]
+    best = run.run()
 
     found = nx.DiGraph(method=run.method.value, confidence=best.confidence, rationale=best.rationale)
     found.add_nodes_from((given.label(column.name), {"kind": column.kind.value}) for column in table.columns)

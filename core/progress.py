@@ -12,6 +12,9 @@ class Watcher:
     def writing(self, text: str) -> None:
         """All that the model has written so far of the analysis in hand."""
 
+    def sketch(self, links: tuple[tuple[str, str], ...]) -> None:
+        """The pairs that the search has linked so far. Nothing about them has been tested yet."""
+
     def cancelled(self) -> bool:
         return False
 

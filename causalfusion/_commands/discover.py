@@ -80,9 +80,8 @@ def run(arguments: argparse.Namespace) -> Output:
             _keep(discovery.history[-1], arguments.out)
         raise
 
-    result = discovery.result
+    best, result = discovery.follow_up(), discovery.result
     candidates = [discovery.history[number - 1] for number in result.best]
-    best = candidates[0]
     notes += [*best.notes, *best.report.notes]
     usage = Usage.of([*(call for it in discovery.history for call in it.calls), *discovery.take_calls()])
     data = {
@@ -115,7 +114,8 @@ def run(arguments: argparse.Namespace) -> Output:
         lines += [
             "  " + " | ".join(" → ".join(edge) if edge else "no link" for edge in each.edges) for each in differing
         ]
-    lines += ["", best.report.headline, f"Stopped: {result.explanation}"]
+    shuffled = [best.report.benchmark.sentence] if best.report.benchmark else []
+    lines += ["", best.report.headline, *shuffled, f"Stopped: {result.explanation}"]
     lines += [f"Used: {usage}"] if model else []
     if truth:
         data["shd"] = structural_hamming_distance(best.graph, truth)
@@ -144,12 +144,12 @@ def _keep(last: "Iteration", out: str | None) -> None:
 def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, ...]]:
     """The task, notes on the table, and the names of all its columns."""
     from core.data import choose_variables, read_knowledge
-    from core.discovery import Method, Settings, Task
+    from core.discovery import Method, Settings, assemble_task
     from core.graph import Rules, read_rules
 
     table, knowledge = table_from(arguments), read_knowledge(arguments.knowledge)
-    chosen = table.select(choose_variables(table, arguments.columns and map(str.strip, arguments.columns)))
-    left_out = [column for column in table.columns if column.set_aside and column.name not in chosen.names]
+    chosen = choose_variables(table, arguments.columns and map(str.strip, arguments.columns))
+    left_out = [column for column in table.columns if column.set_aside and column.name not in chosen]
     notes = [*table.notes, *(f"{c.name} is set aside. {c.set_aside}" for c in left_out), *knowledge.notes]
 
     rules = read_rules(arguments.rules, variables=table.names) if arguments.rules else Rules()
@@ -157,8 +157,6 @@ def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, 
         [(a.strip(), b.strip()) for a, b in pairs] for pairs in (arguments.require, arguments.forbid)
     )
     rules = replace(rules, required=(*rules.required, *required), forbidden=(*rules.forbidden, *forbidden))
-    rules.refuse_unknown(table.names)
-    _refuse_unused(rules.required, chosen.names)
     settings = Settings(
         Method(arguments.method),
         max_iterations=arguments.iterations,
@@ -171,16 +169,7 @@ def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, 
         resamples=arguments.resamples,
         analysis=not arguments.no_analysis,
     )
-    return Task(chosen, knowledge.with_labels(chosen), rules.among(chosen.names), settings), notes, table.names
-
-
-def _refuse_unused(required: tuple[tuple[str, str], ...], chosen: tuple[str, ...]) -> None:
-    from core.errors import InputError
-
-    for name in sorted({name for edge in required for name in edge}.difference(chosen)):
-        raise InputError(
-            f"A required edge names '{name}', which is not analysed. Add it with --columns, or drop the rule."
-        )
+    return assemble_task(table, chosen, knowledge, rules, settings), notes, table.names
 
 
 def _refuse_strangers(truth: "Graph", columns: tuple[str, ...], path: str) -> None:

@@ -103,7 +103,7 @@ def _models(arguments: argparse.Namespace) -> list["Model"]:
 
 def _subject(arguments: argparse.Namespace) -> "Subject":
     from core.data import choose_variables, read_knowledge
-    from core.discovery import Task
+    from core.discovery import Task, assemble_task
     from core.experiments import Subject, example_subject, read_truth
     from core.graph import Rules, read_rules
 
@@ -114,13 +114,13 @@ def _subject(arguments: argparse.Namespace) -> "Subject":
         aside = [f"{column.name} is set aside. {column.set_aside}" for column in table.columns if column.set_aside]
         subject = Subject(table.name, Task(table), notes=(*table.notes, *(() if arguments.columns else aside)))
     table = subject.task.table
-    chosen = table.select(choose_variables(table, arguments.columns and map(str.strip, arguments.columns)))
+    chosen = choose_variables(table, arguments.columns and map(str.strip, arguments.columns))
     knowledge = read_knowledge(arguments.knowledge) if arguments.knowledge else subject.task.knowledge
     rules = read_rules(arguments.rules, variables=table.names) if arguments.rules else Rules()
     rules.refuse_unknown(table.names)
     subject = replace(
         subject,
-        task=Task(chosen, knowledge.with_labels(chosen), rules.among(chosen.names)),
+        task=assemble_task(table, chosen, knowledge, rules.among(chosen)),
         truth=read_truth(arguments.truth, arguments.truth, table.names) if arguments.truth else subject.truth,
     )
     return subject.without_knowledge() if arguments.no_knowledge else subject

@@ -88,9 +88,15 @@ def preview(outlook: "CostEstimate", model: "Model | None") -> Output:
 def console() -> "Watcher":
     """Reports each step on standard error, and a long step's progress now and then."""
     from core.progress import Watcher
+    from core.wording import listed
 
     class Console(Watcher):
-        shown_at = 0.0
+        shown_at, sketched = 0.0, False
+
+        def sketch(self, links: tuple[tuple[str, str], ...]) -> None:
+            if not self.sketched:
+                self.sketched = True
+                progress(f"First sketch, not yet tested: {listed(map(' — '.join, links), 12) or 'no links'}")
 
         def status(self, message: str, fraction: float | None = None) -> None:
             if not fraction or time.monotonic() - self.shown_at > _QUIET_SECONDS:

@@ -5,7 +5,7 @@ from functools import lru_cache
 import streamlit as st
 
 from core.discovery import Iteration
-from core.graph import Graph, Positions, layered_layout, structural_hamming_distance
+from core.graph import Edge, Graph, Positions, layered_layout, structural_hamming_distance
 from core.jobs import Job
 from core.projects import Project, Review, Run
 from core.wording import counted
@@ -46,6 +46,18 @@ def graph(project: Project, iterations: list[Iteration], shown: Iteration) -> No
 
     positions = _layout(tuple(iteration.graph for iteration in iterations[: shown.number]))
     canvas.show(scene(shown, positions, project.review), session.key("discover-canvas"), on_event, _HEIGHT)
+
+
+def sketch(project: Project, links: tuple[Edge, ...]) -> None:
+    """Without arrows, since the search may yet turn any of them."""
+    left, right = st.columns([5, 3], gap="medium")
+    with left:
+        graph = Graph(project.review.variables, undirected=links)
+        positions = _layout((Graph(graph.nodes, links),))
+        canvas.show(scene_of(graph, positions), session.key("discover-canvas"), lambda _: None, _HEIGHT)
+    with right:
+        words = "The search is still looking for a better graph. Directions and tests come with the first iteration."
+        text.callout(f"A first sketch: {counted(len(links), 'link')}, not yet tested", words)
 
 
 def account(project: Project, run: Run, shown: Iteration, job: Job | None, latest: bool) -> None:

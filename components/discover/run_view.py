@@ -5,7 +5,7 @@ import streamlit as st
 
 from core.discovery import Iteration
 from core.jobs import Job
-from core.projects import Project, Run, take_iteration
+from core.projects import Project, Run, following_up, take_iteration
 from core.wording import counted
 
 from ..common import charts, session, text
@@ -24,6 +24,7 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
     with steps:
         stepper = st.container(horizontal=True, vertical_alignment="center")
         run = pick_run(runs)
+    follow_up = following_up(project, run)  # asked first, so that what it saves as it ends is not missed
     iterations = project.runs.iterations(run.number)
     working = job if job and job.run == run.number else None
     with status:
@@ -35,7 +36,9 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
             run_status.outcome(project, run, len(iterations), may_resume=run is runs[-1])
         run_status.usage(run, iterations)
     if not iterations:
-        if working and run.model:
+        if working and working.links is not None:
+            iteration_view.sketch(project, working.links)
+        elif working and run.model:
             run_status.writing(working, run.model, "analysis for iteration 1")
         call_log.show(run.unused_calls, f"{run.number}")
         return
@@ -51,6 +54,8 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
         charts.show(_trend(run, iterations), "trend", height=230)
     with right:
         iteration_view.account(project, run, shown, working, latest=shown is iterations[-1])
+        if follow_up:
+            run_status.progress(follow_up, 0)
         decisions.show(project, run.rules)
     candidates.show(project, run)
     if (tests := st.expander("Tests", icon=":material/rule:", key="tests", on_change="rerun")).open:

@@ -1,5 +1,6 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
+from .assembly import assemble_task
 from .candidates import disagreements
 from .cost_estimate import CostEstimate, estimate_cost
 from .disputes import disputed_rules
@@ -17,6 +18,7 @@ __all__ = [
     "Source",
     "StopReason",
     "Task",
+    "assemble_task",
     "disagreements",
     "disputed_rules",
     "estimate_cost",

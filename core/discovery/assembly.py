@@ -16,7 +16,7 @@ def assemble_task(
     settings: Settings | None = None,
     expert_notes: tuple[str, ...] = (),
 ) -> Task:
-    """Rules on the table's other columns are dropped, unless they require an edge. The file's labels join the knowledge."""
+    """The file's labels join the knowledge. Rules on other columns are dropped, or refused if they require an edge."""
     chosen, rules = table.select(variables), rules or Rules()
     rules.refuse_unknown(table.names)
     for name in sorted({name for edge in rules.required for name in edge}.difference(chosen.names)):

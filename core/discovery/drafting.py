@@ -64,9 +64,10 @@ class Drafter:
         return self._sample[1]
 
     def order(self, state: SearchState) -> tuple[str, ...]:
-        """The best causal order, searched from the last one."""
+        """The best causal order, searched from the last one. The first search shows how it is getting on."""
         start = [self._index[name] for name in state.order]
-        draft = self._search(state).best(self._seed, start, restarts=_RESTARTS // len(self._names))
+        show = None if start else lambda draft: self._watcher.sketch(self._graph(draft).edges)
+        draft = self._search(state).best(self._seed, start, _RESTARTS // len(self._names), show)
         return tuple(self._names[node] for node in draft.order)
 
     def graph(self, state: SearchState) -> Graph:
@@ -101,12 +102,8 @@ class Drafter:
         draft = self._draft(state)
         return tuple(self._evidence(edge, draft, state) for edge in graph.edges)
 
-    def stability(self, state: SearchState, halves: int) -> dict[Edge, float] | None:
-        constraints, draft = self._search(state).constraints, self._draft(state)
-        resampling = Resampling(self._scorer, constraints, draft, halves, self._seed)
-        found = resampling.frequencies(self._watcher)
-        resampling.close()
-        return None if found is None else {(self._names[a], self._names[b]): share for (a, b), share in found.items()}
+    def resampling(self, state: SearchState, halves: int) -> Resampling:
+        return Resampling(self._scorer, self._search(state).constraints, self._draft(state), halves, self._seed)
 
     def rivals(self, state: SearchState) -> list[Graph]:
         """The graphs that result from turning or dropping one edge, cheapest first."""

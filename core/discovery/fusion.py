@@ -11,6 +11,7 @@ import numpy as np
 from ..falsification import Falsifier, Report
 from ..graph import Edge, Graph, difference, unordered
 from ..progress import Watcher
+from ..search import Resampling
 from ..wording import arrow, counted, listed
 from .drafting import Drafter, model_direction, probability_of, statement_on
 from .knowledge import KnowledgeReader, objections, with_stated_links
@@ -72,8 +73,8 @@ class Fusion(Proposer):
         cost = self._drafter.cost(iteration.graph, iteration.memory.order, history[-1].memory)
         return -round(cost + _burden(iteration.report), 6)
 
-    def stability(self, iteration: Iteration) -> dict[Edge, float] | None:
-        return self._drafter.stability(iteration.memory, self._resamples) if self._resamples else None
+    def resampling(self, iteration: Iteration) -> Resampling | None:
+        return self._drafter.resampling(iteration.memory, self._resamples) if self._resamples else None
 
     def rivals(self, iteration: Iteration) -> list[Graph]:
         return self._drafter.rivals(iteration.memory)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Iterator, Sequence
+from contextlib import ExitStack
 from dataclasses import replace
 
 from ..data import MAX_VARIABLES
@@ -10,6 +11,7 @@ from ..falsification import Falsifier, Report, Verdict
 from ..graph import Graph, difference
 from ..llm import Call, Model, ModelClient, UnusableModel
 from ..progress import Watcher
+from ..stats import one_blas_thread
 from ..wording import counted
 from .baselines import Baseline
 from .disputes import disputed_rules
@@ -21,12 +23,15 @@ from .questions import Questions
 from .records import Iteration, Method, Proposal, Result, StopReason, Task
 from .whole_graph import WholeGraph
 
-_MOST_BENCHMARKED = 1_000_000
+_MOST_SHUFFLED = 1_000_000
 """Tests times the rows that each uses: about 16 variables at 5,000 rows."""
 
 
 class Discovery:
-    """One run. Go through `iterations`, then read `result`. ``earlier`` holds the iterations of a run to resume."""
+    """One run: go through `iterations`, read `result`, then `follow_up`.
+
+    ``earlier`` holds the iterations of a run to resume.
+    """
 
     def __init__(
         self,
@@ -65,7 +70,8 @@ class Discovery:
                 if stop := self._reason_to_stop():
                     break
                 started = time.monotonic()
-                proposal = self._proposer.propose(self.history)
+                with one_blas_thread():
+                    proposal = self._proposer.propose(self.history)
                 if proposal is None:
                     stop = StopReason.SETTLED, "Nothing was left to ask or mend."
                     break
@@ -75,13 +81,36 @@ class Discovery:
             if not any(iteration.finished and not iteration.provisional for iteration in self.history):
                 raise
             stop = StopReason.NO_USABLE_ANSWER, str(error)
-        self._result = self._concluded(*stop)
+        with one_blas_thread():
+            self._result = self._concluded(*stop)
 
     @property
     def result(self) -> Result:
-        """By now the best iteration in `history` also holds the stability of its edges."""
         assert self._result is not None, "The iterations have not all been taken."
         return self._result
+
+    @property
+    def best(self) -> Iteration:
+        return self.history[self.result.best[0] - 1]
+
+    def follow_up(self, watcher: Watcher | None = None) -> Iteration:
+        """Add to the best iteration what decides nothing: stability, and the comparison with shuffled graphs."""
+        best, watcher = self.best, watcher or self._watcher
+        with one_blas_thread(), ExitStack() as stack:
+            if resampling := self._proposer.resampling(best):
+                stack.callback(resampling.close)
+            if self.method is not Method.PAPER:
+                best = replace(best, report=self._shuffled(best.report, watcher))
+            if resampling and (shares := resampling.frequencies(watcher)) is not None:
+                evidence = tuple(replace(item, stability=shares.get(item.edge, 0.0)) for item in best.evidence)
+                best = replace(best, evidence=evidence)
+        self.history[best.number - 1] = best
+        return best
+
+    def run(self) -> Iteration:
+        """All of it at once. Returns the best iteration."""
+        list(self.iterations())
+        return self.follow_up()
 
     def take_calls(self) -> tuple[Call, ...]:
         """The model calls that no iteration holds yet."""
@@ -94,9 +123,6 @@ class Discovery:
         best, keep = distinct[0], self._task.settings.keep
         if best.report.verdict is Verdict.CONTRADICTED:
             explanation += " The data still contradict the best graph found."
-        if (shares := self._proposer.stability(best)) is not None:
-            evidence = tuple(replace(item, stability=shares.get(item.edge, 0.0)) for item in best.evidence)
-            self.history[best.number - 1] = replace(best, evidence=evidence)
         kept = distinct[:keep]
         return Result(tuple(iteration.number for iteration in kept), reason, explanation, self._candidates(kept))
 
@@ -131,7 +157,9 @@ class Discovery:
         self._watcher.status(f"Testing the graph of iteration {number} against the data")
         rules = self._task.rules
         graph = rules.enforce(proposal.graph.among(self._task.table.names))
-        report = self._benchmarked(self._falsifier.check(graph))
+        report = self._falsifier.check(graph)
+        if self.method is Method.PAPER:
+            report = self._shuffled(report, self._watcher)
         overruled = [f"Overruled, because {reason}." for reason in rules.broken_by(proposal.graph)]
         return Iteration(
             number=number,
@@ -154,17 +182,15 @@ class Discovery:
             seconds=time.monotonic() - started,
         )
 
-    def _benchmarked(self, report: Report) -> Report:
-        """The comparison with shuffled graphs costs many checks. Only `paper` feeds it back, so others may skip it."""
-        permutations = self._task.settings.permutations
-        if (
-            self.method is not Method.PAPER
-            and len(report.tests) * min(self._task.table.rows, 10_000) > _MOST_BENCHMARKED
-        ):
+    def _shuffled(self, report: Report, watcher: Watcher) -> Report:
+        """The report, with the comparison with shuffled graphs. That costs many checks, and only `paper` needs it."""
+        size = len(report.tests) * min(self._task.table.rows, 10_000)
+        if self.method is not Method.PAPER and size > _MOST_SHUFFLED:
             note = "At this size the comparison with shuffled graphs is left to the Review page or the check command."
             return replace(report, notes=(*report.notes, note))
-        benchmark = self._falsifier.benchmark(report.graph, permutations, self._watcher.cancelled)
-        return replace(report, benchmark=benchmark)
+        watcher.status("Comparing the graph with shuffled copies of it")
+        permutations = self._task.settings.permutations
+        return replace(report, benchmark=self._falsifier.benchmark(report.graph, permutations, watcher.cancelled))
 
     def _analysed(self, iteration: Iteration) -> Iteration:
         started = time.monotonic()

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 
 from ..falsification import Report
 from ..graph import Edge, Graph, Rules
+from ..search import Resampling
 from .records import EdgeEvidence, Iteration, Proposal, Source
 
 
@@ -21,8 +22,8 @@ class Proposer(ABC):
     def analyses(self) -> bool:
         return False
 
-    def stability(self, iteration: Iteration) -> dict[Edge, float] | None:
-        """How often each edge comes back under resampled rows, for a method that can tell."""
+    def resampling(self, iteration: Iteration) -> Resampling | None:
+        """Begin to look for each edge again in resampled rows, if the method can."""
         return None
 
     def rivals(self, iteration: Iteration) -> list[Graph]:

@@ -59,7 +59,7 @@ class Settings:
     repairs: int = 2
     temperature: float = 0.0
     permutations: int = 20
-    """Shuffled graphs to compare each iteration with, as many as DoWhy draws."""
+    """Shuffled graphs to compare the best graph with, as many as DoWhy draws."""
     seed: int = 0
     resamples: int = 20
     """Random halves of the rows on which `fusion` and `data` look for each edge again."""

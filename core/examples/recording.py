@@ -13,7 +13,7 @@ from pathlib import Path
 from pydantic import TypeAdapter, ValidationError
 
 from ..data import Knowledge, ReadOptions, Table, read_table
-from ..discovery import Discovery, Iteration, Method, Result, Settings, Task
+from ..discovery import Discovery, Iteration, Method, Result, Settings, assemble_task
 from ..errors import InputError
 from ..falsification import CheckSettings, Falsifier
 from ..graph import Graph
@@ -76,10 +76,9 @@ def record(example: Example, model: Model, command: str, watcher: Watcher | None
     """Run `fusion` as the Discover page would on the freshly opened example."""
     given, started = example_files(example), datetime.now(UTC)
     table, settings, checks = given.read(), Settings(Method.FUSION), CheckSettings()
-    chosen = table.select(sorted(table.usable))
-    task = Task(chosen, given.knowledge.with_labels(chosen), settings=settings)
+    task = assemble_task(table, sorted(table.usable), given.knowledge, settings=settings)
     discovery = Discovery(task, Falsifier(table, checks), model, watcher)
-    list(discovery.iterations())
+    discovery.run()
     result, iterations, unused = discovery.result, tuple(discovery.history), discovery.take_calls()
     return Recording(example.key, model.name, started, command, given, settings, checks, iterations, result, unused)
 

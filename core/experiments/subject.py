@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..data import Knowledge
-from ..discovery import Task
+from ..discovery import Task, assemble_task
 from ..errors import InputError
 from ..examples import EXAMPLES, load_example
 from ..falsification import CheckSettings
@@ -31,7 +31,7 @@ class Subject:
 def example_subject(key: str) -> Subject:
     loaded, example = load_example(key), next(example for example in EXAMPLES if example.key == key)
     table = loaded.table.select(loaded.table.usable)
-    task = Task(table, loaded.knowledge.with_labels(table))
+    task = assemble_task(table, table.names, loaded.knowledge)
     return Subject(example.title, task, loaded.truth, notes=(example.credit,))
 
 

@@ -23,6 +23,8 @@ class Job(Watcher):
         self.fraction: float | None = None
         self.text = ""
         """What the model is writing."""
+        self.links: tuple[tuple[str, str], ...] | None = None
+        """Of the latest sketch."""
         self.saved = 0
         """Grows whenever there is more to show."""
         self.run = 0
@@ -52,6 +54,9 @@ class Job(Watcher):
 
     def writing(self, text: str) -> None:
         self.text = text
+
+    def sketch(self, links: tuple[tuple[str, str], ...]) -> None:
+        self.links, self.saved = links, self.saved + 1
 
     def cancelled(self) -> bool:
         return self._cancel.is_set()

@@ -32,7 +32,7 @@ from .project import Project, Step
 from .review import Decision, Review
 from .review_queue import Doubt, doubts, neighbour
 from .rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
-from .run_job import start_run, take_candidate, take_iteration
+from .run_job import following_up, start_run, take_candidate, take_iteration
 from .runs import Run, RunStatus
 
 __all__ = [
@@ -60,6 +60,7 @@ __all__ = [
     "delete_project",
     "doubts",
     "edge_facts",
+    "following_up",
     "foreign_graph",
     "import_graph",
     "import_project",

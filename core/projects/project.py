@@ -2,7 +2,7 @@
 
 import hashlib
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 from datetime import UTC, datetime
 from pathlib import Path
@@ -10,7 +10,7 @@ from typing import Any
 
 from ..answers import Answer
 from ..data import MAX_VARIABLES, Knowledge, Table, encode_cells
-from ..discovery import Settings, Task
+from ..discovery import EdgeEvidence, Settings, Task, assemble_task
 from ..errors import InputError
 from ..falsification import CheckSettings, Falsifier
 from ..graph import Graph, Positions
@@ -170,8 +170,8 @@ class Project(Parts):
     def task(self) -> Task:
         """What a run would be given now."""
         review = self.review
-        table, rules = self.table.select(review.variables), review.rules.among(review.variables)
-        return Task(table, self.knowledge.with_labels(table), rules, self.settings, review.notes_for_model)
+        rules = review.rules.among(review.variables)
+        return assemble_task(self.table, review.variables, self.knowledge, rules, self.settings, review.notes_for_model)
 
     @property
     def review(self) -> Review:
@@ -184,6 +184,15 @@ class Project(Parts):
             before = self._review(database)
             if (after := change(before)) != before:
                 self._append(database, description, after)
+
+    def add_stability(self, origin: tuple[int, int], evidence: Sequence[EdgeEvidence]) -> None:
+        """Fill it in wherever the history holds that iteration's evidence. It is no edit, so it makes no step."""
+        fuller = {replace(item, stability=None): item for item in evidence}
+        with transaction(self.path, write=True) as database:
+            for number, text in database.execute("SELECT number, review FROM steps").fetchall():
+                if (review := from_json(Review, text)).origin == origin:
+                    review = replace(review, evidence=tuple(fuller.get(item, item) for item in review.evidence))
+                    database.execute("UPDATE steps SET review = ? WHERE number = ?", (to_json(Review, review), number))
 
     @property
     def history(self) -> list[Step]:

@@ -1,6 +1,7 @@
 """A run of discovery as a job that saves each iteration into its project."""
 
 import hashlib
+from contextlib import suppress
 from dataclasses import replace
 from datetime import UTC, datetime
 
@@ -70,13 +71,29 @@ def _work(job: Job, project: Project, run: Run, discovery: Discovery) -> None:
         for iteration in discovery.iterations():
             project.runs.save_iteration(run.number, iteration)
             job.text, job.saved = "", job.saved + 1
-        result = discovery.result
-        project.runs.save_iteration(run.number, best := discovery.history[result.best[0] - 1])
-        take_iteration(project, run.number, best, checked=False)
-        run = replace(run, status=RunStatus.FINISHED, result=result)
+        take_iteration(project, run.number, discovery.best, checked=False)
+        run = replace(run, status=RunStatus.FINISHED, result=discovery.result)
     except Cancelled:
         run = replace(run, status=RunStatus.CANCELLED)
     except Exception as error:
         run = replace(run, status=RunStatus.FAILED, error=explained(error))
     # If even this cannot be saved, the run shows as interrupted.
     project.runs.update(replace(run, unused_calls=(*run.unused_calls, *discovery.take_calls())))
+    if run.result:
+        with suppress(InputError):  # the line is full; the run is whole without it
+            start_job(_follow_up_key(project, run), lambda job: _follow_up(job, project, run, discovery))
+
+
+def following_up(project: Project, run: Run) -> Job | None:
+    """The job that measures a finished run's stability, until it ends."""
+    return running_job(_follow_up_key(project, run))
+
+
+def _follow_up_key(project: Project, run: Run) -> str:
+    return f"{project.id} stability {run.number}"
+
+
+def _follow_up(job: Job, project: Project, run: Run, discovery: Discovery) -> None:
+    best = discovery.follow_up(job)
+    project.runs.save_iteration(run.number, best)
+    project.add_stability((run.number, best.number), best.evidence)

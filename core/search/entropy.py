@@ -74,7 +74,7 @@ def numeric_entropy(target: np.ndarray, grain: np.ndarray, basis: Basis | None, 
 
 
 def class_entropy(counts: np.ndarray, functions: np.ndarray, sizes: list[int]) -> float:
-    """The log loss of predicting classes: linear discriminants, sharpened and shifted by a few Newton steps.
+    """The log loss of predicting classes: by a table of chances, or by linear discriminants, sharpened and shifted.
 
     ``counts`` has a row for each class. Each of its columns stands for the rows that share that of the ``functions``.
     """
@@ -88,7 +88,7 @@ def class_entropy(counts: np.ndarray, functions: np.ndarray, sizes: list[int]) -
     cost, seen = parameter_cost(rows) * (len(shares) - 1), counts[counts > 0]
     by_cell = float(weights @ np.log(weights) - seen @ np.log(seen)) / rows
     losses = [by_cell + 2 * cost * (len(weights) - 1)]
-    if losses[0] <= by_cell + 2 * cost * sizes[0]:
+    if len(weights) - 1 <= sizes[0]:  # no other fit is plainer
         return losses[0]
     basis = Basis(functions * np.sqrt(weights))
     means = basis.whitening @ (functions @ counts.T) * (math.sqrt(rows) / totals)  # of each class, whitened

@@ -13,7 +13,7 @@ Pair = tuple[int, int]
 SPARSENESS = 0.015
 """What an order pays for each edge that it needs, beyond the edge's own penalty. Needing fewer edges is firmer evidence
 than a slightly better fit, and this keeps a vote from being obeyed at the price of extra edges."""
-_TRIED_AT_EACH_STEP = 2
+_CLOSE = 0.7
 _MOST_PARENTS = 8
 _MOST_SWEEPS = 8
 _IMPROVEMENT = 1e-6
@@ -48,16 +48,19 @@ class OrderSearch:
         self._barred = [frozenset(a for a, b in constraints.barred if b == node) for node in self._nodes]
         self._chosen: dict[tuple[int, Parents], tuple[float, Parents]] = {}
 
-    def best(self, seed: int, start: Sequence[int] = (), restarts: int = 0) -> ScoredOrder:
-        """The best order reached from ``start``, or from a greedy one, and from some random ones."""
-        generator = np.random.default_rng(seed)
-        starts = [
-            start or self._greedy_order(),
-            *(generator.permutation(self._nodes).tolist() for _ in range(restarts)),
-        ]
-        drafts = [self._improved(self._lawful(order)) for order in starts]
-        lowest = min(draft.cost for draft in drafts)
-        return next(draft for draft in drafts if draft.cost <= lowest + _IMPROVEMENT)
+    def best(
+        self, seed: int, start: Sequence[int] = (), restarts: int = 0, show: Callable[[ScoredOrder], None] | None = None
+    ) -> ScoredOrder:
+        """The best order reached from ``start``, or from a greedy one, and from some random ones.
+
+        ``show`` is given the first order, and each one that is better than all before it.
+        """
+        generator, show = np.random.default_rng(seed), show or (lambda _: None)
+        show(best := self.draft(self._lawful(start or self._greedy_order())))
+        for order in [best.order, *(generator.permutation(self._nodes).tolist() for _ in range(restarts))]:
+            if (draft := self._improved(self._lawful(order))).cost < best.cost - _IMPROVEMENT:
+                show(best := draft)
+        return best
 
     def draft(self, order: Sequence[int]) -> ScoredOrder:
         choices = {node: self._choose(node, frozenset(order[:place])) for place, node in enumerate(order)}
@@ -104,8 +107,12 @@ class OrderSearch:
 
     def _grown(self, node: int, parents: Parents, allowed: Parents) -> Parents:
         while len(parents) < _MOST_PARENTS:
-            promising = [other for other in self._scorer.candidates(node, parents) if other in allowed]
-            options = [parents | {other} for other in promising[:_TRIED_AT_EACH_STEP]]
+            promising = [each for each in self._scorer.candidates(node, parents) if each[0] in allowed][:2]
+            options = [parents | {other} for other, _ in promising]
+            # The runner-up is fitted only if the guess of its gain is close, or the favourite is of no use.
+            far_behind = len(promising) == 2 and promising[1][1] < _CLOSE * promising[0][1]
+            if far_behind and self._cheapest(node, [parents, options[0]]) != parents:
+                options.pop()
             if (chosen := self._cheapest(node, [parents, *options])) == parents:
                 break
             parents = chosen

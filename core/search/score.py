@@ -32,7 +32,7 @@ class Scorer:
         self.formulas = formulas or formula_costs(self._forms)
         self._screen = Screen(self._forms)
         self._costs: dict[tuple[int, Parents], float] = {}
-        self._rankings: dict[tuple[int, Parents], list[int]] = {}
+        self._rankings: dict[tuple[int, Parents], list[tuple[int, float]]] = {}
 
     def cost(self, node: int, parents: Parents) -> float:
         if (node, parents) not in self._costs:
@@ -40,13 +40,15 @@ class Scorer:
             self._costs[node, parents] = round(self._entropy(node, parents), 7) + self.edge_penalty * len(parents)
         return self._costs[node, parents]
 
-    def candidates(self, node: int, parents: Parents) -> list[int]:
-        """The variables that might be worth adding as a parent, most promising first."""
+    def candidates(self, node: int, parents: Parents) -> list[tuple[int, float]]:
+        """The variables that might be worth adding as a parent, most promising first, with a guess at each gain."""
         if (node, parents) not in self._rankings:
-            ranked: list[int] = []
+            ranked: dict[int, float] = {}
             for gains, least in zip(self._screen.gains(node, parents), (0.5, 1), strict=True):
-                ranked += np.argsort(-gains, kind="stable")[: (gains > least * self.edge_penalty).sum()].tolist()
-            self._rankings[node, parents] = [each for each in dict.fromkeys(ranked) if each not in {node, *parents}]
+                for other in np.argsort(-gains, kind="stable")[: (gains > least * self.edge_penalty).sum()].tolist():
+                    if other != node and other not in parents:
+                        ranked.setdefault(other, gains[other])
+            self._rankings[node, parents] = list(ranked.items())
         return self._rankings[node, parents]
 
     def _entropy(self, node: int, parents: Parents) -> float:

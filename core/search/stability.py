@@ -10,12 +10,12 @@ from joblib.externals.loky import ProcessPoolExecutor
 from ..progress import Watcher
 from ..stats import Variable, halves, one_blas_thread
 from .formula_costs import Computed
-from .orders import Constraints, OrderSearch, Pair, ScoredOrder
+from .orders import Constraints, OrderSearch, ScoredOrder
 from .score import Scorer
 
 _MOST_ROWS = 1_000
 _FEWEST_ROWS = 20
-_WORTH_A_PROCESS = 40000
+_WORTH_A_PROCESS = 400
 """Edges times halves. A second process takes about as long to start as this much work."""
 
 
@@ -29,11 +29,12 @@ class _Half:
     order: tuple[int, ...]
     seed: int
 
-    def edges(self) -> list[Pair]:
+    def edges(self) -> list[tuple[str, str]]:
+        names = [variable.name for variable in self.variables]
         with one_blas_thread():
             scorer = Scorer(self.variables, self.seed, self.penalty, self.formulas)
             parents = OrderSearch(scorer, self.constraints, lambda: None).swept(self.order).parents
-        return [(parent, node) for node in parents for parent in parents[node]]
+        return [(names[parent], names[node]) for node in parents for parent in parents[node]]
 
 
 class Resampling:
@@ -56,9 +57,9 @@ class Resampling:
         self._pool = ProcessPoolExecutor(1, env=one_thread) if worthwhile and effective_n_jobs(-1) > 1 else None
         self._sent = [self._pool and self._pool.submit(half.edges) for half in self._halves]
 
-    def frequencies(self, watcher: Watcher) -> dict[Pair, float] | None:
+    def frequencies(self, watcher: Watcher) -> dict[tuple[str, str], float] | None:
         """None if there are too few rows to halve."""
-        counts, total = Counter[Pair](), len(self._halves)
+        counts, total = Counter[tuple[str, str]](), len(self._halves)
         for done, (half, sent) in enumerate(reversed(list(zip(self._halves, self._sent, strict=True)))):
             watcher.checkpoint()
             watcher.status(
@@ -69,6 +70,4 @@ class Resampling:
 
     def close(self) -> None:
         if self._pool:
-            for sent in filter(None, self._sent):
-                sent.cancel()
-            self._pool.shutdown()
+            self._pool.shutdown(kill_workers=True)

@@ -28,12 +28,12 @@ def discovery_of(table, method=Method.DATA, model=None, rules=None, knowledge=""
 
 def run(*arguments, **options):
     discovery = discovery_of(*arguments, **options)
-    list(discovery.iterations())
+    discovery.run()
     return discovery
 
 
 def best(discovery):
-    return discovery.history[discovery.result.best[0] - 1]
+    return discovery.best
 
 
 def links(graph):

@@ -3,12 +3,14 @@
 import networkx as nx
 import numpy as np
 import pytest
-from joblib import parallel_config
 
-from core.discovery import Method, Settings, Task, estimate_cost
+from core.discovery import Discovery, Method, Settings, Task, estimate_cost
 from core.examples import load_example
+from core.falsification import Falsifier
 from core.graph import Rules
-from tests.discovery.runs import CHAIN, best, case, run, table_of
+from core.progress import Watcher
+from core.search import stability
+from tests.discovery.runs import CHAIN, best, case, links, run, table_of
 from tests.scripted import ScriptedModel, believer
 
 
@@ -29,11 +31,23 @@ def test_a_clear_edge_is_stable_and_a_direction_that_is_a_guess_is_not(mixed):
     assert shares[frozenset(("left", "right"))] < 0.9
 
 
-def test_stability_is_the_same_through_another_joblib_backend_and_can_be_switched_off(mixed):
-    with parallel_config("threading", n_jobs=2):
-        shared = best(run(mixed, resamples=4)).evidence
-    assert shared == best(run(mixed, resamples=4)).evidence
+def test_stability_is_the_same_with_a_second_process_and_can_be_switched_off(mixed, monkeypatch):
+    alone = best(run(mixed, resamples=8)).evidence
+    monkeypatch.setattr(stability, "_WORTH_A_PROCESS", 0)
+    monkeypatch.setattr(stability, "effective_n_jobs", lambda _: 2)
+    assert best(run(mixed, resamples=8)).evidence == alone
     assert {item.stability for item in best(run(mixed, resamples=0)).evidence} == {None}
+
+
+def test_a_sketch_comes_before_the_first_iteration_and_stability_after_the_result(mixed):
+    watcher, sketches = Watcher(), []
+    watcher.sketch = sketches.append
+    discovery = Discovery(Task(mixed, settings=Settings(resamples=2)), Falsifier(mixed), watcher=watcher)
+    first = next(iterations := discovery.iterations())
+    assert {frozenset(link) for link in sketches[-1]} == links(first.graph)
+    list(iterations)
+    assert (discovery.best.report.benchmark, discovery.best.evidence[0].stability) == (None, None)
+    assert discovery.follow_up().report.benchmark and discovery.best.evidence[0].stability is not None
 
 
 def test_stability_survives_a_level_or_a_value_that_one_half_lacks():
@@ -83,7 +97,7 @@ def test_a_rerun_after_an_edit_asks_only_what_is_new():
     assert model.requests == []
 
 
-def test_the_outlook_shows_a_request_that_the_run_really_sends():
+def test_the_estimate_shows_a_request_that_the_run_really_sends():
     table, model = case("chain").select(["ads", "visits"]), ScriptedModel(believer(CHAIN))
     expected = estimate_cost(Task(table, settings=Settings(analysis=False)), model)
     assert model.requests == [] and expected.analyses == 0

@@ -12,6 +12,7 @@ from core.discovery.sample import draw_sample
 from core.examples import load_example
 from core.search import Constraints, OrderSearch, Scorer
 from core.search.entropy import class_entropy, entropy
+from core.stats import Variable
 
 
 @pytest.mark.parametrize("law", [stats.norm(0, 3), stats.uniform(0, 5), stats.expon(), stats.laplace()])
@@ -33,3 +34,12 @@ def test_the_search_finds_the_best_of_all_orders():
     search = OrderSearch(Scorer(draw_sample(table.select(table.names[:6]), 0, 4000)[0], 0), Constraints(), lambda: None)
     lowest = min(search.draft(order).cost for order in itertools.permutations(range(6)))
     assert search.best(seed=0, restarts=5).cost == pytest.approx(lowest)
+
+
+def test_categories_that_act_only_together_are_fitted_as_well_as_their_table_allows():
+    random = np.random.default_rng(0)
+    a, b = random.integers(3, size=(2, 3000))
+    effect = np.where(random.random(3000) < 0.8, (a + b) % 3, random.integers(3, size=3000))
+    scorer = Scorer([Variable(name, 1.0 * v, True) for name, v in zip("abe", (a, b, effect), strict=True)], 0)
+    fit = scorer.cost(2, frozenset({0, 1})) - 2 * scorer.edge_penalty
+    assert fit == pytest.approx(stats.entropy([13, 1, 1]), abs=0.04)

@@ -2,9 +2,10 @@ import threading
 
 import pytest
 
+from core.discovery import Discovery
 from core.errors import InputError, ModelError
 from core.jobs import running_job, start_job
-from core.projects import RunStatus, delete_project, open_project, project_from_file, start_run
+from core.projects import RunStatus, delete_project, following_up, open_project, project_from_file, start_run
 from tests.discovery.runs import CHAIN
 from tests.scripted import ScriptedModel, believer
 from tests.support import CASES
@@ -39,6 +40,24 @@ def test_a_run_stores_its_iterations_and_calls_and_its_best_graph_goes_to_review
     assert reopened.review.graph == iterations[run.result.best[0] - 1].graph
     reopened.undo()
     assert reopened.review.graph.edges == ()
+
+
+def test_the_graph_can_be_reviewed_while_its_stability_follows_and_that_makes_no_step(project, monkeypatch):
+    go, follow_up = threading.Event(), Discovery.follow_up
+    monkeypatch.setattr(Discovery, "follow_up", lambda self, watcher: go.wait(60) and follow_up(self, watcher))
+    assert start_run(project, None).wait(60)
+    project, (run,) = open_project(project.id), project.runs.all()
+    job = following_up(project, run)
+    assert run.status is RunStatus.FINISHED and {item.stability for item in project.review.evidence} == {None}
+    project.edit("Accepted", lambda review: review.accept(review.graph.edges[0]))
+    steps = project.history
+    go.set()
+    assert job.wait(60) and not job.error and project.history == steps
+    best = project.runs.iterations(run.number)[run.result.best[0] - 1]
+    assert best.report.benchmark and best.evidence[0].stability is not None
+    assert project.review.evidence == best.evidence and project.review.rules.required
+    project.undo()
+    assert project.review.evidence == best.evidence
 
 
 def test_a_project_has_one_run_at_a_time_and_a_decision_made_meanwhile_stands(project):
