@@ -6,7 +6,9 @@ A probability of exactly one half is a coin toss: it counts as half a prediction
 from dataclasses import dataclass
 
 import numpy as np
-from scipy.special import bdtr, expit
+from scipy.special import expit
+from scipy.stats import binomtest
+from statsmodels.stats.proportion import proportion_confint
 
 RESAMPLES = 1000
 METRICS = {
@@ -132,7 +134,7 @@ def mcnemar(first: Predictions, second: Predictions) -> McNemar:
     """The exact test, which holds for any count."""
     difference = first.hits - second.hits
     a, b = int((difference == 1).sum()), int((difference == -1).sum())
-    return McNemar(a, b, min(1.0, 2 * float(bdtr(min(a, b), a + b, 0.5))))
+    return McNemar(a, b, float(binomtest(a, a + b).pvalue) if a + b else 1.0)
 
 
 def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -145,6 +147,5 @@ def _middle(values: np.ndarray) -> Interval:
 
 
 def _wilson(share: float, count: int) -> Interval:
-    slack = 1.959964**2 / count
-    centre, reach = share + slack / 2, float(np.sqrt(slack * share * (1 - share) + slack**2 / 4))
-    return (centre - reach) / (1 + slack), (centre + reach) / (1 + slack)
+    low, high = proportion_confint(share * count, count, method="wilson")
+    return float(low), float(high)

@@ -4,9 +4,9 @@ import math
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.stats import kruskal
 
-from ..stats import one_blas_thread, ranks, standardised
+from ..stats import one_blas_thread, ranks
 from . import network
 from .dependence import Hsic, hsic
 from .measures import Measures, measure
@@ -104,11 +104,9 @@ def _independence(x: Side, y: Side) -> float:
         return hsic(x.values, y.values).p_value
     categories, numbers = (x, y) if x.exact.nominal else (y, x)
     codes, places = categories.exact.codes, ranks(numbers.values)
-    p_values = []
-    for trait in (places, np.abs(places - places.mean())):  # Kruskal and Wallis's test, of level and of spread
-        between = (np.bincount(codes, standardised(trait)) ** 2 / np.bincount(codes)).sum()
-        p_values.append(float(chdtrc(categories.exact.levels - 1, between)))
-    return 2 * min(p_values)
+    traits = places, np.abs(places - places.mean())  # its level and its spread
+    groups = [codes == code for code in range(categories.exact.levels)]
+    return 2 * min(float(kruskal(*(trait[group] for group in groups)).pvalue) for trait in traits)
 
 
 def _clarity(network: float, favoured: Measures, other: Measures, numeric: bool) -> float:

@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.special import betaincinv
+from scipy.stats import binomtest
 
 from ..errors import Cancelled
 from ..graph import Claim, MarkovStructure
@@ -34,8 +34,8 @@ def _interval(count: int, total: int, exhaustive: bool) -> tuple[float, float]:
     """Clopper and Pearson's, which errs on the wide side for draws without replacement."""
     if exhaustive:
         return count / total, count / total
-    low = float(betaincinv(count, total - count + 1, 0.025)) if count else 0.0
-    return low, float(betaincinv(count + 1, total - count, 0.975)) if count < total else 1.0
+    low, high = binomtest(count, total).proportion_ci(method="exact")
+    return float(low), float(high)
 
 
 def permutation_test(

@@ -1,6 +1,7 @@
 """From p-values and effects to violations and a verdict."""
 
 from collections.abc import Sequence
+from itertools import accumulate
 
 from ..graph import Claim
 from ..independence import IndependenceResult, IndependenceTester
@@ -21,9 +22,9 @@ def outcomes_of(claims: dict[Claim, str], independence: IndependenceTester) -> d
 def judge(outcomes: dict[Claim, IndependenceResult], settings: CheckSettings) -> tuple[MarkovTest, ...]:
     """A claim is violated if Holm's procedure rejects it and its effect reaches the floor."""
     ranked = sorted((outcome.p_value, claim) for claim, outcome in outcomes.items() if outcome.p_value is not None)
-    adjusted, highest = {}, 0.0
-    for rank, (p_value, claim) in enumerate(ranked):
-        adjusted[claim] = highest = min(1.0, max(highest, p_value * (len(ranked) - rank)))
+    # Not statsmodels' `multipletests`: its Holm collects all garbage on each call, and one edit takes dozens of calls.
+    rising = accumulate((min(1.0, p * (len(ranked) - rank)) for rank, (p, _) in enumerate(ranked)), max)
+    adjusted = {claim: p_value for (_, claim), p_value in zip(ranked, rising, strict=True)}
     return tuple(
         MarkovTest(
             *claim,

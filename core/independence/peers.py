@@ -5,7 +5,7 @@ import random
 import threading
 
 import numpy as np
-from scipy.special import chdtrc
+from scipy.stats import chi2, chi2_contingency, contingency
 
 from ..stats import Variable, cells, one_blas_thread
 from ..wording import listed
@@ -39,14 +39,11 @@ def chi_square(x: Variable, y: Variable, given: list[Variable], seed: int) -> fl
     strata = cells(given, len(x.values))
     statistic, freedom = 0.0, 0
     for rows in np.split(np.argsort(strata), np.cumsum(np.bincount(strata))[:-1]):
-        across, down = (np.unique(variable.codes[rows], return_inverse=True)[1] for variable in (x, y))
-        expected = np.outer(np.bincount(across), np.bincount(down)) / len(rows)
-        seen = np.bincount(across * expected.shape[1] + down, minlength=expected.size).reshape(expected.shape)
-        statistic += ((seen - expected) ** 2 / expected).sum()
-        freedom += int(across.max() * down.max())
+        test = chi2_contingency(contingency.crosstab(x.codes[rows], y.codes[rows]).count, correction=False)
+        statistic, freedom = statistic + test.statistic, freedom + test.dof
     if not freedom:
         raise Unsuited(f"{x.name} and {y.name} never both vary among rows that agree on the rest.")
-    return float(chdtrc(freedom, statistic))
+    return float(chi2.sf(statistic, freedom))
 
 
 def dowhy_kernel(x: Variable, y: Variable, given: list[Variable], seed: int) -> float:
