@@ -1,18 +1,22 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
+from .advice import propose_order
 from .assembly import assemble_task
 from .candidates import disagreements
 from .cost_estimate import CostEstimate, estimate_cost
 from .disputes import disputed_rules
 from .loop import Discovery
+from .order import CausalOrder, OrderStage
 from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
 
 __all__ = [
+    "CausalOrder",
     "CostEstimate",
     "Discovery",
     "EdgeEvidence",
     "Iteration",
     "Method",
+    "OrderStage",
     "Result",
     "Settings",
     "Source",
@@ -22,4 +26,5 @@ __all__ = [
     "disagreements",
     "disputed_rules",
     "estimate_cost",
+    "propose_order",
 ]

@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..falsification import Report
 from ..graph import Difference, Edge, Graph, Rules
 from ..llm import Call
+from .order import CausalOrder
 
 CLEAR = 0.7
 """Evidence for a direction below this leaves it open."""
@@ -79,6 +80,12 @@ class Task:
     rules: Rules = field(default_factory=Rules)
     settings: Settings = field(default_factory=Settings)
     expert_notes: tuple[str, ...] = ()
+    order: CausalOrder = field(default_factory=CausalOrder)
+    """The user's own, which outranks a model; or the model's earlier proposal, which it is then not asked for again."""
+    computed: tuple[str, ...] = ()
+    """The variables that the user says are computed from others."""
+    outcome: str = ""
+    """The variable that the user cares about."""
 
 
 @dataclass(frozen=True)
@@ -90,13 +97,19 @@ class EdgeEvidence:
     link: float | None = None
     """How sure the evidence is that the two are directly linked. Not calibrated."""
     direction: float | None = None
-    """How sure it is of this direction rather than the opposite. Not calibrated."""
+    """The probability of this direction rather than the opposite."""
     model_direction: float | None = None
     """The model's own probability for this direction, if it was asked."""
     stability: float | None = None
     """The share of random halves of the rows in which the edge came back, pointing this way."""
     quote: str = ""
     """The passage of the user's knowledge that speaks of this pair, word for word."""
+    calibrated: bool = False
+    """Whether `direction` is a calibrated probability. In projects from the first release it is only a score."""
+    dispute: str = ""
+    """Where the data strongly disagree with the causal order about this edge, a sentence that says so."""
+    faint: bool = False
+    """The link is significant, but too weak to count as a violation if it were left out."""
 
     @property
     def unsure(self) -> bool:
@@ -155,6 +168,7 @@ class Proposal:
     memory: SearchState = field(default_factory=SearchState)
     provisional: bool = False
     notes: tuple[str, ...] = ()
+    order: CausalOrder = field(default_factory=CausalOrder)
 
 
 @dataclass(frozen=True)
@@ -180,6 +194,8 @@ class Iteration:
     finished: bool = True
     """False while the model is still writing its analysis."""
     seconds: float = 0.0
+    order: CausalOrder = field(default_factory=CausalOrder)
+    """What came first in this iteration, by all the advice. Without any, it has no stages."""
 
     @property
     def graph(self) -> Graph:

@@ -3,7 +3,7 @@
 from .cache import uncached
 from .client import Call, ModelClient, UnusableAnswer, UnusableModel
 from .connection import TEST_QUESTION, check_connection
-from .model import Message, Model, Reply, Request
+from .model import Message, Model, Ranker, Reply, Request
 from .opening import open_model
 from .prompts import fenced, prompt, quoted
 from .settings.choice import BUILT_IN, ModelChoice
@@ -33,6 +33,7 @@ __all__ = [
     "Offer",
     "Price",
     "Provider",
+    "Ranker",
     "Reply",
     "Request",
     "UnusableAnswer",

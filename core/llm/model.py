@@ -5,7 +5,9 @@ import queue
 import time
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Protocol, TypeVar
+from typing import Protocol, TypeVar, runtime_checkable
+
+import numpy as np
 
 from ..progress import Watcher
 
@@ -76,6 +78,14 @@ class Model(Protocol):
 
     def complete(self, request: Request, watcher: Watcher, on_text: OnText) -> Reply:
         """Answer, passing the text so far to ``on_text``. Raises `ModelError` or `Cancelled`."""
+
+
+@runtime_checkable
+class Ranker(Protocol):
+    """A model that takes no prompt. It orders variables by what they are called, and its `complete` refuses."""
+
+    def precedence(self, variables: Sequence[tuple[str, str]], watcher: Watcher) -> np.ndarray:
+        """For each (name, description) and each other one, the log-odds that it comes first; 0 where it abstains."""
 
 
 class Wrapped:
