@@ -8,17 +8,36 @@ A search makes these fits tens of thousands of times, so they avoid numpy's slow
 
 import math
 from functools import lru_cache
+from typing import NamedTuple
 
 import numpy as np
+from numpy.polynomial.legendre import legvander
 from scipy.special import digamma
 
-from ..stats import Basis
+from ..stats import Basis, ranks
 
 _EXACT = 2e-3
 """A residual smaller than this share of the terms that it balances is rounding error."""
 _NARROWEST_SPIKE = 0.12
 """No density is credited beyond one over this many standard deviations, so that ties cannot decide a graph."""
 _TYPICAL_SPREAD = 0.15
+
+
+class Noise(NamedTuple):
+    entropy: float
+    values: np.ndarray | None = None
+    """None where nothing was fitted, or nothing is left."""
+    basis: Basis | None = None
+
+    @property
+    def dependence(self) -> float | None:
+        """How much the predictors still tell about the noise's level and shape, beyond chance, in nats a row."""
+        if self.values is None or self.basis is None:
+            return None
+        rows = len(self.values)
+        shapes = legvander((2 * ranks(self.values) + 1) / rows - 1, 4)[:, 1:] * np.sqrt([3, 5, 7, 9])
+        coordinates = self.basis.coordinates(shapes)
+        return max(0.0, (np.vdot(coordinates, coordinates) - coordinates.size) / (2 * rows))
 
 
 @lru_cache(maxsize=32)
@@ -50,10 +69,10 @@ def parameter_cost(rows: int) -> float:
     return 0.25 * math.log(rows) / rows
 
 
-def numeric_entropy(target: np.ndarray, grain: np.ndarray, basis: Basis | None, sizes: list[int]) -> float:
-    """The entropy of a standardised target's residual, under the best fit on the first ``sizes`` centred functions."""
+def numeric_noise(target: np.ndarray, grain: np.ndarray, basis: Basis | None, sizes: list[int]) -> Noise:
+    """What is left of a standardised target, under the best fit on the first ``sizes`` centred functions."""
     if basis is None:
-        return entropy(target + grain)
+        return Noise(entropy(target + grain))
     rows, cost, coordinates = len(target), parameter_cost(len(target)), basis.coordinates(target)
     left = 1 - (coordinates * coordinates).cumsum() / rows
     # Twice the cost in choosing a size: a function that fits only noise gains half of one over the rows.
@@ -64,13 +83,14 @@ def numeric_entropy(target: np.ndarray, grain: np.ndarray, basis: Basis | None, 
     floor = _EXACT * math.sqrt(1 + min(coefficients[: sizes[0]] @ coefficients[: sizes[0]], 1e3))
     exact = math.log(floor * math.sqrt(2 * math.pi * math.e))
     if residual @ residual < rows * floor**2:
-        return exact + cost * size
+        return Noise(exact + cost * size)
     noise = np.abs(residual)
     noise += _TYPICAL_SPREAD * noise.sum() / rows
     # The offset inside the logarithm flattens the slope by about 1.4.
     shrink = (-1.4 * basis.fitted(np.log(noise, out=noise), size)).clip(-2, 2)
-    scaled = entropy(residual * np.exp(shrink)) - shrink.sum() / rows + 2 * cost * size
-    return max(exact, min(entropy(residual), scaled)) + cost * size
+    evened = residual * np.exp(shrink)
+    plain, scaled = entropy(residual), entropy(evened) - shrink.sum() / rows + 2 * cost * size
+    return Noise(max(exact, min(plain, scaled)) + cost * size, residual if plain <= scaled else evened, basis)
 
 
 def class_entropy(counts: np.ndarray, functions: np.ndarray, sizes: list[int]) -> float:

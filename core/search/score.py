@@ -6,7 +6,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..stats import Basis, Variable
-from .entropy import class_entropy, numeric_entropy, parameter_cost
+from .entropy import Noise, class_entropy, numeric_noise, parameter_cost
 from .forms import Forms, Predictor
 from .formula_costs import Computed, formula_costs
 from .screen import Screen
@@ -51,6 +51,18 @@ class Scorer:
             self._rankings[node, parents] = list(ranked.items())
         return self._rankings[node, parents]
 
+    def misfit(self, node: int, parents: Parents) -> float | None:
+        """How far the noise is from independent of the parents, in nats a row. None where there is no noise to test."""
+        if self.has_classes(node) or self.is_computed(node, parents):
+            return None
+        return self._noise(self._forms[node], [self._forms[parent] for parent in sorted(parents)]).dependence
+
+    def has_classes(self, node: int) -> bool:
+        return self._forms[node].classes is not None
+
+    def is_computed(self, node: int, parents: Parents) -> bool:
+        return any(terms <= parents for terms in self.formulas[node])
+
     def _entropy(self, node: int, parents: Parents) -> float:
         if computed := [cost for terms, cost in self.formulas[node].items() if terms <= parents]:
             return min(computed)
@@ -58,6 +70,14 @@ class Scorer:
         if own.classes is not None:
             return self._class_entropy(own.classes, causes, True)
 
+        least = self._noise(own, causes).entropy
+        if own.rest is None:
+            return least
+        # A value that fills many rows is predicted as a class, and the rest as a number.
+        return self._class_entropy(own.rest.astype(int), causes, False) + float(own.rest.mean()) * least
+
+    def _noise(self, own: Forms, causes: list[Forms]) -> Noise:
+        """Under the form that leaves the least."""
         rows, targets = own.rest, own.targets
         fits = [self._basis([cause.plain for cause in causes], rows)]
         if any(cause.logged for cause in causes):
@@ -65,11 +85,9 @@ class Scorer:
         options = [(targets[form], fits[0]) for form in ("plain", "ranks") if form in targets]
         if own.logged or fits[1:]:
             options.append((targets["log" if own.logged else "plain"], fits[-1]))
-        least = min(numeric_entropy(target.values, target.grain, *fit) + target.jacobian for target, fit in options)
-        if rows is None:
-            return least
-        # A value that fills many rows is predicted as a class, and the rest as a number.
-        return self._class_entropy(rows.astype(int), causes, False) + float(rows.mean()) * least
+        noises = ((numeric_noise(target.values, target.grain, *fit), target.jacobian) for target, fit in options)
+        noise, jacobian = min(noises, key=lambda each: each[0].entropy + each[1])
+        return Noise(noise.entropy + jacobian, *noise[1:])
 
     def _class_entropy(self, classes: np.ndarray, causes: list[Forms], logs_too: bool) -> float:
         rows, cells = self._cells(causes)
