@@ -194,6 +194,12 @@ def _install(requirements: str) -> None:
     _say(f"Installed {requirements} in {time.monotonic() - started:.0f} s.")
 
 
+def _allow_late_compiling() -> None:
+    """Unlike pip, uv leaves a library to be compiled at its first import. Keep the result, and hide the warnings."""
+    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    os.environ["PYTHONWARNINGS"] = ",".join(filter(None, ["ignore::SyntaxWarning", os.environ.get("PYTHONWARNINGS")]))
+
+
 def _compile_app() -> None:
     """Compile what the pages import, a small part of all that uv installed, so that the first page need not."""
     if _UNCOMPILED.exists():
@@ -243,8 +249,7 @@ def _hand_over(arguments: list[str]) -> int:
 def _main(arguments: list[str]) -> int:
     _create_environment()
     _install("requirements.txt")
-    # Unlike pip, uv leaves each library to be compiled at its first import. That must be kept, or every start is slow.
-    os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
+    _allow_late_compiling()
     if arguments[:1] == ["test"]:
         _install("requirements-dev.txt")
         if "--fast" not in arguments:

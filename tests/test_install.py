@@ -38,11 +38,11 @@ def no_settings(monkeypatch):
             monkeypatch.delenv(name)
 
 
-def wheel(folder, name, version="1.0"):
+def wheel(folder, name, version="1.0", code=""):
     folder.mkdir(exist_ok=True)
     path, about = folder / f"{name}-{version}-py3-none-any.whl", f"{name}-{version}.dist-info"
     with zipfile.ZipFile(path, "w") as files:
-        files.writestr(f"{name}.py", "")
+        files.writestr(f"{name}.py", code)
         files.writestr(f"{about}/METADATA", f"Metadata-Version: 2.1\nName: {name}\nVersion: {version}\n")
         files.writestr(f"{about}/WHEEL", "Wheel-Version: 1.0\nRoot-Is-Purelib: true\nTag: py3-none-any\n")
         files.writestr(f"{about}/RECORD", "")
@@ -264,6 +264,15 @@ def test_what_the_app_imports_is_compiled_before_it_first_opens(checkout, index,
     assert list(checkout.venv.rglob("demo.*.pyc")) == []
     starts = [checkout.start("app", "--help", **settings) for _ in range(2)]
     assert ["Preparing the app" in start.stderr for start in starts] == [True, False]
+    assert len(list(checkout.venv.rglob("demo.*.pyc"))) == 1
+
+
+@pytest.mark.slow
+def test_a_library_that_a_command_imports_is_compiled_without_a_warning(checkout, index, uv, tmp_path):
+    (checkout.folder / "causalfusion" / "__main__.py").write_text("import demo")
+    careless = wheel(tmp_path / "wheels", "demo", code="print(len('a') is 1)")
+    ran = checkout.start(PIP_INDEX_URL=index(uv, careless).url, PYTHONDONTWRITEBYTECODE=1)
+    assert ran.stdout == "True\n" and "SyntaxWarning" not in ran.stderr
     assert len(list(checkout.venv.rglob("demo.*.pyc"))) == 1
 
 
