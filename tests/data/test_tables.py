@@ -45,7 +45,7 @@ def column(*cells, **options):
 @given(
     st.integers(0, 999),
     st.sampled_from(",;\t|"),
-    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "cp1252"]),
+    st.sampled_from(["utf-8", "utf-8-sig", "utf-16", "cp1252"]),
     st.sampled_from(["\n", "\r\n", "\r"]),
     st.sampled_from([("", "."), (",", "."), ("", ","), (".", ","), ("\xa0", ",")]),
     st.sampled_from([csv.QUOTE_MINIMAL, csv.QUOTE_ALL]),

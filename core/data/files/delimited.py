@@ -1,9 +1,7 @@
-"""CSV, TSV and their kin, as a grid of texts. Arrow splits the regular rows and Python's `csv` the others."""
+"""CSV, TSV and their kin, as a grid of texts."""
 
-import io
-import itertools
 import re
-from collections.abc import Iterable
+from collections import defaultdict
 from dataclasses import replace
 
 import numpy as np
@@ -11,13 +9,14 @@ import pyarrow as pa
 import pyarrow.compute as pc
 import pyarrow.csv
 
+from ...errors import InputError
 from ..cells import Cells, Grid, flags, trimmed
 from ..limits import MAX_ROWS, MB, check_shape
 from ..notes import Notes
 from .dialect import Dialect, detect_dialect
 
 _SPARE_ROWS = 1000  # for titles and footnotes: the limit is on rows of data
-_MOST_ODD_ROWS = 20_000
+_SAMPLE, _LONGEST_ROW = 2**16, 2 * MB
 
 
 def read_delimited(text: bytes, name: str, separator: str | None, notes: Notes) -> tuple[Grid, str]:
@@ -26,110 +25,99 @@ def read_delimited(text: bytes, name: str, separator: str | None, notes: Notes) 
         text = text.replace(b"\r\r\n", b"\n")
     if declared := re.match(rb'"?sep=([^"\r\n\0\x80-\xff])"?[,;\t]*(?=[\r\n])', text, re.IGNORECASE):
         separator, text = separator or declared[1].decode(), text[declared.end() :]
-    dialect, width = detect_dialect(text, separator)
-    lines = _count(text, b"\n") or _count(text, b"\r")
-    check_shape(name, min(lines - _SPARE_ROWS, MAX_ROWS), width)
+    found = detect_dialect(text, separator, notes)
+    text, dialect = _unpadded(text, found)
+    start = text[:_SAMPLE].decode("utf-8", "ignore").encode()
+    widths = _split(start, name, dialect, 1).widths
+    width = int(np.bincount([1, *widths[widths > 1]]).argmax())
     grid = _split(text, name, dialect, width)
-    if len(grid.widths) < lines and (row := _runaway_quote(grid, dialect.separator, width)) is not None:
+    if str(dialect.quote).encode() in text and (row := _runaway_quote(grid, dialect.separator, width)) is not None:
         notes.ask(
             f"A quotation mark in row {row + 1} is never closed, so quotation marks were ignored. Check that row."
         )
-        dialect = replace(dialect, quote=None)
-        grid = _split(text, name, dialect, width)
+        grid = _split(text, name, replace(dialect, quote=None), width)
         grid = replace(grid, columns=[Cells(trimmed(pc.utf8_trim(c.array, '"'))) for c in grid.columns])
-    return grid, dialect.separator
+    return grid, found.separator
 
 
-def _count(text: bytes, byte: bytes) -> int:
-    """Several times quicker than `bytes.count`."""
-    data = np.frombuffer(text, np.uint8)
-    return sum(int(np.count_nonzero(data[start : start + MB] == byte[0])) for start in range(0, len(data), MB))
-
-
-def _split(text: bytes, name: str, dialect: Dialect, width: int) -> Grid:
-    if not dialect.padded and dialect.separator != " " and dialect.separator.isascii():
-        try:
-            return _split_quickly(text, name, dialect, width)
-        except pa.ArrowInvalid:
-            pass  # too many ragged rows, or one enormous row
-    return _from_rows(dialect.split(io.TextIOWrapper(io.BytesIO(text), "utf-8", newline=None)), name)
+def _unpadded(text: bytes, dialect: Dialect) -> tuple[bytes, Dialect]:
+    """Arrow needs a separator of one byte, and no spaces between it and a quoted cell."""
+    separator, quote = dialect.separator.encode(), str(dialect.quote).encode()
+    if separator == b" ":
+        text = b"\n".join(line.strip() for line in text.replace(b"\t", b" ").splitlines())
+    elif len(separator) == 1 and not (quote in text and separator + b" " + quote in text):
+        return text, dialect
+    byte = separator if len(separator) == 1 else b"\x1f"
+    quoted_or_padded = rb"(%b[^%b]*%b)|%b *" % (quote, quote, quote, re.escape(separator))
+    return re.sub(quoted_or_padded, lambda match: match[1] or byte, text), replace(dialect, separator=byte.decode())
 
 
 def _check_size(name: str, rows: int, width: int) -> None:
     """Stops early on a file far past the limits. Every other row may yet prove empty."""
-    check_shape(name, rows // 2 - _SPARE_ROWS, width)
+    check_shape(name, max(rows // 2, min(rows, MAX_ROWS)) - _SPARE_ROWS, width)
 
 
-def _split_quickly(text: bytes, name: str, dialect: Dialect, width: int) -> Grid:
-    odd: dict[int, str] = {}
+def _split(text: bytes, name: str, dialect: Dialect, width: int) -> Grid:
+    """Arrow reads rows of one width at a time: first the usual ``width``, then each other that it came across."""
+    others: dict[int, dict[int, str]] = defaultdict(dict)
+    columns = _read(text, name, dialect, width, others)
+    widths = np.full(len(columns[0]) + sum(map(len, others.values())), width, np.int32)
+    if others:
+        _check_size(name, len(widths), widest := max(width, *others))
+        blocks = {width: columns}
+        for cells, rows in others.items():
+            widths[list(rows)] = cells
+            blocks[cells] = _read("\n".join(rows.values()).encode(), name, dialect, cells, defaultdict(dict))
+        order = np.argsort(np.concatenate([np.flatnonzero(widths == cells) for cells in blocks]), kind="stable")
+        columns = [
+            pa.concat_arrays([b[i] if i < len(b) else pa.nulls(len(b[0]), pa.string()) for b in blocks.values()]).take(
+                order
+            )
+            for i in range(widest)
+        ]
+    return Grid([Cells(column) for column in columns], widths)
+
+
+def _read(text: bytes, name: str, dialect: Dialect, width: int, others: dict[int, dict[int, str]]) -> list[pa.Array]:
+    """The columns of the rows that have ``width`` cells. The rest go into ``others``, by width and place."""
 
     def put_aside(row: pyarrow.csv.InvalidRow) -> str:
-        odd[row.number - 1] = row.text
-        return "skip" if len(odd) < _MOST_ODD_ROWS else "error"
+        others[row.actual_columns][row.number - 1] = row.text
+        return "skip" if row.number < 2 * MAX_ROWS else "error"
 
     labels = [str(index) for index in range(width)]
-    batches = pyarrow.csv.open_csv(
-        pa.BufferReader(text),
-        pyarrow.csv.ReadOptions(column_names=labels, use_threads=False, block_size=2 * MB),
-        pyarrow.csv.ParseOptions(
-            delimiter=dialect.separator,
-            quote_char=dialect.quote or False,
-            escape_char=dialect.escape or False,
-            newlines_in_values=bool(dialect.quote) and str(dialect.quote).encode() in text,
-            ignore_empty_lines=False,
-            invalid_row_handler=put_aside,
-        ),
-        pyarrow.csv.ConvertOptions(
-            column_types=dict.fromkeys(labels, pa.string()),
-            null_values=[""],
-            strings_can_be_null=True,
-            check_utf8=False,
-        ),
-    )
-    parts: list[list[pa.Array]] = [[] for _ in labels]
+    parts: list[list[pa.Array]] = [[pa.array([], pa.string())] for _ in labels]
     rows = 0
-    for batch in batches:
-        rows += batch.num_rows
-        _check_size(name, rows, width)
-        for part, array in zip(parts, batch.columns, strict=True):
-            part.append(array)
-    widths = np.full(rows + len(odd), width, np.int32)
-    if not odd:
-        return Grid([Cells(_joined(part)) for part in parts], widths)
-
-    others = _from_rows((next(dialect.split(io.StringIO(line, newline=None)), []) for line in odd.values()), name)
-    _check_size(name, len(widths), len(others.columns))
-    places = np.fromiter(odd, int)
-    widths[places] = others.widths
-    order = np.insert(np.arange(rows), places - np.arange(len(odd)), rows + np.arange(len(odd)))
-    columns = []
-    for found, other in itertools.zip_longest(parts, others.columns):
-        part = found or [pa.nulls(rows, pa.string())]
-        part.append(other.array if other else pa.nulls(len(odd), pa.string()))
-        columns.append(Cells(_joined(part).take(order)))
-    return Grid(columns, widths)
-
-
-def _joined(part: list[pa.Array]) -> pa.Array:
-    """One array from the pieces, which are let go so that the file is never held twice."""
-    array = pa.concat_arrays(part) if part else pa.array([], pa.string())
-    part.clear()
-    return trimmed(array)
-
-
-def _from_rows(rows: Iterable[list[str]], name: str) -> Grid:
-    parts: list[list[pa.Array]] = []
-    widths: list[int] = []
-    remaining = iter(rows)
-    while batch := list(itertools.islice(remaining, 2000)):
-        done = len(widths)
-        widths.extend(map(len, batch))
-        width = max(len(parts), *widths[done:])
-        _check_size(name, len(widths), width)
-        parts.extend([pa.nulls(done, pa.string())] for _ in range(width - len(parts)))
-        for part, cells in itertools.zip_longest(parts, itertools.zip_longest(*batch)):
-            part.append(pa.array(cells, pa.string()) if cells else pa.nulls(len(batch), pa.string()))
-    return Grid([Cells(_joined(part)) for part in parts], np.array(widths, np.int32))
+    try:
+        for batch in pyarrow.csv.open_csv(
+            pa.BufferReader(text if text.endswith(b"\n") else text + b"\n"),
+            pyarrow.csv.ReadOptions(column_names=labels, use_threads=False, block_size=_LONGEST_ROW),
+            pyarrow.csv.ParseOptions(
+                delimiter=dialect.separator,
+                quote_char=dialect.quote or False,
+                escape_char=dialect.escape or False,
+                newlines_in_values=bool(dialect.quote) and str(dialect.quote).encode() in text,
+                ignore_empty_lines=False,
+                invalid_row_handler=put_aside,
+            ),
+            pyarrow.csv.ConvertOptions(
+                column_types=dict.fromkeys(labels, pa.string()),
+                null_values=[""],
+                strings_can_be_null=True,
+                check_utf8=False,
+            ),
+        ):
+            rows += batch.num_rows
+            _check_size(name, rows, width)
+            for part, array in zip(parts, batch.columns, strict=True):
+                part.append(array)
+    except pa.ArrowInvalid as error:
+        check_shape(name, rows := rows + sum(map(len, others.values())), width)
+        raise InputError(
+            f"Row {rows + 1} of {name} opens a quotation mark that is never closed, or is longer than the limit of "
+            f"{_LONGEST_ROW // MB} MB. Correct that row."
+        ) from error
+    return [trimmed(pa.concat_arrays(parts.pop(0))) for _ in labels]  # popped, so that the file is never held twice
 
 
 def _runaway_quote(grid: Grid, separator: str, width: int) -> int | None:

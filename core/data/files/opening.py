@@ -9,10 +9,10 @@ from ...paths import read_file
 from ...wording import listed
 from ..cells import Body, Grid
 from ..limits import MAX_FILE_BYTES, MB
-from ..notes import Notes
+from ..notes import Notes, quoted
 from ..options import Reading, ReadOptions
 from .delimited import read_delimited
-from .encoding import is_binary, to_utf8, unfenced
+from .encoding import accented_word, is_binary, to_utf8, unfenced
 from .formats import ARCHIVES, format_of, unpack
 from .json_table import is_json, read_json
 from .typed import read_labelled, read_parquet
@@ -23,6 +23,7 @@ TABLE_SUFFIXES = (
     *("json", "jsonl", "ndjson", "dta", "sav", "zsav", "zip", "gz", "bz2", "xz"),
 )
 _REMEDY = "Save the table as CSV, Excel, Parquet, JSON, Stata or SPSS."
+_UNREADABLE = "\ufffd".encode()
 _MARKUP = re.compile(rb"\s*<(\?xml|!doctype|html|table|head|meta|body)\b", re.IGNORECASE)
 
 
@@ -80,11 +81,13 @@ def _open_text(content: bytes, name: str, options: ReadOptions, notes: Notes) ->
     if not text or text.isspace():
         raise InputError(f"{name} is empty. Choose a file with a header row and rows of data.")
     if is_binary(text):
-        raise InputError(f"{name} is damaged, or is not in a format that can be read. {_REMEDY}")
+        raise InputError(f"{name} is damaged, or is not in a format or an encoding that can be read. {_REMEDY}")
     if _MARKUP.match(text):
         raise InputError(f"{name} is a web page or XML, not a table. Open it in a spreadsheet and save it as xlsx.")
-    if not options.encoding and encoding not in ("utf-8", "utf-16", "utf-32"):
-        notes.ask(f"The text was read as {encoding}. If letters look wrong, choose another encoding.")
+    if not options.encoding and (encoding not in ("utf-8", "utf-16", "utf-32") or _UNREADABLE in text):
+        word = accented_word(text)
+        example = f", which gives {quoted(word)}" if word else ""
+        notes.ask(f"The text was read as {encoding}{example}. If letters look wrong, choose another encoding.")
     if options.separator is None and is_json(text, name):
         cells, sheets, sheet = read_json(text, name, options.sheet)
         return cells, Reading("JSON", tuple(sheets), sheet, encoding)

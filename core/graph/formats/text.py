@@ -13,12 +13,12 @@ def decode(content: bytes) -> tuple[str, list[str]]:
     """The text with plain line ends, and a note if the encoding had to be guessed."""
     if content.startswith(_WORKBOOKS):
         raise Unreadable("it is a workbook or an archive. Save the edges as CSV, with the header cause,effect.")
-    content, encoding = to_utf8(content, "")
-    text, stated = unfenced(content).decode(), re.fullmatch(r"utf-\d+(-[lb]e)?", encoding)
-    if "\0" in text or (stated and encoding != "utf-8" and "\ufffd" in text):
+    converted, encoding = to_utf8(content, "")
+    text, is_unicode = unfenced(converted).decode(), encoding.startswith("utf")
+    if "\0" in text or (is_unicode and "\ufffd" in text and "\ufffd".encode() not in content):
         raise Unreadable("it is damaged, or is not text. Save it again as UTF-8.")
-    notes = [] if stated else [f"The file is not UTF-8, and was read as {encoding}. Check the names that have accents."]
-    return re.sub("\r\r?\n|\r", "\n", text).removesuffix("\x1a"), notes
+    note = f"The file is not UTF-8, and was read as {encoding}. Check the names that have accents."
+    return re.sub("\r\r?\n|\r", "\n", text).removesuffix("\x1a"), [] if is_unicode else [note]
 
 
 def referenced(text: str, signs: str) -> str:
