@@ -71,7 +71,7 @@ class ReadOptions:
     decimal: str | None = None
     """Settles numbers that can be read both ways, such as 1,234."""
     day_first: bool | None = None
-    """Settles dates that can be read both ways, such as 01/02/2024."""
+    """The order in dates such as 01/02/2024. A cell that does not fit it counts as missing."""
     keep_all_rows: bool = False
     """Keep the rows under the header that look like units, totals or footnotes."""
     missing: tuple[str, ...] = ()

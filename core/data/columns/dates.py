@@ -1,51 +1,24 @@
 """Dates in their usual spellings, with or without a time of day."""
 
-import datetime
 import re
 from dataclasses import dataclass
 
 import numpy as np
+import pandas as pd
 import pyarrow as pa
 import pyarrow.compute as pc
 
-from ..cells import blanked, distinct, flags, floats
+from ..cells import distinct
 
-_MONTH_NAMES = (
-    "january januar janvier janv enero ene gennaio janeiro januari",
-    "february februar février févr febrero febbraio fevereiro fev februari",
-    "march märz mrz mars marzo março maart",
-    "april avril avr abril abr aprile",
-    "may mai mayo maggio maio mei",
-    "june juni juin junio giugno junho",
-    "july juli juillet juil julio luglio julho",
-    "august août agosto ago augustus",
-    "september sept septembre septiembre settembre setembro",
-    "october oktober okt octobre octubre ottobre outubro",
-    "november novembre noviembre novembro",
-    "december dezember dez décembre déc diciembre dic dicembre dezembro",
+_CLOCK = r"\d\d?:\d\d[\d:.]* ?(?:[AaPp][Mm])? ?(?:Z|UTC|GMT|[-+][\d:]+)?"
+_WITH_CLOCK = rf"^(?P<day>[^:]{{4,40}}?)(?:(?:T|,? +)(?P<clock>{_CLOCK}))?$"
+_SWAPPABLE = re.compile(r"(?<!\d)(\d\d?)([-/.] ?| )(\d\d?)\2(\d{4}|\d\d)$")
+_SHORT_YEAR = re.compile(r"(?i)([a-z]{3}\.?[- /]?(?:\d\d?,?[- ])?)(\d\d)$")
+# pandas would also make dates of 1-5, 12:30, 2024.5 and 1,992,669.
+_DATED = re.compile(
+    r"(?i)\d{4}[-/. ]+\d\d?[-/. ]+\d|^((19|20)\d\d[-/]\d\d|\d\d?/(19|20)\d\d)$"
+    r"|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 )
-_MONTHS = {name: month for month, line in enumerate(_MONTH_NAMES, 1) for name in (line[:3], *line.split())}
-_WITH_TIME = (
-    r"^(?P<date>.{4,40}?)(?:(?:T|,? +)(?P<h>\d\d?):(?P<m>\d\d)(?::(?P<s>\d\d(?:\.\d+)?))? ?(?P<half>[AaPp][Mm])?"
-    r" ?(?:Z|UTC|GMT|(?P<zh>[-+]\d\d):?(?P<zm>\d\d)?)?)?$"
-)
-_YEAR, _NAME = r"(?P<y>\d{4}|\d\d)", r"(?P<name>[^\W\d]{3,10})\.?"
-_FORMS = tuple(
-    re.compile(form)
-    for form in (
-        r"(?P<y>\d{4})[-/.年] ?(?P<m>\d\d?)[-/.月] ?(?P<d>\d\d?)[日.]?",
-        rf"(?P<a>\d\d?)(?P<mark>[-/.]) ?(?P<b>\d\d?)(?P=mark) ?{_YEAR}",
-        rf"(?:\w+,? )?(?P<d>\d\d?)(?:st|nd|rd|th|\.)?[- /]?(?:de )?{_NAME},?[- /]?(?:de )?{_YEAR}",
-        rf"(?:\w+,? )?{_NAME}[- ](?P<d>\d\d?)(?:st|nd|rd|th)?,?[- ]{_YEAR}",
-        rf"{_NAME}[- /]{_YEAR}",
-        rf"(?P<y>\d{{4}})[- ]{_NAME}(?:[- ](?P<d>\d\d?))?",
-        r"(?P<y>(?:19|20)\d\d)[-/M年](?P<m>\d\d)月?",
-        r"(?P<m>\d\d?)/(?P<y>(?:19|20)\d\d)",
-        r"(?P<y>\d{4})[- ]?q(?P<q>[1-4])",
-        r"q(?P<q>[1-4])[- /]?(?P<y>\d{4})",
-    )
-)
-_EPOCH = datetime.date(1970, 1, 1).toordinal()
 _DAY = 86_400
 _SPREADSHEET_EPOCH = 25_569
 
@@ -57,30 +30,39 @@ class Dates:
     day_first: bool | None = None
     doubtful: str = ""
     """A cell whose day and month could be swapped, if nothing settles their order."""
+    swapped: np.ndarray | None = None
+    """Which cells are dates only in the other order. ``values`` holds them as read that way."""
 
 
 def looks_like_date(text: str) -> bool:
-    if len(text) > 60 or not any(c.isdigit() for c in text):
-        return False
-    day = re.sub(r"(T|,? +)\d\d?:\d\d.*", "", text)
-    return not (np.isnan(_days(day, True)) and np.isnan(_days(day, False)))
+    parts = re.match(_WITH_CLOCK, text)
+    return parts is not None and any(np.isfinite(_midnight(parts["day"], first)) for first in (True, False))
 
 
-def _days(text: str, day_first: bool) -> float:
-    """Since 1970; NaN if the text is no date."""
-    for form in _FORMS:
-        if not (match := form.fullmatch(text.lower().replace("m", "M") if text[4:5] == "M" else text.lower())):
-            continue
-        part = {key: value for key, value in match.groupdict().items() if value}
-        if "a" in part:
-            part["d"], part["m"] = (part["a"], part["b"]) if day_first else (part["b"], part["a"])
-        year = int(part["y"]) + (0 if len(part["y"]) == 4 else 2000 if int(part["y"]) < 69 else 1900)
-        month = _MONTHS.get(part["name"], 0) if "name" in part else int(part.get("m") or 3 * int(part["q"]) - 2)
-        try:
-            return datetime.date(year, month, int(part.get("d", 1))).toordinal() - _EPOCH
-        except ValueError:
-            continue
-    return np.nan
+def _seconds(text: str) -> float:
+    """Since 1970; NaN unless pandas reads a date whose year stands in the text."""
+    try:
+        stamp = pd.Timestamp(text)
+    except (ValueError, OverflowError):
+        return np.nan
+    return stamp.timestamp() if f"{stamp.year:04}" in text else np.nan
+
+
+def _midnight(day: str, day_first: bool) -> float:
+    """The year is written out, and put first, because pandas swaps day and month silently where they do not fit."""
+    day = re.sub(r"(?<=\d)[M年月](?=\d)", "-", day).rstrip("月日")
+    if quarter := re.fullmatch(r"(?i)(\d{4})?[- ]?q([1-4])[- /]?(\d{4})?", day):
+        day = f"{quarter[1] or quarter[3]}-{3 * int(quarter[2]) - 2:02}"
+    if match := _SWAPPABLE.search(day):
+        month, number = match.group(3, 1) if day_first else match.group(1, 3)
+        day = f"{day[: match.start()]}{_year(match[4])}-{month}-{number}"
+    elif not re.search(r"\d{4}", day):
+        day = _SHORT_YEAR.sub(lambda short: short[1] + _year(short[2]), day)
+    return _seconds(day) if re.search(r"\d{4}", day) and _DATED.search(day) else np.nan
+
+
+def _year(digits: str) -> str:
+    return digits if len(digits) == 4 else ("20" if digits < "69" else "19") + digits
 
 
 def _stamps(seconds: np.ndarray) -> np.ndarray:
@@ -100,34 +82,33 @@ def parse_dates(texts: pa.Array, day_first: bool | None, insist: bool = False) -
         except pa.ArrowInvalid:
             pass
     words, _, codes = distinct(texts)
-    parts = pc.extract_regex(words, _WITH_TIME)
-    dates, _, date_codes = distinct(pc.struct_field(parts, "date"))
-    spelled = dates.to_pylist()
-    by_day, by_month = (np.array([_days(text, first) for text in spelled], float) for first in (True, False))
+    parts = pc.extract_regex(words, _WITH_CLOCK)
+    (days, _, day_codes), (clocks, _, clock_codes) = (distinct(pc.struct_field(parts, key)) for key in ("day", "clock"))
+    spelled = days.to_pylist()
+    by_day, by_month = (np.array([_midnight(text, first) for text in spelled], float) for first in (True, False))
     votes = int(np.isnan(by_month).sum() - np.isnan(by_day).sum())
     swappable = np.flatnonzero(np.abs(by_day - by_month) > 0)
     doubtful = ""
-    if votes:
-        day_first = votes > 0
-    elif not len(swappable):
+    if np.array_equal(by_day, by_month, equal_nan=True):
         day_first = None
+    elif day_first is None and (votes or not len(swappable)):
+        day_first = votes >= 0
     elif day_first is None:  # the reading in which the dates follow each other more evenly
         doubtful = spelled[swappable[0]]
-        steps = [np.nan_to_num(np.diff(days)).std() if len(days) > 1 else 0 for days in (by_day, by_month)]
+        steps = [np.nan_to_num(np.diff(order)).std() if len(order) > 1 else 0 for order in (by_day, by_month)]
         day_first = bool("." in doubtful or steps[0] <= steps[1])
-    days = np.append(by_day if day_first else by_month, np.nan)[date_codes]
-    return Dates(_stamps(np.append(days * _DAY + _time_of_day(parts), np.nan))[codes], day_first, doubtful)
+    chosen, other = (np.append(o, np.nan)[day_codes] for o in ((by_day, by_month) if day_first else (by_month, by_day)))
+    times = np.append(_times_of_day(clocks.to_pylist()), np.nan)[clock_codes]
+    values = _stamps(np.append(np.where(np.isnan(chosen), other, chosen) + times, np.nan))[codes]
+    return Dates(values, day_first, doubtful, np.append(np.isnan(chosen) & ~np.isnan(other), False)[codes])
 
 
-def _time_of_day(parts: pa.StructArray) -> np.ndarray:
-    def number(key: str) -> np.ndarray:
-        texts = pc.struct_field(parts, key)
-        return np.nan_to_num(floats(blanked(texts, pc.equal(texts, ""))))
-
-    half = pc.utf8_lower(pc.struct_field(parts, "half"))
-    hours = np.where(flags(pc.not_equal(half, "")), number("h") % 12 + 12 * flags(pc.equal(half, "pm")), number("h"))
-    zone = number("zh") * 60 + np.copysign(number("zm"), number("zh"))
-    return (hours * 60 + number("m") - zone) * 60 + number("s")
+def _times_of_day(clocks: list[str]) -> np.ndarray:
+    """In seconds. The American form is named because pandas is twenty times slower at working it out."""
+    texts = [f"1970-01-01 {clock}".strip() for clock in clocks]
+    american = pd.to_datetime(texts, format="%Y-%m-%d %I:%M:%S %p", errors="coerce")
+    seconds = (american - pd.Timestamp(0)).total_seconds()
+    return np.array([_seconds(text) if np.isnan(known) else known for text, known in zip(texts, seconds, strict=True)])
 
 
 def dates_from_numbers(values: np.ndarray, insist: bool) -> np.ndarray | None:
@@ -135,9 +116,8 @@ def dates_from_numbers(values: np.ndarray, insist: bool) -> np.ndarray | None:
     present = values[~np.isnan(values)]
     low, high = (present.min(), present.max()) if len(present) else (0, 0)
     if 1800_01_01 <= low <= high <= 2200_12_31 or (insist and 1000 <= low <= high <= 2200):
-        numbers, places = np.unique(np.nan_to_num(values if low > 2200 else values * 10_000 + 101), return_inverse=True)
-        days = [_days(f"{n // 10_000}-{n // 100 % 100}-{n % 100}", True) for n in numbers.astype(int)]
-        stamps = _stamps(np.array(days, float) * _DAY)[places]
+        numbers = np.nan_to_num(values if low > 2200 else values * 10_000 + 101).astype(int)
+        stamps = pd.to_datetime(numbers, format="%Y%m%d", errors="coerce").as_unit("us").to_numpy()
         return stamps if np.isnat(stamps).sum() == len(values) - len(present) else None
     if (1 if insist else 15_000) <= low <= high <= 75_000:
         return _stamps(np.round((values - _SPREADSHEET_EPOCH) * _DAY))

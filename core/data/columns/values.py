@@ -152,8 +152,16 @@ class _ColumnReader:
         dates = parse_dates(array, self._options.day_first, insist=self._kind is Kind.DATE)
         if not dates or not self._accepts(array, ~np.isnat(dates.values), "date", dates.values):
             return False
+        order = "day" if dates.day_first else "month"
+        if dates.swapped is not None and len(swapped := np.flatnonzero(dates.swapped)):
+            dates.values[swapped] = np.datetime64("NaT")
+            self._notes.ask(
+                f"{counted(len(swapped), 'cell')} that cannot be read with the {order} first counted as missing, such "
+                f"as {quoted(array[swapped[0]])} in row {self._rows[swapped[0]]}. Correct the file or set the order "
+                "of dates.",
+                self._name,
+            )
         if dates.doubtful:
-            order = "day" if dates.day_first else "month"
             self._notes.ask(
                 f"dates like {quoted(dates.doubtful)} were read with the {order} first, but could be the other way "
                 "round. Set the order of dates if that is wrong.",
