@@ -10,5 +10,6 @@ MISSING = frozenset(
         *_SPREADSHEET_ERRORS.split(),
     ]
 )
-MISSING_AMONG_NUMBERS = MISSING | {"none", "nil", "unknown", "not applicable", "nd", "tbd", "blank", "*", ":"}
+MISSING_AMONG_NUMBERS = MISSING | {"none", "nil", "unknown", "not applicable", "nd", "tbd", "blank", "*"}
+MISSING_AMONG_NUMBERS |= {":", *(f": {flag}" for flag in "bcdeunz")}
 """In a column of words, these further ones can be real answers."""

@@ -20,16 +20,19 @@ _CURRENCY = rf"(?:[A-Z]{{0,2}}[$€£¥₹₩₽₺₪฿₫₴₦₱]|{_CODES}|
 _PARTS = (
     rf"^(?P<before>[-+( ]*)(?P<currency>{_CURRENCY})?(?P<between>[-+( ]*)"
     r"(?P<digits>[.,]?\d(?:[\d.,' ]*\d)?\.?(?:[eE][-+]?\d+)?)(?P<after>[-) ]*)"
-    r"(?P<unit>[%‰$€£¥₹₩₽₺₪₫₴]|[\pL°][\pL/°.]{0,9}[23]?)?(?P<end>[-) ]*)$"
+    r"(?P<unit>[%‰$€£¥₹₩₽₺₪₫₴]|[\pL°][\pL/°.]{0,9}|[\pL/°.]{0,9}[a-pr-zA-PR-Z][23])?"  # m2, but not Q2
+    r"(?P<end>[-) ]*)$"
 )
 _WRITTEN_WITH = {
     ".": r"^(\d*|[1-9]\d{0,2}([,' ]\d{3})+|[1-9]\d?(,\d\d)+,\d{3})(\.\d*)?([eE][-+]?\d+)?$",
     ",": r"^(\d*|[1-9]\d{0,2}([.' ]\d{3})+)(,\d+)?([eE][-+]?\d+)?$",
 }
 _MULTIPLES = {"k": 1e3, "K": 1e3, "M": 1e6, "m": 1e6, "mn": 1e6, "B": 1e9, "bn": 1e9}
+_FLAG = "[bcdefnprsuz]{1,2}"  # the footnote letters of statistical offices: e for estimated, p for provisional
 _CERTAIN_POINT = r"^-?(0|\d{4,})?\.|\.(\d{0,2}|\d{4,})$"
 _LOOKS_NUMERIC = re.compile(
     rf"[-+−( ]*(?:{_CURRENCY})?[-+−( ]*[.,]?\d[\d.,'’\s]*(?:[eE][-+]?\d+)?[-)\s]*(?:%|{_CURRENCY})?[-)]?"
+    rf"(?: {_FLAG})?"
 )
 _SAMPLE = 500
 
@@ -150,6 +153,13 @@ def _mark_beside_whole_numbers(doubtful: pa.Array, whole: int) -> str | None:
     return None
 
 
+def _spaced(parts: pa.StructArray) -> bool:
+    """Whether a space precedes every unit: 12 b is a number with a footnote, but 12b is a label."""
+    return not (
+        flags(pc.not_equal(pc.struct_field(parts, "unit"), "")) & flags(pc.equal(pc.struct_field(parts, "after"), ""))
+    ).any()
+
+
 def _units(parts: pa.StructArray, counts: np.ndarray, values: np.ndarray) -> tuple[np.ndarray, str, str]:
     """A factor for each text (NaN if its unit is not the column's), the column's unit, and any doubt about it."""
     factor, names, doubt = np.ones(len(counts)), [], ""
@@ -168,6 +178,16 @@ def _units(parts: pa.StructArray, counts: np.ndarray, values: np.ndarray) -> tup
         is_money = bool(re.fullmatch(_CURRENCY, main))
         if set(tally) <= set(_MULTIPLES) and (has_currency or ({"k", "K"} & set(tally) and (bare or len(tally) > 1))):
             scales |= _MULTIPLES
+        elif (
+            bare
+            and (often < bare or len(tally) > 1)
+            and all(re.fullmatch(_FLAG, word) for word in tally)
+            and _spaced(parts)
+        ):
+            scales |= dict.fromkeys(tally, 1.0)
+            doubt = (
+                "letters after some numbers were taken as footnote marks and ignored. Check that they are not units."
+            )
         elif is_money or often >= bare:
             scales[main] = 1.0
             names.append(main)

@@ -12,7 +12,7 @@ from ...wording import counted
 from ..cells import Body, Grid, flags
 from ..notes import Notes, quoted, row_list
 from ..options import ReadOptions
-from .header import SAMPLE_ROWS, Top, is_rule, is_value, is_word
+from .header import DASHES, SAMPLE_ROWS, Top, is_rule, is_value, is_word
 from .totals import find_totals
 
 _FOOTNOTE = re.compile(
@@ -37,7 +37,7 @@ def find_body(grid: Grid, name: str, options: ReadOptions, notes: Notes) -> tupl
         raise InputError(f"Row {options.header_row} of {name} is empty, so it cannot be the header. Choose another.")
     offset = options.header_row - 1 if options.header_row else int(rows[0])
     top = Top(Grid([replace(c, array=c.array[offset:]) for c in grid.columns], grid.widths).head(SAMPLE_ROWS))
-    first, has_header = _first_row(top, offset, options, notes)
+    first, has_header = _first_row(grid, top, offset, options, notes)
     _report(notes, rows[rows < first], "above the table", grid)
     rows = rows[rows >= first + has_header]
     if len(rows) and (gaps := np.flatnonzero(filled[rows[0] : rows[-1]] == 0)).size:
@@ -48,12 +48,18 @@ def find_body(grid: Grid, name: str, options: ReadOptions, notes: Notes) -> tupl
         names = _names(grid, first)
         if len(rows) and is_rule(grid.row(rows[0])):
             rows = rows[1:]
-        rows = _without(rows, _repeated_headers(grid, first, rows), "with the header again", notes)
-    if not options.keep_all_rows:
-        if has_header:
+        again = _repeated_headers(grid, first, rows)
+        rows = _without(rows, again, "with the header again", notes)
+        if not options.keep_all_rows:
+            titles = _titles_above(again, grid, top, top.rows[: first - offset], rows, filled)
+            rows = _without(rows, titles, "with titles or notes", notes, grid)
             units = list(itertools.takewhile(lambda row: top.is_units(grid.row(row)), rows[: min(3, len(rows) - 1)]))
-            descriptions = grid.row(units[0]) if units else descriptions
-            rows = _without(rows, np.array(units, int), "with units or descriptions", notes, grid)
+            if units:
+                written = grid.row(units[0])
+                descriptions = ["" if cell in DASHES else cell for cell in written]
+                units += [row for row in rows[np.isin(rows, again + 1)] if grid.row(row) == written]
+            rows = _without(rows, np.unique(np.array(units, int)), "with units or descriptions", notes, grid)
+    if not options.keep_all_rows:
         rows = _without(rows, _footnotes(grid, top, rows, filled), "with notes", notes, grid)
         rows = _without(rows, find_totals(grid, top, rows, notes), "with totals", notes, grid)
     width = int(grid.widths[first]) if has_header else len(grid.columns)
@@ -69,7 +75,7 @@ def find_body(grid: Grid, name: str, options: ReadOptions, notes: Notes) -> tupl
     return Body([names[i] for i in kept], [columns[i] for i in kept], rows + 1), first + 1 if has_header else 0
 
 
-def _first_row(top: Top, offset: int, options: ReadOptions, notes: Notes) -> tuple[int, bool]:
+def _first_row(grid: Grid, top: Top, offset: int, options: ReadOptions, notes: Notes) -> tuple[int, bool]:
     """Where the table starts, and whether it starts with names."""
     if options.header_row is not None or not top.used:
         return offset, options.header_row != 0
@@ -77,7 +83,8 @@ def _first_row(top: Top, offset: int, options: ReadOptions, notes: Notes) -> tup
     has_names = top.has_names(top.rows[index])
     if has_names is False and index > top.used[0]:  # a header with most of its names blank, or fewer names than cells
         above = top.rows[index - 1]
-        if sum(map(bool, above)) > 1 and not top.values_in(above):
+        is_half = top.width == 2 and any(above) and grid.widths[offset + index - 1] == 2
+        if (sum(map(bool, above)) > 1 or is_half) and not top.values_in(above):
             return offset + index - 1, True
     if has_names is None:
         notes.ask(
@@ -127,29 +134,53 @@ def _repeated_headers(grid: Grid, header: int, rows: np.ndarray) -> np.ndarray:
     return rows
 
 
+def _titles_above(
+    headers: np.ndarray, grid: Grid, top: Top, preamble: list[list[str]], rows: np.ndarray, filled: np.ndarray
+) -> np.ndarray:
+    """Where one export follows another, the notes of the first and the titles of the second."""
+    if not len(headers):
+        return headers
+    title_labels = {row[0] for row in preamble if row[0]}
+    data_labels = set(grid.columns[0].take(rows[filled[rows] >= top.width]).array.unique().to_pylist())
+
+    def is_title(index: int) -> bool:
+        row = grid.row(index)
+        return row[0] not in data_labels and (top.is_title(row) or row[0] in title_labels)
+
+    found: list[int] = []
+    for place in np.searchsorted(rows, headers):
+        above = rows[max(place - _LONGEST_FOOTER, 0) : place][::-1]
+        found += itertools.takewhile(is_title, above)
+    return np.unique(np.array(found, int))
+
+
 def _footnotes(grid: Grid, top: Top, rows: np.ndarray, filled: np.ndarray) -> np.ndarray:
     if top.width < 2:
         return rows[:0]
     footer = rows[1:][-_LONGEST_FOOTER:]
     gaps = footer[filled[footer - 1] == 0]
     start = len(footer)
-    for index in footer[::-1]:
+    usual_words = int(np.median([len(top.rows[index][0].split()) for index in top.used]))
+    for place, index in reversed(list(enumerate(footer))):
         row = grid.row(index)
         column, text = next((column, cell) for column, cell in enumerate(row) if cell)
         sparse = filled[index] <= max(top.width / 2, 1)
         has_values = top.values_in(row) > 0
+        is_unique = pc.equal(grid.columns[column].array, text).true_count == 1
+        is_title = is_unique and top.is_title(row)
         apart = len(gaps) > 0 and index >= gaps[-1] and len(gaps) < 5
         if _FOOTNOTE.match(text):
             is_note = filled[index] < top.width or (not has_values and bool(top.typed)) or apart
-        elif is_word(text) and sparse and pc.equal(grid.columns[column].array, text).true_count == 1:
-            is_prose = column == 0 and len(text.split()) > 4 + max(len(r[0].split()) for r in top.rows[1:6] or [[""]])
+        elif is_word(text) and sparse and is_unique:
+            is_prose = column == 0 and len(text.split()) > 4 + usual_words
             stands_out = apart or is_prose or column in top.typed or (grid.widths[index] == 1 and " " in text)
             is_note = stands_out and (not has_values or (apart and text.endswith(":")))
         else:
             is_note = is_rule(row)
-        if not is_note:
+        if is_note or (is_title and (apart or column in top.repeating or grid.widths[index] < top.width / 2)):
+            start = place
+        elif not is_title and (has_values or not top.typed):  # else it may continue a note further up
             break
-        start -= 1
     lone = rows[filled[rows] == 1]
     comments = lone[flags(pc.match_substring_regex(grid.columns[0].array.take(lone), r"^(#|//) "))]
     return np.union1d(footer[start:], comments)

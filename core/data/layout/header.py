@@ -11,6 +11,7 @@ from ..columns.missing import MISSING_AMONG_NUMBERS
 from ..columns.numbers import looks_numeric
 
 SAMPLE_ROWS = 150
+DASHES = ("-", "–", "—")
 _SAMPLED_COLUMNS = 60
 _LONGEST_PREAMBLE = 40
 _UNIT = re.compile(
@@ -56,7 +57,7 @@ class Top:
         return found
 
     @cached_property
-    def _repeating(self) -> list[int]:
+    def repeating(self) -> list[int]:
         """Columns of categories."""
         return [
             column
@@ -72,7 +73,7 @@ class Top:
 
     def _categories_in(self, row: list[str]) -> int:
         copies = self.rows.count(row)
-        return sum(self._tallies[column][row[column]] > copies for column in self._repeating)
+        return sum(self._tallies[column][row[column]] > copies for column in self.repeating)
 
     def is_heading(self, row: list[str]) -> bool:
         """Whether the row has words where data would have numbers, dates or recurring categories."""
@@ -80,7 +81,7 @@ class Top:
             return False
         if self.typed:
             return self.words_in(row) > 2 * self.values_in(row) or self._has_numbered_names(row)
-        return len(self._repeating) > 1 and all(row[column] for column in self._repeating) and self.rows.count(row) == 1
+        return len(self.repeating) > 1 and all(row[column] for column in self.repeating) and self.rows.count(row) == 1
 
     def _has_numbered_names(self, row: list[str]) -> bool:
         years = [row[column] for column in self.typed]
@@ -88,11 +89,23 @@ class Top:
 
     def is_units(self, row: list[str]) -> bool:
         """Whether a row just under the header gives units or descriptions."""
+        if set(row) <= {"", *DASHES}:
+            return True
         if not self.typed or self.values_in(row) or not self.words_in(row) or self._categories_in(row):
             return False
         words = [row[column] for column in self.typed if is_word(row[column])]
         others = [cell for column, cell in enumerate(row) if column not in self.typed]
         return len(words) > 1 or not any(others) or bool(_UNIT.fullmatch(words[0]))
+
+    def is_title(self, row: list[str]) -> bool:
+        """Whether the row is a line of text, or a detail of an export such as its date, and cannot be data."""
+        cells = [cell for cell in row if cell]
+        if not cells or not any(map(str.isalpha, cells[0])) or self._categories_in(row):
+            return False
+        if not self.values_in(row):
+            return len(cells) <= self.width / 2 or self.words_in(row) > 0
+        is_label = cells[0].endswith(":") or self.words_in(row) > 0 or 0 in self.repeating
+        return is_label and len(cells) == 2 < self.width
 
     def header(self) -> int:
         """The index of the row that is most like a header."""
@@ -111,12 +124,18 @@ class Top:
 
     def _is_better(self, later: int, earlier: int) -> bool:
         new, old = self.rows[later], self.rows[earlier]
-        if not self.is_heading(new) or [cell.lower() for cell in new] == [cell.lower() for cell in old]:
+        if not self.is_heading(new):
             return False
         names, old_names = set(filter(None, new)), set(filter(None, old))
+        between = [self.rows[index] for index in self.used if earlier < index < later]
+        is_same = [cell.lower() for cell in new] == [cell.lower() for cell in old]
+        titles = [self.is_title(row) or (is_same and not any(row[2:]) and self.width > 2) for row in between]
+        if self.typed and titles and all(titles) and len(names) >= self.width:
+            return True  # the earlier one is part of the title block
+        if is_same:
+            return False
         if sum(bool(_UNIT.fullmatch(cell)) for cell in names) > len(names) / 2 and later == earlier + 1:
             return False if self.is_heading(old) and len(old_names) >= self.width - 1 else len(names) > len(old_names)
-        between = [self.rows[index] for index in self.used if earlier < index < later]
         data = sum(sum(map(bool, row)) >= self.width and self.values_in(row) == len(self.typed) > 0 for row in between)
         if data > 2:
             return False
@@ -132,7 +151,7 @@ class Top:
             return True
         if self._categories_in(row):
             return False
-        if any(row[column] for column in self._repeating):
+        if any(row[column] for column in self.repeating):
             return True
         dated = [cell for cell in cells if looks_like_date(cell)]
         if dated and not any(looks_like_date(cell) for cell in self._body[-1]):

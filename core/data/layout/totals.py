@@ -12,7 +12,7 @@ from ..notes import Notes, row_list
 from .header import Top, is_word
 
 _TOTAL = re.compile(
-    r"((grand|sub)[- ]?)?(totals?|totale|totaal|totalt)\b.{0,30}|.{0,40}\b(sub-?)?totals?"
+    r"((grand|sub)[- ]?)?(totals?|totale|totaal|totalt)\b( ?:.*|.{0,30})|.{0,40}\b(sub-?)?totals?"
     r"|(sum|summe|gesamt\w*|insgesamt|somme|suma|summa|razem|итого|всего|合计|合計|总计|總計|総計|합계):?",
     re.IGNORECASE,
 )
