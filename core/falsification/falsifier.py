@@ -10,10 +10,10 @@ from ..graph import Graph, MarkovStructure, Rules
 from ..independence import Dependence, IndependenceTester
 from . import notes
 from .permutation_test import DEFAULT_PERMUTATIONS, permutation_test
-from .results import EdgeTest, HiddenCause, MarkovTest, PermutationTest, Report, Suggestion
+from .results import HiddenCause, MarkovTest, PermutationTest, Report, Suggestion
 from .settings import CheckSettings
 from .suggestions import RetestedChange, candidates, hidden_cause, try_changes
-from .verdict import headline, judge, outcomes_of, verdict_of
+from .verdict import headline, judge, judge_edges, outcomes_of, verdict_of
 
 _DEFAULTS, _NO_RULES = CheckSettings(), Rules()
 _SLOW_RETESTS = 5
@@ -37,20 +37,9 @@ class Falsifier:
         tests = judge(outcomes, self.settings)
         seconds = time.perf_counter() - started
         edge_outcomes = outcomes_of(structure.edge_claims, self.independence)
-        edge_tests = tuple(
-            EdgeTest(
-                edge=(cause, effect),
-                given=given,
-                p_value=outcome.p_value,
-                effect=outcome.effect,
-                rows=outcome.rows,
-                needed=None if outcome.p_value is None else outcome.p_value <= self.settings.alpha,
-                slope=outcome.slope,
-                untestable=outcome.untestable,
-            )
-            for (effect, cause, given), outcome in edge_outcomes.items()
-        )
+        rare = {name: events for name in structure.measured if (events := self.independence.few_events(name))}
         caveats = (
+            *notes.on_events(rare),
             *notes.on_order(structure.measured, self.independence),
             *notes.on_structure(structure, self.independence),
             *notes.on_tests(tests, self.settings),
@@ -59,13 +48,14 @@ class Falsifier:
         return Report(
             graph=graph,
             verdict=verdict_of(tests),
-            headline=headline(tests),
+            headline=headline(tests, rare),
             tests=tests,
-            edge_tests=edge_tests,
+            edge_tests=judge_edges(edge_outcomes, rare, self.settings),
             unoriented=structure.unoriented,
             benchmark=self.benchmark(graph, permutations),
             notes=caveats,
             seconds=seconds,
+            too_few_events=tuple(rare),
         )
 
     def benchmark(

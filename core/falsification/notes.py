@@ -1,13 +1,22 @@
 """What a reader should know before trusting a verdict."""
 
 from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..graph import MarkovStructure
 from ..independence import IndependenceResult, IndependenceTester
 from ..wording import counted, listed
 from .results import MarkovTest
 from .settings import CheckSettings
+
+
+def on_events(rare: Mapping[str, int]) -> Iterator[str]:
+    if rare:
+        counts = listed((f"{counted(events, 'event')} in {name}" for name, events in rare.items()), 4)
+        yield (
+            f"Too few events to judge: {counts}. An event is a row that differs from the column's usual value. "
+            "Even a strong link can go unseen with so few, so no edge there is called unnecessary."
+        )
 
 
 def on_structure(structure: MarkovStructure, independence: IndependenceTester) -> Iterator[str]:

@@ -77,11 +77,11 @@ class EdgeTest:
     effect: float
     rows: int
     needed: bool | None
-    """None if untestable."""
+    """None if the data cannot tell."""
     slope: float | None = None
     """Partial rank correlation, for the sign and strength; None where a variable has no order."""
     untestable: str = ""
-    """The reason, where there is no p-value."""
+    """The reason, where they cannot."""
 
 
 @dataclass(frozen=True)
@@ -178,6 +178,8 @@ class Report:
     notes: tuple[str, ...] = ()
     seconds: float = 0.0
     """Spent on the Markov tests."""
+    too_few_events: tuple[str, ...] = ()
+    """The variables that so seldom differ from their usual value that the tests would miss their links."""
 
     @property
     def violations(self) -> tuple[MarkovTest, ...]:

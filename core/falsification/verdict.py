@@ -1,12 +1,12 @@
 """From p-values and effects to violations and a verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate
 
 from ..graph import Claim
 from ..independence import IndependenceResult, IndependenceTester
-from ..wording import counted
-from .results import Change, MarkovTest, Report, Verdict, violated_pairs
+from ..wording import counted, listed
+from .results import Change, EdgeTest, MarkovTest, Report, Verdict, violated_pairs
 from .settings import CheckSettings
 
 
@@ -39,13 +39,28 @@ def judge(outcomes: dict[Claim, IndependenceResult], settings: CheckSettings) ->
     )
 
 
+def judge_edges(
+    outcomes: dict[Claim, IndependenceResult], rare: Collection[str], settings: CheckSettings
+) -> tuple[EdgeTest, ...]:
+    """Finding no dependence tells against an edge only if neither of its ends is ``rare``."""
+    tests = []
+    for (effect, cause, given), found in outcomes.items():
+        needed, reason = None if found.p_value is None else found.p_value <= settings.alpha, found.untestable
+        if needed is False and (ends := [name for name in (cause, effect) if name in rare]):
+            needed, reason = None, f"There are too few events in {listed(ends)} to judge."
+        tests.append(
+            EdgeTest((cause, effect), given, found.p_value, found.effect, found.rows, needed, found.slope, reason)
+        )
+    return tuple(tests)
+
+
 def verdict_of(tests: Sequence[MarkovTest]) -> Verdict:
     if any(test.violated for test in tests):
         return Verdict.CONTRADICTED
     return Verdict.CONSISTENT if any(test.p_value is not None for test in tests) else Verdict.UNTESTABLE
 
 
-def headline(tests: Sequence[MarkovTest]) -> str:
+def headline(tests: Sequence[MarkovTest], rare: Collection[str]) -> str:
     tested, failed = sum(test.p_value is not None for test in tests), sum(test.violated for test in tests)
     if not tests:
         return "This graph cannot be tested: it claims no independence, so any data would fit it."
@@ -56,7 +71,8 @@ def headline(tests: Sequence[MarkovTest]) -> str:
     )
     if failed:
         return f"The data contradict this graph: {claims} {'fails' if failed == 1 else 'fail'}."
-    return f"The data do not contradict this graph: {claims} {'does not fail' if tested == 1 else 'fails'}."
+    doubt = f", but there are too few events in {listed(rare, 4)} to judge" if rare else ""
+    return f"The data do not contradict this graph: {claims} {'does not fail' if tested == 1 else 'fails'}{doubt}."
 
 
 def change(before: Sequence[MarkovTest], after: Sequence[MarkovTest]) -> Change:

@@ -34,6 +34,8 @@ _PEERS = {"dowhy": dowhy_kernel, "fisherz": fisher_z, "chisq": chi_square}
 MOST_ROWS = 10_000
 """An effect of 0.1 is ten standard errors here, so more rows would hardly change a verdict."""
 _SPARE_ROWS = 20
+_ENOUGH_EVENTS = 25
+"""With fewer, a test misses a cause that doubles the chance of the event more often than it finds it."""
 _OUTCOMES = 200_000
 _BASIS_BYTES = 192 * 2**20
 
@@ -103,6 +105,12 @@ class IndependenceTester:
             with self._lock:
                 self._exact[name, setting] = exact
         return exact
+
+    def few_events(self, name: str) -> int:
+        """The rows in which a nearly constant column differs, if they are too few to show its causes; else 0."""
+        variable = self._sampler.variable(name, self._sampler.gaps([name]))
+        events = len(variable.values) - variable.commonest
+        return events if events < min(_ENOUGH_EVENTS, len(variable.values) / 5) else 0
 
     def serial_correlation(self, name: str) -> float:
         """How closely the column follows its own previous row, from -1 to 1; 0 if too weak to matter."""
