@@ -1,15 +1,19 @@
 """Print the table of the shipped Tübingen scores; given the pairs' index, remake them first with the built-in model.
 
-python -m benchmarks.direction_tuebingen [INDEX.csv]
+python -m benchmarks.direction_tuebingen [INDEX.csv] [--light]
+
+With --light, remake the light adviser's votes on the shipped pairs, and print the table with those.
 """
 
 import argparse
-from dataclasses import replace
+import json
+from dataclasses import asdict, replace
 
 from causalfusion._commands.model_flags import console
 from core import direction
-from core.direction.store import SHIPPED, to_json
+from core.direction.store import SHIPPED, SHIPPED_LIGHT_VOTES, ShippedVotes, to_json
 from core.llm import ModelChoice, open_model
+from core.llm.light.model import LightModel
 
 _CREDIT = (
     "The pairs and their directions are those of Mooij, Peters, Janzing, Zscheischler and Schölkopf (JMLR 17(32), "
@@ -26,12 +30,27 @@ def remake(index: str) -> None:
     SHIPPED.write_bytes(content.replace(b'{"file"', b'\n{"file"') + b"\n")
 
 
+def remake_light() -> None:
+    scores = direction.with_votes_of(LightModel(), direction.shipped_scores())
+    votes = {p.file: round(p.scores[direction.MODEL], 4) for p in scores.pairs if direction.MODEL in p.scores}
+    credit = (
+        "The light adviser was not fitted to these pairs, though its model-labelled examples hold similar names. "
+        f"{_CREDIT.removesuffix('INDEX.csv')}--light"
+    )
+    shipped = asdict(ShippedVotes(scores.model, scores.model_key, credit, votes))
+    SHIPPED_LIGHT_VOTES.write_text(json.dumps(shipped, ensure_ascii=False, indent=0) + "\n", "utf-8", newline="\n")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("index", nargs="?")
-    if index := parser.parse_args().index:
-        remake(index)
-    scores = direction.shipped_scores()
+    parser.add_argument("--light", action="store_true")
+    arguments = parser.parse_args()
+    if arguments.index:
+        remake(arguments.index)
+    if arguments.light:
+        remake_light()
+    scores = direction.shipped_sets()[arguments.light]
     print("| Variant | Accuracy | Weighted | DECE | DECE if calibrated | Brier | Paper: accuracy, DECE, Brier |")
     print("| --- " * 7 + "|")
     for row in direction.table(scores):

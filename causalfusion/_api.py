@@ -40,8 +40,9 @@ def discover(
 ) -> nx.DiGraph:
     """Find a causal graph of the frame's usable columns, with the evidence as attributes of the graph and its edges.
 
-    ``knowledge`` is text, or the `pathlib.Path` of a document. ``model`` is ``local``, ``local:NAME_OR_FOLDER`` or a
-    litellm name; without one, nothing leaves this process. ``require`` and ``forbid`` hold (cause, effect) pairs.
+    ``knowledge`` is text, or the `pathlib.Path` of a document. ``model`` is ``light``, ``local``,
+    ``local:NAME_OR_FOLDER`` or a litellm name; without one, nothing leaves this process. ``require`` and ``forbid``
+    hold (cause, effect) pairs.
     """
     given = Frame(frame, seed)
     if method not in list(discovery.Method):

@@ -6,7 +6,7 @@ from components.common import session
 from components.settings import connecting, privacy, spending
 from core.hosting import is_hosted
 
-session.open_page("Settings", "Choose the language model that advises on your graphs, test it, and limit its cost.")
+session.open_page("Settings", "Choose the model that advises on your graphs, test it, and limit its cost.")
 connecting.in_use()
 
 if is_hosted():

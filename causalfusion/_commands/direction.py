@@ -56,7 +56,7 @@ def run(arguments: argparse.Namespace) -> Output:
 
 
 def _lines(judgement: "Judgement") -> list[str]:
-    from core.direction import CAVEAT, SOURCES, percent
+    from core.direction import CAVEAT, percent
     from core.wording import arrow
 
     findings = judgement.findings
@@ -68,7 +68,7 @@ def _lines(judgement: "Judgement") -> list[str]:
         lines.append(f"\n{'Source':28}{'Score':>8}{'Adds':>8}  Vote")
         for source in voting:
             vote = arrow(x, y) if source.score > 0 else arrow(y, x)
-            lines.append(f"{SOURCES[source.name][0]:28}{source.score:+8.2f}{source.adds:+8.2f}  {vote}")
+            lines.append(f"{findings.about(source.name)[0]:28}{source.score:+8.2f}{source.adds:+8.2f}  {vote}")
     if findings.reason:
         lines.append(f"\n{findings.model}: {''.join(filter(str.isprintable, findings.reason))}")
     return [*lines, f"\n{CAVEAT}"]

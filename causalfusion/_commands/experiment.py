@@ -128,10 +128,12 @@ def _subject(arguments: argparse.Namespace) -> "Subject":
 
 def _plan(arguments: argparse.Namespace, subject: "Subject", models: list["Model"]) -> "Plan":
     from core.discovery import Method, Settings
-    from core.experiments import Plan, Study
+    from core.experiments import Plan, Study, can_write
 
-    methods = arguments.methods or [name for name in _METHODS if models or not Method(name).uses_model]
-    possible = {"accuracy": subject.truth is not None, "reproducibility": True, "depth": bool(models)}
+    writes = can_write(model.name for model in models)
+    usable = {"paper": writes, "fusion": bool(models)}
+    methods = arguments.methods or [name for name in _METHODS if usable.get(name, True)]
+    possible = {"accuracy": subject.truth is not None, "reproducibility": True, "depth": writes}
     return Plan(
         tuple(map(Study, arguments.measure or filter(possible.get, _STUDIES))),
         tuple(map(Method, methods)),

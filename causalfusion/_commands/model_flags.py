@@ -19,7 +19,8 @@ def add_model_flags(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
         "--model",
         metavar="M",
-        help="none, local (downloads the built-in model), local:NAME_OR_FOLDER or a litellm name; "
+        help="none, light (downloads a 91 MB classifier of names), local (downloads the built-in language model), "
+        "local:NAME_OR_FOLDER or a litellm name; "
         "default: the one last chosen in the app, else none",
     )
     parser.add_argument("--api-base", default="", metavar="URL", help="the address of the model's server")
@@ -51,7 +52,7 @@ def chosen_model(arguments: argparse.Namespace) -> "ModelChoice":
 
 
 def open_chosen_model(arguments: argparse.Namespace) -> "Model | None":
-    """Naming a local model is consent to download it; a saved choice is not."""
+    """Naming a local model or the light adviser is consent to download it; a saved choice is not."""
     from core.llm import open_model
 
     choice = chosen_model(arguments)

@@ -36,7 +36,7 @@ def bar() -> View:
     if fresh := making.take_result():
         st.session_state[_SET] = fresh.digest
     saved, in_use = direction.saved_scores(), direction.calibration_for(ready_model()).scores
-    sets = {scores.digest: scores for scores in (in_use, direction.shipped_scores(), *saved, *making.made())}
+    sets = {scores.digest: scores for scores in (in_use, *direction.shipped_sets(), *saved, *making.made())}
     if st.session_state.get(_SET) not in sets:
         st.session_state[_SET] = in_use.digest
     with st.container(horizontal=True, vertical_alignment="bottom", gap="xsmall", key="calibration-bar"):
@@ -77,7 +77,7 @@ def _standing(scores: ScoreSet, saved: bool, in_use: bool) -> None:
     if saved:
         hint = "It is saved, and in use with its model. Without it, the shipped calibration is used."
         st.button("Stop using it", help=hint, on_click=_forget, args=(scores,))
-    elif scores != direction.shipped_scores():
+    elif scores not in direction.shipped_sets():
         st.button("Use this calibration", type="primary", on_click=_save, args=(scores,))
     if in_use:
         st.badge("In use", icon=":material/check:", color="green")

@@ -4,6 +4,7 @@ import streamlit as st
 
 from core import direction
 from core.direction import FULL_ENSEMBLE, FUSED, METRICS, VARIANTS, Row
+from core.llm import LIGHT_ADVISER
 from core.wording import counted
 
 from ..common import charts, text
@@ -75,6 +76,6 @@ def provenance(view: View) -> None:
     facts = [
         f"{counted(len(scores.pairs), 'pair')} in {groups}, swapped at random; no group is scored by a fit that saw it."
     ]
-    if scores.has_votes:
+    if scores.has_votes and scores.model != LIGHT_ADVISER:
         facts.append(f"If the pairs are public, {scores.model} may have seen them in training, and do worse on yours.")
     text.paragraph(" ".join((*facts, scores.credit)), muted=True)

@@ -15,6 +15,8 @@ from ..common import session, text
 from ..model import consent, model_picker
 from . import working
 
+_USUAL_LABEL = "What the language model says"
+
 
 def ready_model() -> Model | None:
     """The chosen model, unless it is still to be downloaded. Nothing is loaded."""
@@ -46,7 +48,7 @@ def with_answer(findings: Findings) -> Findings:
 def panel(findings: Findings) -> None:
     question, chosen = _question(findings), model_picker.choice()
     job = _jobs().get(question)
-    text.label("What the language model says")
+    text.label({"none": "What the names say", "light": "What the light adviser says"}.get(chosen.name, _USUAL_LABEL))
     if job and not job.wait(0):
         working.progress(job, "cancel-asking")
         return
@@ -57,18 +59,22 @@ def panel(findings: Findings) -> None:
     elif findings.opinion.note:
         text.paragraph(findings.opinion.note, muted=True)
     elif chosen.name == "none":
-        text.paragraph(
-            "None is chosen. A model reads what the names mean, which often tells more than the rows do.", True
-        )
+        text.paragraph("No model is chosen. What the names mean often tells more than the rows do.", muted=True)
+        text.paragraph(f"The light adviser can read them at once. {model_picker.LIGHT_IS}", muted=True)
+    elif chosen.is_light:
+        text.paragraph(f"{model_picker.LIGHT_IS} It is not on this machine yet.", muted=True)
     elif not (job and job.error):
         text.paragraph("It reads the names, your knowledge and the context. It never sees a row.", muted=True)
 
     def ask(model: Model | None) -> None:
         if model:
-            _jobs()[question] = start_job(f"direction {question}", lambda job: consult(findings, model, job))
+            asked = _question(findings)  # the model may have been chosen by this click
+            _jobs()[asked] = start_job(f"direction {asked}", lambda job: consult(findings, model, job))
 
     with st.container(horizontal=True):
-        if chosen.name != "none" and not findings.reason and not findings.opinion.note:
+        if chosen.name == "none":
+            model_picker.offer_light(ask, "Ask the light adviser", primary=True)
+        elif not findings.reason and not findings.opinion.note and not findings.opinion.ranked:
             label = "Ask for its reason" if findings.opinion.answers else "Ask the model"
             if st.button(label, type="primary", icon=":material/forum:"):
                 model_picker.with_model(ask, preview=_preview(findings))
@@ -91,6 +97,10 @@ def _opinion(findings: Findings) -> None:
     else:
         title = f"{findings.model} leans neither way"
     text.callout(title, findings.reason, "model")
+    if opinion.ranked:
+        share = f"From the names and descriptions alone, {arrow(*names)} gets {percent(opinion.answers[0])}."
+        text.paragraph(f"{share} {model_picker.LIGHT_IS} It gives no reason.", muted=True)
+        return
     first, second = map(percent, opinion.answers)
     basis = "By its own stated confidence" if opinion.stated else "By its log-probabilities"
     text.paragraph(f"{basis}, {arrow(*names)} gets {first} when listed first and {second} when listed second.", True)

@@ -4,7 +4,7 @@ from html import escape
 
 import streamlit as st
 
-from core.direction import CAVEAT, SOURCES, Judgement, SourceVote, percent
+from core.direction import CAVEAT, Judgement, SourceVote, percent
 from core.wording import arrow, counted, listed
 
 from ..common import text
@@ -49,14 +49,13 @@ def sources(judgement: Judgement) -> None:
             ("Votes", "In the paper's pool."),
         )
         head = "".join(f'<th title="{escape(hint)}">{name}</th>' for name, hint in heads)
-        body = "".join(_row(source, largest) for source in voting)
+        body = "".join(_row(source, *judgement.findings.about(source.name), largest) for source in voting)
         st.html(f'<div class="cf-grid"><table><thead><tr>{head}</tr></thead><tbody>{body}</tbody></table></div>')
-    if silent := [SOURCES[source.name][0] for source in judgement.sources if not source.score]:
+    if silent := [judgement.findings.about(source.name)[0] for source in judgement.sources if not source.score]:
         text.paragraph(f"Abstaining: {listed(silent, 5)}." if voting else "Every source abstains.", muted=True)
 
 
-def _row(source: SourceVote, largest: float) -> str:
-    title, meaning = SOURCES[source.name]
+def _row(source: SourceVote, title: str, meaning: str, largest: float) -> str:
     side = "cf-forward" if source.score > 0 else "cf-backward"
     bar = f'<span class="cf-push"><i class="{side}" style="width: {abs(source.adds) / largest / 2:.1%}"></i></span>'
     cells = (

@@ -9,6 +9,7 @@ import streamlit as st
 from core.discovery import Method
 from core.falsification import TESTS
 from core.jobs import Job
+from core.llm import WRITES_NOTHING
 from core.projects import Project, Run, start_run
 
 from ..common import session, text
@@ -53,10 +54,20 @@ def bar(project: Project, job: Job | None, has_runs: bool) -> None:
                 spending.budget_fields()
         if not job:
             run_estimate.show(project)
-        if model_picker.choice().name == "none" and project.settings.method.uses_model and not job:
-            paper = project.settings.method is Method.PAPER
-            outcome = "and this method needs one" if paper else "so only plain statements in your knowledge count"
+        if project.settings.method.uses_model and not job:
+            _model_hint(project)
+
+
+def _model_hint(project: Project) -> None:
+    chosen, paper = model_picker.choice(), project.settings.method is Method.PAPER
+    if chosen.is_light and paper:
+        text.paragraph(WRITES_NOTHING, muted=True)
+    elif chosen.name == "none":
+        outcome = "and this method needs one" if paper else "so only plain statements in your knowledge count"
+        with st.container(horizontal=True, vertical_alignment="center", width="content"):
             text.paragraph(f"No model is chosen, {outcome}.", muted=True)
+            if not paper:
+                model_picker.offer_light(lambda model: start_run(project, model, None), "Run with the light adviser")
 
 
 def start_button(project: Project, label: str, primary: bool = False, resume: Run | None = None) -> None:

@@ -38,7 +38,8 @@ def form(project: Project | None) -> None:
         methods = _methods()
     with measures:
         text.label("2 · What to measure")
-        studies = _studies(subject, any(method.uses_model for method in methods))
+        writes = experiments.can_write(models.chosen())
+        studies = _studies(subject, writes and any(method.uses_model for method in methods))
     with st.container(horizontal=True, vertical_alignment="bottom"):
         once = Study.REPRODUCIBILITY not in studies
         runs = _kept(st.number_input, "Repeated runs", 20, min_value=2, max_value=MOST_RUNS, width=150, disabled=once)
@@ -98,13 +99,16 @@ def _methods() -> list[Method]:
     )
     if not models.chosen() and any(method.uses_model for method in chosen):
         text.paragraph("No model is chosen, so Paper and Fusion are left out.", muted=True)
+    elif Method.PAPER in chosen and not experiments.can_write(models.chosen()):
+        text.paragraph("The light adviser cannot write a graph, so Paper is left out.", muted=True)
+        chosen = [method for method in chosen if method is not Method.PAPER]
     return [method for method in chosen if models.chosen() or not method.uses_model]
 
 
 def _studies(subject: Subject, has_model: bool) -> list[Study]:
     lacking = {
         Study.ACCURACY: "" if subject.truth else "Needs a true graph.",
-        Study.DEPTH: "" if has_model else "Needs a model, with Paper or Fusion.",
+        Study.DEPTH: "" if has_model else "Needs a language model, with Paper or Fusion.",
     }
     chosen = []
     for study, question in _QUESTIONS.items():

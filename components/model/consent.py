@@ -8,7 +8,7 @@ import streamlit as st
 
 from core.discovery import estimate_cost
 from core.errors import InputError
-from core.llm import Model, ModelChoice, Request, agree, has_agreed, open_model, permitted
+from core.llm import ENCODER, Model, ModelChoice, Request, agree, has_agreed, open_model, permitted
 
 from ..common import session, text
 from . import call_log
@@ -75,7 +75,10 @@ def _agreed(label: str) -> bool:
 
 @st.dialog("Download the model?")
 def _ask_to_download(chosen: ModelChoice, action: Action) -> None:
-    text.paragraph(f"{chosen.weights} is not on this machine yet. It is fetched once from huggingface.co.")
+    files = f"The light adviser's text encoder, {ENCODER}," if chosen.is_light else chosen.weights
+    text.paragraph(f"{files} is not on this machine yet. It is fetched once from huggingface.co.")
+    if chosen.is_light:
+        text.bullets(["The download is 91 MB, under the Apache 2.0 licence.", "It takes about 0.2 GB of memory."])
     if chosen.name == "local":
         text.bullets(
             [

@@ -1,16 +1,18 @@
-"""Choosing the language model. Every page gets its model here, so nothing is sent or downloaded without consent."""
+"""Choosing the model. Every page gets its model here, so nothing is sent or downloaded without consent."""
 
 from dataclasses import replace
+from typing import Literal
 
 import streamlit as st
 
 from core.errors import InputError
-from core.llm import Budget, ModelChoice, choices, save_choice, saved_choice, with_key
+from core.llm import Budget, Model, ModelChoice, choices, is_offered, save_choice, saved_choice, with_key
 
 from ..common import session, text
 from . import consent
 
 _CHOICE = "model-choice"
+LIGHT_IS = "It is a small classifier of English names, not a language model that reasons."
 
 
 def choice() -> ModelChoice:
@@ -39,6 +41,19 @@ def with_model(action: consent.Action, needed: bool = True, preview: consent.Pro
     consent.then(choice() if needed else ModelChoice(), action, preview)
 
 
+def offer_light(action: consent.Action, label: str, primary: bool = False) -> None:
+    """A button that switches to the light adviser and calls ``action`` with it, after consent to its download."""
+    light = ModelChoice("light")
+
+    def agreed(model: Model | None) -> None:
+        choose(light)
+        action(model)
+
+    kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
+    if is_offered(light) and st.button(label, help=LIGHT_IS, icon=":material/bolt:", type=kind):
+        consent.then(light, agreed, preview=None)
+
+
 def title(option: ModelChoice) -> str:
     return "Built-in model" if option.name == "local" else option.label
 
@@ -46,12 +61,14 @@ def title(option: ModelChoice) -> str:
 def about(option: ModelChoice) -> str:
     if option.is_remote:
         return f"Prompts go to {option.destination}."
+    if option.is_light:
+        return f"Common sense in a second, on this machine. {LIGHT_IS}"
     if option.weights:
         return f"{option.label} runs on this machine; nothing leaves it."
     return "The data decide, in seconds, with any plain statements in your knowledge."
 
 
-def switch(key: str, label: str = "Language model") -> None:
+def switch(key: str, label: str = "Model") -> None:
     """The models that are ready, as a list to pick from."""
     current = choice()
     try:

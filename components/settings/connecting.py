@@ -13,10 +13,11 @@ from ..model import model_picker
 from . import fields, testing
 
 _OURS = {
+    "light": ("Light adviser", "The quickest start: runs on any laptop, with no account, and nothing leaves it."),
     "local": ("Built-in model", "Runs on this machine: no account, no cost, and nothing leaves it."),
-    "none": ("No model", "The data decide, in seconds, with any plain statements in your knowledge."),
 }
-_KINDS = {"local": _OURS["local"], **{kind: (p.title, p.about) for kind, p in PROVIDERS.items()}, "none": _OURS["none"]}
+_NONE = "No model", "The data decide, in seconds, with any plain statements in your knowledge."
+_KINDS = {**_OURS, **{kind: (p.title, p.about) for kind, p in PROVIDERS.items()}, "none": _NONE}
 
 
 def in_use() -> None:
@@ -38,7 +39,7 @@ def own_machine() -> None:
         kind = st.radio(
             "Provider",
             list(_KINDS),
-            index=list(_KINDS).index("local" if current.name == "none" else current.provider),
+            index=list(_KINDS).index("light" if current.name == "none" else current.provider),
             format_func=lambda option: _KINDS[option][0],
             label_visibility="collapsed",
         )
@@ -49,6 +50,8 @@ def own_machine() -> None:
         with st.form(f"connect-{kind}", border=False, enter_to_submit=False):
             if kind == "none":
                 _buttons(ModelChoice, testable=False)
+            elif kind == "light":
+                _buttons(fields.light())
             else:
                 _buttons(fields.local(earlier) if kind == "local" else fields.remote(kind, earlier), earlier)
         if kind != "none":

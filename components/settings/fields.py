@@ -9,8 +9,20 @@ from core.errors import InputError
 from core.llm import BUILT_IN, PROVIDERS, ModelChoice, Price, Provider, with_key
 
 from ..common import text
+from ..model import model_picker
 
 _KEY_HELP = "Held in memory until the app stops. It is never written to a file, a project or a log."
+
+
+def light() -> Callable[[], ModelChoice]:
+    chosen = ModelChoice("light")
+    absent = chosen.needs_download
+    state = "You will be asked before it is downloaded (91 MB)." if absent else "It is on this machine already."
+    text.paragraph(
+        f"It guesses what comes first from the columns' names and descriptions. {model_picker.LIGHT_IS} "
+        f"It writes no analysis, and says nothing of names that it cannot read. {state}"
+    )
+    return lambda: chosen
 
 
 def local(earlier: ModelChoice | None) -> Callable[[], ModelChoice]:

@@ -5,7 +5,7 @@ import secrets
 import streamlit as st
 
 from core.jobs import start_job
-from core.llm import TEST_QUESTION, Model, ModelChoice, check_connection
+from core.llm import TEST_NAMES, TEST_QUESTION, Model, ModelChoice, check_connection
 
 from ..common import text
 from ..direction import working
@@ -28,7 +28,9 @@ def start(chosen: ModelChoice) -> None:
 def outcome(provider: str) -> None:
     """Of the last test, if that was of this provider; else what a test would send."""
     tested, job = st.session_state.get(_TEST, ("", None))
-    if not job or tested != provider:
+    if provider == "light" and tested != provider:
+        text.paragraph("The test asks it which comes first: {} or {}.".format(*TEST_NAMES), muted=True)
+    elif not job or tested != provider:
         question = " / ".join(TEST_QUESTION.splitlines())
         text.paragraph(f"The test sends nothing of yours, only this: “{question}”", muted=True)
     elif not job.wait(0):

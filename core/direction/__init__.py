@@ -26,7 +26,7 @@ from .recall import at_hand
 from .scores import MODEL, SOURCES, data_scores
 from .scoreset import ScoredPair, ScoreSet
 from .simulate import FAMILIES, simulate_pair
-from .store import Calibration, calibration_for, forget_scores, save_scores, saved_scores, shipped_scores
+from .store import Calibration, calibration_for, forget_scores, save_scores, saved_scores, shipped_scores, shipped_sets
 from .variants import FULL_ENSEMBLE, FUSED, FUSED_DATA, VARIANTS
 
 __all__ = [
@@ -75,6 +75,7 @@ __all__ = [
     "saved_scores",
     "score_pairs",
     "shipped_scores",
+    "shipped_sets",
     "simulate_pair",
     "simulated_pairs",
     "stability",

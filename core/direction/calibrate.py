@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..llm import Model, ModelClient, UnusableModel
+from ..llm import Model, ModelClient, Ranker, UnusableModel
 from ..progress import Watcher
 from .labelled import LabelledPair
 from .opinion import Adviser
@@ -76,7 +76,8 @@ def _add_votes(scored: list[ScoredPair], model: Model, seed: int, watcher: Watch
             pair.scores[MODEL] = vote
             answered += 1
     blanks = []
-    for number, names in enumerate(_NONSENSE if answered else ()):
+    guesses = answered and not isinstance(model, Ranker)  # which abstains on nonsense
+    for number, names in enumerate(_NONSENSE if guesses else ()):
         watcher.checkpoint()
         watcher.status(f"Measuring how sure {model.name} is of names that mean nothing", number / len(_NONSENSE))
         with suppress(UnusableModel):

@@ -15,7 +15,7 @@ from .pair import Pair
 from .pool import VOTERS, Pool, ReliabilityWeights, resampled_votes, tally
 from .sample import chosen_rows
 from .score_fusion import ScoreFusion
-from .scores import MODEL, Scores, data_scores, scores_on
+from .scores import MODEL, SOURCES, Scores, data_scores, scores_on
 from .scoreset import COLUMN, score_row
 from .store import Calibration, calibration_for, shipped_scores
 from .variants import FUSED, FUSED_DATA, variant
@@ -48,6 +48,12 @@ class Findings:
     @property
     def notes(self) -> tuple[str, ...]:
         return tuple(filter(None, (self.scores.note, self.opinion.note)))
+
+    def about(self, source: str) -> tuple[str, str]:
+        """A source's title, and what it measures."""
+        if source == MODEL and self.opinion.ranked:
+            return self.model, "A small classifier of the names and descriptions."
+        return SOURCES[source]
 
 
 @dataclass(frozen=True)
@@ -171,9 +177,9 @@ def _shipped_fusion() -> ScoreFusion:
 def consult(findings: Findings, model: Model, watcher: Watcher, seed: int = 0, reason: bool = True) -> Findings:
     """With the model's opinion added."""
     pair, adviser = findings.pair, Adviser(ModelClient(model, watcher, seed=seed), watcher)
-    watcher.status(f"Asking {model.name}, in both orders")
+    watcher.status(f"Asking {model.name}")
     opinion, why = adviser.opinion(pair.x.name, pair.y.name, pair.context), ""
-    if reason and opinion.log_odds:
+    if reason and opinion.log_odds and not opinion.ranked:
         watcher.status(f"{model.name} is giving its reason")
         leaning = pair if opinion.log_odds > 0 else pair.swapped()
         why = adviser.reason(leaning.x.name, leaning.y.name, pair.context)

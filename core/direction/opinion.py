@@ -1,13 +1,26 @@
-"""What a language model makes of a pair's names. It never sees a row."""
+"""What a model makes of a pair's names. It never sees a row."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
-from scipy.special import logit
+from scipy.special import expit, logit
 
-from ..llm import Call, Message, ModelClient, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
+from ..data import Knowledge
+from ..llm import (
+    Call,
+    Message,
+    ModelClient,
+    Ranker,
+    Reply,
+    Request,
+    UnusableAnswer,
+    UnusableModel,
+    fenced,
+    prompt,
+    quoted,
+)
 from ..progress import Watcher
 
 _SUREST = 0.9999
@@ -28,6 +41,8 @@ class Opinion:
     """The model offers no log-probabilities, so these are the confidences that it wrote down."""
     note: str = ""
     """Why there is no vote."""
+    ranked: bool = False
+    """It comes from a classifier of names, which gives one answer and no reason."""
 
     @property
     def log_odds(self) -> float | None:
@@ -57,6 +72,8 @@ class Adviser:
 
     def opinion(self, x: str, y: str, context: str) -> Opinion:
         """Raises `UnusableModel` if the model answers, but not usably."""
+        if isinstance(model := self._client.model, Ranker):
+            return _ranked(model, x, y, context, self._watcher)
         if mean_nothing(x, y, context):
             return Opinion(note="The names say nothing, so the model was not asked. Describe the columns.")
         if x > y:
@@ -99,6 +116,14 @@ class Adviser:
         messages = _question(first, second, context, prompt("prompts/pair_stated"))
         request = Request(messages, max_tokens=20, pattern=r"ANSWER: [AB]\nCONFIDENCE: 0\.[5-9][0-9]?")
         return self._client.ask(f"{_purpose(first, second)} How sure?", request, _stated_share)
+
+
+def _ranked(ranker: Ranker, x: str, y: str, context: str, watcher: Watcher) -> Opinion:
+    """Of the context, it reads only what describes the two columns."""
+    described = Knowledge(context).describe((x, y))
+    if log_odds := ranker.precedence([(name, described.get(name, "")) for name in (x, y)], watcher)[0, 1]:
+        return Opinion((float(expit(log_odds)),), ranked=True)
+    return Opinion(note="The light adviser cannot tell from these names. Describe the columns in English.", ranked=True)
 
 
 def _purpose(first: str, second: str) -> str:

@@ -6,9 +6,11 @@ from threading import Lock
 from cachetools import LRUCache, cached
 
 from ..data import Knowledge, Table
-from ..llm import Model, Reply, Request
+from ..errors import ModelError
+from ..llm import Model, Ranker, Reply, Request
 from ..progress import Watcher
 from .judgement import Findings, consult
+from .opinion import Opinion
 from .pair import pair_of
 from .sample import chosen_rows
 from .scores import Scores, scores_on
@@ -45,8 +47,9 @@ def _scores(table: Table, x: str, y: str, regressors: bool) -> Scores:
 def at_hand(
     table: Table, x: str, y: str, knowledge: Knowledge, model: Model | None, context: str = "", brief: bool = False
 ) -> Findings:
-    """The data's scores, and the model's opinion if it has given one before. The model is never started.
+    """The data's scores, and the model's opinion if it has given one before.
 
+    A language model is never started. A `Ranker` answers at once, so it is asked.
     ``brief`` leaves out the two slow scores, which `fused` does not read.
     """
     pair = pair_of(table, x, y, context, knowledge)
@@ -55,6 +58,10 @@ def at_hand(
         scores = replace(scores, values={name: -score for name, score in scores.values.items()})
     findings = Findings(pair, scores)
     try:
+        if isinstance(model, Ranker):
+            return consult(findings, model, Watcher())
         return consult(findings, _Memory(model), Watcher(), reason=False) if model else findings
     except _NotRemembered:
         return findings
+    except ModelError as error:
+        return replace(findings, opinion=Opinion(note=str(error)))

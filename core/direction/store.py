@@ -1,8 +1,8 @@
 """The calibration in use: one for each model and one for no model. The shipped one stands in where none is saved."""
 
 import logging
-from dataclasses import dataclass
-from functools import lru_cache
+from dataclasses import dataclass, replace
+from functools import cache, lru_cache
 from pathlib import Path
 
 from pydantic import TypeAdapter, ValidationError
@@ -11,9 +11,11 @@ from ..llm import Model
 from ..paths import ASSETS, own
 from ..saving import save_file, writing_in
 from .calibrate import model_key
+from .scores import MODEL
 from .scoreset import ScoreSet
 
 SHIPPED = ASSETS / "calibration" / "tuebingen.json"
+SHIPPED_LIGHT_VOTES = SHIPPED.with_name("tuebingen_light.json")
 _SCORES = TypeAdapter(ScoreSet)
 
 
@@ -24,12 +26,34 @@ class Calibration:
     """False if the scores hold another model's votes, or none."""
 
 
+@dataclass(frozen=True)
+class ShippedVotes:
+    """Another model's votes on the shipped pairs."""
+
+    model: str
+    model_key: str
+    credit: str
+    votes: dict[str, float]
+    """By the pair's file."""
+
+
 def to_json(scores: ScoreSet) -> bytes:
     return _SCORES.dump_json(scores)
 
 
 def shipped_scores() -> ScoreSet:
     return _read(SHIPPED, 0)
+
+
+@cache
+def shipped_sets() -> tuple[ScoreSet, ...]:
+    """The shipped pairs with the votes of the built-in model, and with those of the light adviser."""
+    known, light = shipped_scores(), TypeAdapter(ShippedVotes).validate_json(SHIPPED_LIGHT_VOTES.read_bytes())
+    pairs = tuple(
+        replace(pair, scores={**pair.scores, MODEL: light.votes[pair.file]}) if pair.file in light.votes else pair
+        for pair in known.without_model.pairs
+    )
+    return known, ScoreSet(known.title, pairs, light.model, light.model_key, credit=light.credit, seed=known.seed)
 
 
 def saved_scores() -> list[ScoreSet]:
@@ -39,7 +63,7 @@ def saved_scores() -> list[ScoreSet]:
 def calibration_for(model: Model | None) -> Calibration:
     key = model_key(model)
     if model:
-        for scores in (_saved(_path(key)), shipped_scores()):
+        for scores in (_saved(_path(key)), *shipped_sets()):
             if scores and scores.model_key == key and scores.has_votes:
                 return Calibration(scores, covers_model=True)
     return Calibration(_saved(_path("")) or shipped_scores(), covers_model=False)

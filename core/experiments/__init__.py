@@ -3,7 +3,7 @@
 from .backend import workers
 from .cost_estimate import estimate_experiment, first_prompts
 from .depth import FEWEST_MODELS, MEASURES, Correlation
-from .plan import METHODS, MOST_RUNS, Plan, Study
+from .plan import METHODS, MOST_RUNS, Plan, Study, can_write
 from .result_tables import TABLES, edge_title, for_reading, standing, tables
 from .results import Results, results_of, what_varies
 from .running import missing_models, run_experiment
@@ -22,6 +22,7 @@ __all__ = [
     "Results",
     "Study",
     "Subject",
+    "can_write",
     "create_experiment",
     "edge_title",
     "estimate_experiment",

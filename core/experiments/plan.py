@@ -1,10 +1,12 @@
 """What an experiment is given: a table to try the methods on, and a plan that lists the runs to make."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
 from ..discovery import Method, Settings
 from ..errors import InputError
+from ..llm import LIGHT_ADVISER, WRITES_NOTHING
 from ..wording import listed
 
 MOST_RUNS = 200
@@ -31,6 +33,11 @@ class Contender:
     @property
     def title(self) -> str:
         return titled(METHODS[self.method], self.model)
+
+
+def can_write(models: Iterable[str]) -> bool:
+    """Whether any of these writes text, which Paper and reasoning depth need."""
+    return any(name != LIGHT_ADVISER for name in models)
 
 
 def titled(method: str, model: str) -> str:
@@ -68,8 +75,12 @@ class Plan:
             raise InputError("An experiment needs something to measure and a method. Choose at least one of each.")
         if consulted and not self.models:
             raise InputError(f"{listed(consulted)} cannot run without a language model. Choose one, or other methods.")
-        if Study.DEPTH in self.studies and not consulted:
-            raise InputError("Reasoning depth measures what a model writes. Choose a model, and Paper or Fusion.")
+        if Method.PAPER in self.methods and not can_write(self.models):
+            raise InputError(WRITES_NOTHING)
+        if Study.DEPTH in self.studies and not (consulted and can_write(self.models)):
+            raise InputError(
+                "Reasoning depth measures what a model writes. Choose a language model, and Paper or Fusion."
+            )
         if twice := sorted({name for name in self.models if self.models.count(name) > 1}):
             raise InputError(f"{listed(twice)} is chosen twice. Give each model once.")
         if not 2 <= self.runs <= MOST_RUNS or not 0 <= self.temperature <= 2:
@@ -83,6 +94,7 @@ class Plan:
             for model in ("", *self.models)
             for method in METHODS
             if method in self.methods and method.uses_model == bool(model)
+            if method is not Method.PAPER or can_write([model])
         )
 
     @property
@@ -94,7 +106,7 @@ class Plan:
     def settings_of(self, trial: Trial) -> Settings:
         """Work that can change no figure is left out."""
         method = trial.contender.method
-        depth = Study.DEPTH in self.studies and method.uses_model
+        depth = Study.DEPTH in self.studies and method.uses_model and can_write([trial.contender.model])
         return replace(
             self.settings,
             method=method,

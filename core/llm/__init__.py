@@ -2,13 +2,15 @@
 
 from .cache import uncached
 from .client import Call, ModelClient, UnusableAnswer, UnusableModel
-from .connection import TEST_QUESTION, check_connection
+from .connection import TEST_NAMES, TEST_QUESTION, check_connection
+from .light.encoder import ENCODER
+from .light.model import LIGHT_ADVISER, WRITES_NOTHING
 from .model import Message, Model, Ranker, Reply, Request
 from .opening import open_model
 from .prompts import fenced, prompt, quoted
 from .settings.choice import BUILT_IN, ModelChoice
 from .settings.consent import agree, agreements, first_requests, has_agreed, withdraw_agreements
-from .settings.offers import Offer, offers, permitted
+from .settings.offers import Offer, is_offered, offers, permitted
 from .settings.providers import PROVIDERS, Provider
 from .settings.saved import choices, forget, save_choice, saved_choice, with_key
 from .spending.budget import Budget, BudgetSpent
@@ -20,8 +22,12 @@ from .tokens import count_tokens
 
 __all__ = [
     "BUILT_IN",
+    "ENCODER",
+    "LIGHT_ADVISER",
     "PROVIDERS",
+    "TEST_NAMES",
     "TEST_QUESTION",
+    "WRITES_NOTHING",
     "Budget",
     "BudgetSpent",
     "Call",
@@ -51,6 +57,7 @@ __all__ = [
     "first_requests",
     "forget",
     "has_agreed",
+    "is_offered",
     "offers",
     "open_model",
     "permitted",

@@ -10,7 +10,7 @@ from pydantic import TypeAdapter, ValidationError
 from ..errors import InputError
 from ..paths import own
 from ..saving import sqlite_transaction
-from .model import Model, Reply, Request, Wrapped, layer
+from .model import Model, Ranker, Reply, Request, Wrapped, layer
 
 _REPLY = TypeAdapter(Reply)
 # A cache that cannot be read or written costs time, never the run.
@@ -22,8 +22,8 @@ class _Uncached(Wrapped):
 
 
 def uncached(model: Model) -> Model:
-    """The same model, whose answers are neither read from nor written to the cache."""
-    return _Uncached(model)
+    """The same model, whose answers are neither read from nor written to the cache. A `Ranker`'s never are."""
+    return model if isinstance(model, Ranker) else _Uncached(model)
 
 
 def applies(model: Model, request: Request) -> bool:

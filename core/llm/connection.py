@@ -7,15 +7,18 @@ from .cache import uncached
 from .client import ModelClient
 from .hosted.loading import library
 from .hosted.model import HostedModel
-from .model import Message, Model, Request, layer
+from .model import Message, Model, Ranker, Request, layer
 from .spending.usage import Usage
 
 TEST_QUESTION = "Which causes which?\nA. rain causes wet streets\nB. wet streets cause rain\nAnswer with one letter."
+TEST_NAMES = ("rainfall", "flood damage")
 _PATIENCE_SECONDS = 60.0
 
 
 def check_connection(model: Model, watcher: Watcher) -> str:
     """What the test showed, as sentences. A failure is not retried: it raises the `ModelError` that explains it."""
+    if isinstance(model, Ranker):
+        return _check_ranker(model, model.name, watcher)
     if remote := layer(model, HostedModel):
         model = HostedModel(remote.choice, attempts=1, patience=_PATIENCE_SECONDS)
         library()  # loading it is no part of the model's time
@@ -30,3 +33,11 @@ def check_connection(model: Model, watcher: Watcher) -> str:
         else "It does not report how sure it is of an answer, so its votes all get the same weight."
     )
     return f"{model.name} answered {rightly} in {time.monotonic() - started:.1f} s. {sureness}\n{Usage.of(calls)}"
+
+
+def _check_ranker(ranker: Ranker, name: str, watcher: Watcher) -> str:
+    ranker.precedence((), watcher)  # loading it is no part of its time
+    started = time.monotonic()
+    rightly = ranker.precedence([(word, "") for word in TEST_NAMES], watcher)[0, 1] > 0
+    first, second = TEST_NAMES[:: 1 if rightly else -1]
+    return f"{name} put {first} before {second} in {time.monotonic() - started:.2f} s."

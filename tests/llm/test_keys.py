@@ -81,7 +81,7 @@ def test_a_key_in_the_wrong_place_is_refused_without_being_repeated(fields):
 def test_a_typed_key_is_held_for_its_provider_and_address_until_forgotten(server):
     save_choice(choice_of("openai", server, api_key=KEY))
     save_choice(ModelChoice("local"))
-    assert [choice.name for choice in choices()] == ["local", "openai/gpt-4o", "none"]
+    assert [choice.name for choice in choices()] == ["light", "local", "openai/gpt-4o", "none"]
     assert with_key(ModelChoice("openai/another", server.url)).api_key == KEY
     assert with_key(ModelChoice("openai/gpt-4o", server.url + "/other")).api_key == ""
     assert with_key(ModelChoice("anthropic/x", server.url)).api_key == ""

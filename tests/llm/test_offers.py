@@ -34,9 +34,9 @@ def ask(choice):
     return open_model(choice).complete(OPEN, Watcher(), print)
 
 
-def test_without_a_list_only_the_built_in_model_is_offered(offer, server, tmp_path):
+def test_without_a_list_only_the_built_in_models_are_offered(offer, server, tmp_path):
     offer()
-    assert [choice.name for choice in choices()] == ["local", "none"]
+    assert [choice.name for choice in choices()] == ["light", "local", "none"]
     typed = choice_of("openai", server, trust_address=True)
     for choice in (typed, ModelChoice(f"local:{tmp_path}"), ModelChoice("local:some/model"), ModelChoice("openai/x")):
         for use in (open_model, save_choice):

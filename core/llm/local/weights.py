@@ -4,7 +4,7 @@ import hashlib
 import json
 import re
 import shutil
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -122,15 +122,17 @@ def _alone(path: Path, label: str, watcher: Watcher) -> Iterator[None]:
         lock.release()
 
 
-def _download(source: str, label: str, watcher: Watcher) -> Path:
+def download(source: str, label: str, watcher: Watcher, files: Sequence[str], revision: str | None = None) -> Path:
+    """Fetch files into the Hugging Face cache, in a process that Cancel can end. Returns their folder."""
+
     def report(event: dict[str, float]) -> None:
         amount = f"{event['done'] / _GB:.2f} of {event['total'] / _GB:.2f} GB"
         watcher.status(f"Downloading {label}: {amount}", min(1.0, event["done"] / event["total"]))
 
     watcher.status(f"Downloading {label}")
-    worker = Worker(do="download", name=source, files=_FILES)
+    worker = Worker(do="download", name=source, files=files, revision=revision)
     try:
-        folder = Path(worker.result(watcher, report))
+        return Path(worker.result(watcher, report))
     except WorkerFailed as cause:
         raise ModelError(
             f"{source} could not be downloaded ({cause}). Check its name, the connection and the free disk space, "
@@ -138,6 +140,10 @@ def _download(source: str, label: str, watcher: Watcher) -> Path:
         ) from None
     finally:
         worker.stop()
+
+
+def _download(source: str, label: str, watcher: Watcher) -> Path:
+    folder = download(source, label, watcher, _FILES)
     if not _is_whole(folder):
         raise ModelError(f"{source} has no safetensors weights or no tokenizer. Choose another model.")
     return folder

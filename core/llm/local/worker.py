@@ -42,7 +42,8 @@ def _download(task: dict[str, Any]) -> None:
             if self.unit == "B" and self.total:
                 _send(done=self.n, total=self.total)
 
-    _send(result=snapshot_download(task["name"], allow_patterns=task["files"], tqdm_class=Bytes))
+    wanted = {"revision": task["revision"], "allow_patterns": task["files"]}
+    _send(result=snapshot_download(task["name"], tqdm_class=Bytes, **wanted))
 
 
 def _quantise(task: dict[str, Any]) -> None:

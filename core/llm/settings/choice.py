@@ -5,6 +5,8 @@ from dataclasses import dataclass, field
 from urllib.parse import urlsplit
 
 from ...errors import InputError
+from ..light.encoder import encoder_folder
+from ..light.model import LIGHT_ADVISER
 from ..local.weights import is_present
 from ..spending.budget import Budget
 from ..spending.prices import Price, list_price
@@ -17,7 +19,7 @@ _LIKE_A_KEY = re.compile(r"(?:^|/)(?:sk-|AIza|ABSK)[\w+=-]{20,}")
 @dataclass(frozen=True)
 class ModelChoice:
     name: str = "none"
-    """``none``, ``local``, ``local:NAME_OR_FOLDER`` or a litellm model name."""
+    """``none``, ``light``, ``local``, ``local:NAME_OR_FOLDER`` or a litellm model name."""
     api_base: str = ""
     api_key: str = field(default="", repr=False)
     """Never saved."""
@@ -35,7 +37,7 @@ class ModelChoice:
     def __post_init__(self) -> None:
         # No message repeats what was typed: it may be a key in the wrong field.
         if not self.name.strip() or self.name == "local:":
-            raise InputError("The model has no name. Use none, local, local:NAME_OR_FOLDER or a litellm model name.")
+            raise InputError("The model has no name. Use none, light, local, local:NAME_OR_FOLDER or a litellm name.")
         if _LIKE_A_KEY.search(self.name) or (self.api_key[7:] and self.api_key in self.name + self.api_base):
             raise InputError("The model's name or address seems to hold a key, and those are saved. Take the key out.")
         if self.api_base and not _is_plain_address(self.api_base):
@@ -48,25 +50,30 @@ class ModelChoice:
             raise InputError("That is not an API version. Write it as in 2024-10-21.")
 
     @property
+    def is_light(self) -> bool:
+        """Whether it is the light adviser, which orders names and takes no prompt."""
+        return self.name == "light"
+
+    @property
     def weights(self) -> str:
-        """The hub name or folder of a model that runs on this machine; empty for any other."""
+        """The hub name or folder of a language model that runs on this machine; empty for any other."""
         return BUILT_IN if self.name == "local" else self.name[6:] if self.name.startswith("local:") else ""
 
     @property
     def is_remote(self) -> bool:
         """Whether prompts leave CausalFusion. Even a server on this machine may pass them on."""
-        return self.name != "none" and not self.weights
+        return self.name not in ("none", "light") and not self.weights
 
     @property
     def provider(self) -> str:
-        """``none``, ``local`` or a key of `PROVIDERS`."""
+        """``none``, ``light``, ``local`` or a key of `PROVIDERS`."""
         return provider_of(self.name, self.api_base) if self.is_remote else self.name.partition(":")[0]
 
     @property
     def label(self) -> str:
         if self.weights:
             return self.weights.replace("\\", "/").rstrip("/").rpartition("/")[2]
-        return "No model" if self.name == "none" else self.name
+        return {"none": "No model", "light": LIGHT_ADVISER}.get(self.name, self.name)
 
     @property
     def destination(self) -> str:
@@ -88,6 +95,8 @@ class ModelChoice:
 
     @property
     def needs_download(self) -> bool:
+        if self.is_light:
+            return encoder_folder() is None
         return bool(self.weights) and not is_present(self.weights)
 
     def is_same_model(self, other: "ModelChoice") -> bool:

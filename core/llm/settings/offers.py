@@ -55,12 +55,12 @@ class _File(BaseModel):
 
 
 def offers() -> tuple[Offer, ...]:
-    """Those of ``models.toml`` in ``CAUSALFUSION_HOME``; without that file, the built-in model."""
+    """Those of ``models.toml`` in ``CAUSALFUSION_HOME``; without that file, the two that are built in."""
     try:
         listed = _File.model_validate(tomllib.loads((home() / "models.toml").read_text(encoding="utf-8-sig")))
         return tuple(entry.offer() for entry in listed.model)
     except FileNotFoundError:
-        return (Offer(ModelChoice("local")),)
+        return Offer(ModelChoice("light")), Offer(ModelChoice("local"))
     except ValidationError as error:  # its own text quotes the value, which may be a key
         first = error.errors()[0]
         cause = f"{'.'.join(map(str, first['loc']))}: {first['msg']}"
@@ -76,6 +76,14 @@ def offer_of(choice: ModelChoice) -> Offer:
         if offer.choice.is_same_model(choice):
             return offer
     raise InputError("On this server only the operator adds models, addresses and folders. Choose one in Settings.")
+
+
+def is_offered(choice: ModelChoice) -> bool:
+    """Whether this user may choose it."""
+    try:
+        return not is_hosted() or bool(offer_of(choice))
+    except InputError:
+        return False
 
 
 def permitted(choice: ModelChoice) -> ModelChoice:

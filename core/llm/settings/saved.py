@@ -34,7 +34,7 @@ def saved_choice() -> ModelChoice:
 def save_choice(choice: ModelChoice) -> None:
     _refuse_unoffered(choice)
     save_file(own() / "model.json", _CHOICE.dump_json(choice, exclude=_UNSAVED))
-    if choice.name not in ("none", "local") and not is_hosted():
+    if choice.name not in ("none", "light", "local") and not is_hosted():
         _save_connections([choice, *_others(choice)][:_MOST_REMEMBERED])
     if choice.api_key and (user() or not is_hosted()):  # where strangers share one name, a key stays in its tab
         _keys[_key_place(choice)] = choice.api_key
@@ -44,7 +44,8 @@ def choices() -> list[ModelChoice]:
     """The models that this user can switch to with no more setting up. ``none`` is the last."""
     if is_hosted():
         return [*(_untrusted(offer.choice) for offer in offers()), ModelChoice()]
-    return [ModelChoice("local"), *sorted(_connections(), key=lambda choice: choice.name), ModelChoice()]
+    set_up = sorted(_connections(), key=lambda choice: choice.name)
+    return [ModelChoice("light"), ModelChoice("local"), *set_up, ModelChoice()]
 
 
 def with_key(choice: ModelChoice) -> ModelChoice:

@@ -6,7 +6,7 @@ from typing import Protocol
 
 from ..hosted.model import HostedModel
 from ..local.model import LocalModel
-from ..model import Model, Request, layer, tokens_in
+from ..model import Model, Ranker, Request, layer, tokens_in
 from . import ledger
 from .budget import Limited
 from .prices import Price
@@ -42,6 +42,7 @@ class _Pace:
 
 _ON_TWO_CORES = _Pace(loading=15, waiting=0.2, reading=45, writing=7)
 _AS_A_SERVICE = _Pace(loading=5, waiting=1, reading=5_000, writing=50)
+_RANKING_SECONDS = 1.0
 
 
 @dataclass(frozen=True)
@@ -66,6 +67,8 @@ class Estimate:
 
 def estimate(work: Workload, model: Model | None) -> Estimate:
     """As if no answer were stored yet."""
+    if isinstance(model, Ranker):
+        return Estimate(work.data_seconds + _RANKING_SECONDS)
     if model is None or not work.requests:
         return Estimate(work.data_seconds)
     local, remote, limited = layer(model, LocalModel), layer(model, HostedModel), layer(model, Limited)

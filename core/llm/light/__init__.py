@@ -1,0 +1,1 @@
+"""The light adviser: a small classifier that orders variables by what they are called."""
