@@ -24,6 +24,9 @@ def on_structure(structure: MarkovStructure, independence: IndependenceTester) -
     for node in structure.measured:
         parents = [name for name in graph.parents(node) if name not in graph.latent]
         if parents and independence.determined(node, parents):
+            for name in tuple(parents):
+                if independence.determined(node, rest := [other for other in parents if other != name]):
+                    parents = rest
             yield (
                 f"{node} is determined exactly by {listed(parents)}, like a sum or another formula. "
                 "Nothing is left of it to test once they are accounted for."

@@ -88,8 +88,11 @@ def _rounded(variables: Sequence[Variable]) -> Iterator[Formula]:
     terms = np.where(powers > 0, some[:, first] * some[:, second], some[:, first] / some[:, second])
     # A rate is usually recorded as zero where its denominator is.
     unexplained = 1 - (_unit(some).T @ _unit(np.where(np.isfinite(terms), terms, 0))) ** 2
+    by_one_column = 1 - (_unit(some).T @ _unit(some)) ** 2
     for target, shares in enumerate(unexplained):
         close = np.flatnonzero((shares < _MOST_UNEXPLAINED) & (first != target) & (second != target))
+        # Revenue ÷ price only spells out the units sold, so it is no formula for what follows them closely.
+        close = close[~np.isclose(shares[close, None], by_one_column[target], rtol=1e-3, atol=0).any(axis=1)]
         for a, b, power in (forms[form] for form in close[np.argsort(shares[close], kind="stable")][:_MOST_CHECKED]):
             members = [target, a, b]
             own, x, y = values[values[:, [a, b]].all(axis=1)][:, members].T
