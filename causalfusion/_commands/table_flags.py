@@ -23,7 +23,7 @@ def add_table_arguments(parser: argparse.ArgumentParser, optional: bool = False)
     add("--keep-all-rows", action="store_true", help="keep rows that look like units, totals or footnotes")
     for flag, metavar, text in (
         ("--missing", "CODE", "a code that means missing in every column, such as --missing=-999"),
-        ("--not-missing", "TEXT", "a usual spelling of missing that is a real value here, such as NA"),
+        ("--not-missing", "TEXT", "a value that looks missing but is real here, such as NA or 0"),
         ("--keep-spelling", "COLUMN", "do not merge levels that differ only in case or spaces"),
         ("--where", "FILTER", "keep only some rows, such as 'year>=2020' or 'region=North|South'"),
         ("--missing-in", ("COLUMN", "CODE"), "a code that means missing in one column"),

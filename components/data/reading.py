@@ -95,10 +95,10 @@ def _missing_codes(options: ReadOptions, save: Callable[[ReadOptions], object]) 
         lambda codes: save(replace(options, missing=codes)),
     )
     _codes(
-        "Texts that look missing but are real values",
+        "Values that are not missing",
         options.not_missing,
         session.key("not-missing"),
-        "Type one, such as NA for North America",
+        "Type one, such as NA for North America, or 0",
         lambda codes: save(replace(options, not_missing=codes)),
     )
 

@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 import pandas as pd
 
-from ..data import Kind, ReadOptions, Table, read_table
+from ..data import Kind, ReadOptions, Table, read_table, zeros_as_in
 from ..errors import InputError
 from ..wording import did_you_mean, listed
 from .questions import Setting
@@ -110,7 +110,7 @@ def read_second(first: Table, source: str | Path | bytes, name: str = "") -> Tab
     options = first.reading.options
     alike = replace(options, sheet=None, encoding=None, separator=None, header_row=None, kinds={}, levels={})
     try:
-        return read_table(source, name, alike)
+        return read_table(source, name, zeros_as_in(first, alike))
     except InputError:  # it may lack a column that a choice names, or have no row that passes a filter
         second = read_table(source, name, ReadOptions(decimal=options.decimal, day_first=options.day_first))
         lost = f"The filters and codes of {first.name} do not fit {second.name}, so it was read without them."

@@ -9,6 +9,7 @@ from .options import DECIMAL_MARKS, ENCODINGS, OPERATORS, SEPARATORS, Reading, R
 from .profile import Caution, Distribution, Profile, profile_table
 from .read import Preview, preview_table, read_table, table_from_frame
 from .selection import ColumnChanges, choose_variables, column_changes
+from .settled import as_first_read, zeros_as_in
 from .stored_cells import decode_cells, encode_cells
 from .table import MAX_VARIABLES, Column, Table
 
@@ -33,6 +34,7 @@ __all__ = [
     "Reading",
     "RowFilter",
     "Table",
+    "as_first_read",
     "choose_variables",
     "column_changes",
     "decode_cells",
@@ -44,4 +46,5 @@ __all__ = [
     "table_from_frame",
     "to_utf8",
     "unfenced",
+    "zeros_as_in",
 ]

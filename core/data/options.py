@@ -77,7 +77,7 @@ class ReadOptions:
     missing: tuple[str, ...] = ()
     """Further codes that mean missing in every column."""
     not_missing: tuple[str, ...] = ()
-    """Usual spellings of missing that are real values here, such as NA for North America."""
+    """Usual spellings of missing that are real values here, such as NA for North America. 0 keeps all zeros."""
     column_missing: dict[str, tuple[str, ...]] = field(default_factory=dict)
     kinds: dict[str, Kind] = field(default_factory=dict)
     levels: dict[str, tuple[str, ...]] = field(default_factory=dict)
@@ -100,10 +100,16 @@ class ReadOptions:
         filtered = (rule.column for rule in self.filters)
         return tuple(dict.fromkeys([*self.column_missing, *self.kinds, *self.levels, *self.keep_spelling, *filtered]))
 
+    def same_layout(self, other: "ReadOptions") -> bool:
+        """Whether the two give the columns the same names."""
+        return all(
+            getattr(other, key) == getattr(self, key) for key in ("sheet", "encoding", "separator", "header_row")
+        )
+
     def with_layout(self, **changes: Any) -> "ReadOptions":
         """With changes for the whole file. One that can rename the columns drops the choices about single columns."""
         new = replace(self, **changes)
-        if all(getattr(new, key) == getattr(self, key) for key in ("sheet", "encoding", "separator", "header_row")):
+        if new.same_layout(self):
             return new
         return replace(new, column_missing={}, kinds={}, levels={}, keep_spelling=(), filters=())
 
@@ -146,6 +152,8 @@ class Reading:
     questions: tuple[str, ...] = ()
     """Those of the table's notes that report a guess which the file itself cannot settle."""
     options: ReadOptions = field(default_factory=ReadOptions)
+    blank_zeros: tuple[str, ...] | None = None
+    """The columns whose zeros were taken for blanks. None in a table from before zeros and codes were guessed."""
 
     @property
     def summary(self) -> str:

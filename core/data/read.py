@@ -9,10 +9,12 @@ import pandas as pd
 from ..errors import InputError
 from ..wording import counted, did_you_mean, listed
 from .cells import Body, Grid
+from .columns.codes import code_kinds
 from .columns.duplicates import mark_duplicates
 from .columns.kinds import build_column
 from .columns.names import tidy_names
 from .columns.values import Values, read_values
+from .columns.zeros import blank_zeros
 from .files.opening import open_table, table_bytes
 from .files.typed import read_frame
 from .filters import rows_kept
@@ -66,8 +68,11 @@ def _build(body: Body, name: str, reading: Reading, notes: Notes) -> Table:
             raise InputError(f"'{column}' is not a column of {name}. {did_you_mean(column, body.names)}")
     with np.errstate(over="ignore", invalid="ignore"):  # numbers near the largest float become infinite, then missing
         values, reading = read_values(body, reading, notes)
+        reading = replace(reading, blank_zeros=(zeros := blank_zeros(values, reading.options, notes)))
+        values |= {label: replace(values[label], series=values[label].series.replace(0, np.nan)) for label in zeros}
+        options = replace(reading.options, kinds=reading.options.kinds | code_kinds(values, reading.options, notes))
         values, filtered_out = _filtered(values, len(body.rows), reading, notes)
-        built = [build_column(label, found, reading.options) for label, found in values.items()]
+        built = [build_column(label, found, options) for label, found in values.items()]
     frame = pd.DataFrame({column.name: series for column, series in built}, copy=False)
     table = Table(name, frame, tuple(column for column, _ in built))
     if gaps := [f"{c.missing:,} in {c.name}" for c in table.columns if 0 < c.missing < table.rows]:

@@ -4,7 +4,16 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 from pathlib import PurePath
 
-from ..data import Knowledge, ReadOptions, Table, choose_variables, column_changes, read_knowledge, read_table
+from ..data import (
+    Knowledge,
+    ReadOptions,
+    Table,
+    as_first_read,
+    choose_variables,
+    column_changes,
+    read_knowledge,
+    read_table,
+)
 from ..errors import InputError
 from ..examples import Example, ExampleFiles, Recording, example_files, load_recording
 from ..graph import Rules
@@ -46,6 +55,8 @@ def _project_of(title: str, files: ExampleFiles) -> Project:
 
 def read_again(project: Project, options: ReadOptions) -> None:
     source = project.source
+    if options.same_layout(project.table.reading.options):
+        options = as_first_read(project.table, options)
     project.set_table(read_table(source, project.table.name, options), source)
 
 

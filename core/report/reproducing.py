@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 
 from ..answers import Answer, DriversQuestion, EffectQuestion
-from ..data import ReadOptions
+from ..data import ReadOptions, as_first_read
 from ..falsification import TESTS
 from ..wording import counted, listed
 from .contents import Contents
@@ -58,7 +58,8 @@ def _software() -> str:
 def commands(contents: Contents) -> list[str]:
     """They repeat the tests, and those of the current answers that have a command."""
     checks, name = contents.check_settings, contents.table.name
-    files = [f"./{name}" if name.startswith("-") else name, GRAPH_FILE, *_reading(contents.table.reading.options)]
+    options = as_first_read(contents.table, contents.table.reading.options)
+    files = [f"./{name}" if name.startswith("-") else name, GRAPH_FILE, *_reading(options)]
     calls = [["check", f"--test={checks.test}", f"--effect-floor={checks.effect_floor:g}", f"--seed={checks.seed}"]]
     calls += [call for saved in contents.answers if not saved.stale and (call := _asking(saved.answer))]
     return [shlex.join(["causalfusion", command, *files, *flags]) for command, *flags in calls]

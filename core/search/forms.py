@@ -13,6 +13,7 @@ _MOST_LEVELS = 12
 _FEW_VALUES = 6
 _KNOTS = (0.01, 0.1, 0.35, 0.65, 0.9, 0.99)
 _SKEWED = 0.5
+_SMALLEST_PILE = 0.03
 _COARSE = 100
 """With this many distinct values or fewer, a variable is a count or a rating."""
 
@@ -55,11 +56,25 @@ class Forms:
                 self.logged = _spline(standardised(np.log(variable.values)))
 
     @cached_property
+    def piles(self) -> np.ndarray | None:
+        """Each row's pile, from 1, or 0 for none. A pile is a value that stands out by its frequency.
+
+        It can be the commonest value (no sales, a list price), and either end of the range (a floor, a cap).
+        """
+        variable, counts = self.variable, self.variable.counts
+        places = np.unique([0, int(counts.argmax()), variable.levels - 1])
+        usual = np.delete(counts, places).max(initial=0)
+        heaped = places[counts[places] > max(2 * usual, _SMALLEST_PILE * len(variable.values))]
+        if self.classes is not None or counts[heaped].sum() < len(variable.values) / 10:
+            return None
+        numbers = np.zeros(variable.levels, np.intp)
+        numbers[heaped] = np.arange(len(heaped)) + 1
+        return numbers[variable.codes]
+
+    @cached_property
     def rest(self) -> np.ndarray | None:
-        """Where one value stands out by its frequency (no sales, a list price), whether each row holds another."""
-        variable = self.variable
-        stands_out = variable.tied and variable.levels > 1 and variable.commonest > 2 * np.sort(variable.counts)[-2]
-        return variable.codes != variable.counts.argmax() if stands_out else None
+        """Where there are `piles`, whether each row is in none."""
+        return None if self.piles is None else self.piles == 0
 
     @cached_property
     def targets(self) -> dict[str, Target]:
@@ -74,7 +89,7 @@ class Forms:
         targets = {"plain": target(values, grain, 0.0)}
         if self.logged:
             targets["log"] = target(np.log(values), grain / values, float(np.log(values).mean()))
-        if variable.levels - (self.rest is not None) <= _COARSE:  # it piles up at its lowest values whatever its mean
+        if len(np.unique(values)) <= _COARSE:  # it crowds at its lowest values whatever its mean
             scores = ndtri((ranks(values + grain) + 1) / (len(values) + 1))
             targets["ranks"] = target(scores, 0 * grain, entropy(values + grain) - entropy(scores))
         return targets

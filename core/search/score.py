@@ -71,10 +71,10 @@ class Scorer:
             return self._class_entropy(own.classes, causes, True)
 
         least = self._noise(own, causes).entropy
-        if own.rest is None:
+        if own.piles is None:
             return least
-        # A value that fills many rows is predicted as a class, and the rest as a number.
-        return self._class_entropy(own.rest.astype(int), causes, False) + float(own.rest.mean()) * least
+        # Each value that fills many rows is predicted as a class, and the rest as a number.
+        return self._class_entropy(own.piles, causes, False) + float(np.mean(own.piles == 0)) * least
 
     def _noise(self, own: Forms, causes: list[Forms]) -> Noise:
         """Under the form that leaves the least."""

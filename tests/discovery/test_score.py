@@ -43,3 +43,12 @@ def test_categories_that_act_only_together_are_fitted_as_well_as_their_table_all
     scorer = Scorer([Variable(name, 1.0 * v, True) for name, v in zip("abe", (a, b, effect), strict=True)], 0)
     fit = scorer.cost(2, frozenset({0, 1})) - 2 * scorer.edge_penalty
     assert fit == pytest.approx(stats.entropy([13, 1, 1]), abs=0.04)
+
+
+@pytest.mark.parametrize(("floor", "cap"), [(-1.2, 0.8), (-0.7, 0.7), (-1.5, 1.5)])
+def test_columns_that_pile_up_at_both_ends_are_linked_only_if_they_are_related(floor, cap):
+    first, noise, apart = np.random.default_rng(0).normal(size=(3, 2000))
+    columns = zip("abc", (first, 0.7 * first + 0.7 * noise, apart), strict=True)
+    scorer = Scorer([Variable(name, values.clip(floor, cap).round(4)) for name, values in columns], 0)
+    gains = [scorer.cost(node, frozenset()) - scorer.cost(node, frozenset({0})) for node in (1, 2)]
+    assert gains[0] > 0.15 and gains[1] < 0

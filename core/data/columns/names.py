@@ -15,6 +15,30 @@ _COUNTER = re.compile(r"index|idx|row|rownames?|no|nr|key|obs|column 1|")
 _MEASURED = re.compile(r"\b(year|age|time|day|week|month|hour|period|dose|rank|size|count|price|revenue|score)s?\b")
 _DATE = re.compile(r"(?!.*\bto date\b)(.* )?(date|datum|fecha|datetime|timestamp|dob)|date( of .*)?")
 _TIME = re.compile(r"(.* )?(year|time|day|week|month|quarter|period|timestamp|date)|t")
+_CATEGORIES = (
+    "branch|store|shop|outlet|site|location|office|plant|factory|warehouse|depot|clinic|hospital|ward|centre|center|"
+    "school|campus|department|dept|division|team|region|state|province|county|country|city|town|village|district|"
+    "borough|neighbou?rhood|territory|zone|firm|company|brand|vendor|supplier|carrier|machine|operator|batch|"
+    "cluster|segment|channel|campaign|variant|industry|sector|occupation|race|ethnicity|religion|nationality|"
+    "language|origin|species|breed|colou?r|marital|marital status"
+)
+_CATEGORY = re.compile(
+    rf"((home|birth|sales|study|work|bank|retail|customer|product|market|census) )?({_CATEGORIES})"
+    r"( (no|nr|num|number))?"
+    r"|(?!.*\b(of|per|by|in|n|num|count|total)\b)(.* )?(code|type|kind)"
+)
+_VITALS = (
+    "bmi|body mass( index)?|height|weight|birth ?weight|waist|skin ?(fold|thickness|fold thickness)|age|"
+    "blood ?pressure|[sd]?bp|systolic|diastolic|heart ?rate|pulse|respiratory rate|body temp(erature)?|spo2|"
+    "glucose|blood sugar|insulin|hba1c|chol(esterol)?|[hl]dl|triglycerides?|ha?emoglobin|ha?ematocrit|"
+    "creatinine|albumin"
+)
+_QUALIFIERS = "body|blood|serum|plasma|fasting|resting|mean|avg|max|total|systolic|diastolic|triceps|patient|baseline"
+_VITAL = re.compile(rf"(({_QUALIFIERS}) )*({_VITALS})( (level|circumference|kg|lbs?|g|cm|m|mm|hg|mg|dl|mmol|l|bpm))*")
+_TRUE_ZERO = re.compile(
+    r"\b(rain(fall)?|snow(fall)?|precip\w*|earn\w*|income|wage|salary|pay\w*|bonus|spend\w*|cost|revenue|sale|amount|"
+    r"balance|debt|loan|fee|tax|discount|hour|minute|dose|dosage|count|n|num|number|total|visit|order|click|unit)s?\b"
+)
 
 
 def tidy_names(names: Sequence[str], notes: Notes) -> list[str]:
@@ -54,6 +78,21 @@ def names_a_counter(name: str) -> bool:
 
 def names_a_measurement(name: str) -> bool:
     return bool(_MEASURED.search(words_of(name)))
+
+
+def names_a_category(name: str) -> bool:
+    """``branch`` and ``fault type`` do; ``branches`` and ``staff per branch`` are amounts."""
+    return bool(_CATEGORY.fullmatch(words_of(name)))
+
+
+def names_a_vital_measurement(name: str) -> bool:
+    """One that is never 0 in a living body. ``insulin dose`` and ``weight change`` are not."""
+    return bool(_VITAL.fullmatch(words_of(name)))
+
+
+def names_a_true_zero(name: str) -> bool:
+    """An amount of which there can be none."""
+    return bool(_TRUE_ZERO.search(words_of(name))) and not names_a_vital_measurement(name)
 
 
 def names_a_date(name: str) -> bool:
