@@ -17,11 +17,12 @@ import numpy as np
 from causalfusion._commands.model_flags import add_model_flags, open_chosen_model
 from core.data import Knowledge, Table, read_knowledge, read_table, table_from_frame
 from core.discovery import Discovery, Method, Settings, Task
+from core.discovery.edge_calibration import shipped_calibration
 from core.falsification import Falsifier
 from core.graph import Graph, read_graph, structural_hamming_distance
 from core.llm import Model
 
-from .bad_models import always_wrong, guessing
+from .bad_models import guessing, guessing_an_order
 from .systems import DEVELOPMENT, HELD_OUT
 
 
@@ -46,7 +47,8 @@ def _groups(folder: Path | None) -> Iterator[tuple[str, list[_DataSet]]]:
 
 def _distance(given: _DataSet, method: Method, model: Model | None = None) -> int:
     settings = Settings(method, permutations=0, resamples=0, analysis=False)
-    discovery = Discovery(Task(given.table, given.knowledge, settings=settings), Falsifier(given.table), model)
+    task, calibration = Task(given.table, given.knowledge, settings=settings), shipped_calibration().without(given.name)
+    discovery = Discovery(task, Falsifier(given.table), model, calibration=calibration)
     list(discovery.iterations())
     return structural_hamming_distance(discovery.result.candidates[0], given.truth)
 
@@ -73,8 +75,8 @@ def _columns(model: Model | None, misled: bool, coded: bool) -> dict[str, Callab
     if model:
         columns["`fusion`"] = lambda given: _distance(given, Method.FUSION, model)
     if misled:
-        columns["Always wrong"] = lambda given: _distance(given, Method.FUSION, always_wrong(given.truth))
-        columns["Guessing"] = lambda given: _distance(given, Method.FUSION, guessing())
+        columns["Guessing pairs"] = lambda given: _distance(given, Method.FUSION, guessing())
+        columns["Guessing an order"] = lambda given: _distance(given, Method.FUSION, guessing_an_order())
     if model and coded:
         columns["`data`, coded"] = lambda given: _distance(_in_code(given), Method.DATA)
         columns["`fusion`, coded"] = lambda given: _distance(_in_code(given), Method.FUSION, model)
@@ -89,7 +91,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("folder", type=Path, nargs="?")
     add_model_flags(parser)
-    parser.add_argument("--misled", action="store_true", help="also with simulated advisers that are wrong, or guess")
+    parser.add_argument("--misled", action="store_true", help="also with simulated advisers that guess")
     parser.add_argument("--coded", action="store_true", help="also with names that mean nothing")
     parser.add_argument("--only", nargs="+", metavar="NAME", help="these data sets alone")
     arguments = parser.parse_args()

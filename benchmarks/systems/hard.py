@@ -26,6 +26,7 @@ def hard_system(seed: int) -> tuple[Table, Graph]:
     """A table and its true graph, which also holds the hidden variables. One in four has none of the faults."""
     random = np.random.default_rng(seed)
     trouble = 0.0 if seed % 4 == 0 else random.uniform(0.3, 1)
+    plain = seed % 8 == 0  # linear and Gaussian, so that only colliders can orient it
     size, rows = int(random.integers(5, 12)), int(np.exp(random.uniform(np.log(250), np.log(2500))))
     names = [f"v{number}" for number in random.permutation(size + random.binomial(4, 0.6 * trouble))]
     hidden = set(random.permutation(names[: size // 2 + 3])[: len(names) - size])
@@ -34,9 +35,9 @@ def hard_system(seed: int) -> tuple[Table, Graph]:
     for place, name in enumerate(names):
         causes = random.permutation(names[:place])[: random.poisson(1.2 + trouble) + (random.random() < 0.4)].tolist()
         edges += [(cause, name) for cause in causes]
-        values = _mechanism(random, [true[cause] for cause in causes], 2 * rows)
+        values = _mechanism(random, [true[cause] for cause in causes], 2 * rows, plain)
         values = standardised(values + group * random.normal(0, 1.5) * (random.random() < 0.3 * trouble))
-        if random.random() < (0.15 if causes else 0.3):
+        if random.random() < (0.15 if causes else 0.3) * (not plain):
             cuts = np.quantile(values, np.sort(random.uniform(0.15, 0.85, random.choice([1, 1, 2, 4]))))
             recorded[name] = np.searchsorted(cuts, values)
             values = standardised(1.0 * recorded[name])
@@ -49,7 +50,11 @@ def hard_system(seed: int) -> tuple[Table, Graph]:
     return table.select(table.usable), Graph(tuple(names), tuple(edges))
 
 
-def _mechanism(random: np.random.Generator, causes: list[np.ndarray], rows: int) -> np.ndarray:
+def _mechanism(random: np.random.Generator, causes: list[np.ndarray], rows: int, plain: bool) -> np.ndarray:
+    if plain:
+        return sum(
+            (random.choice([-1, 1]) * random.uniform(0.4, 1) * cause for cause in causes), random.normal(size=rows)
+        )
     laws = (random.normal, random.normal, random.uniform, random.laplace, random.gumbel, random.exponential)
     noise = standardised(laws[random.integers(len(laws))](size=rows))
     if not causes:

@@ -1,10 +1,10 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
-from .advice import propose_order
 from .assembly import assemble_task
 from .candidates import disagreements
 from .cost_estimate import CostEstimate, estimate_cost
 from .disputes import disputed_rules
+from .fusion import propose_order
 from .loop import Discovery
 from .order import CausalOrder, OrderStage
 from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task

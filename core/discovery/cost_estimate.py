@@ -2,14 +2,15 @@
 
 from dataclasses import dataclass
 
-from ..llm import Model, Request
+from ..llm import Model, Ranker, Request
 from .knowledge import KnowledgeReader
+from .order_reply import order_request
 from .prompt_builder import PromptBuilder
 from .questions import analysis_request, direction_request, statements_request
 from .records import Method, Task
 from .whole_graph import whole_graph_request
 
-_PAIRS_A_VARIABLE = 1.5
+_PAIRS_A_VARIABLE = 2
 _USUAL_ITERATIONS = 3
 _TOKENS_A_SENTENCE = 35
 _TOKENS_AN_EDGE = 12
@@ -30,21 +31,28 @@ class CostEstimate:
 
 def estimate_cost(task: Task, model: Model | None) -> CostEstimate:
     settings, names = task.settings, sorted(task.table.names)
-    halves = settings.resamples * len(names) / 80 if settings.method in (Method.FUSION, Method.DATA) else 0
-    seconds = 1 + halves + len(names) ** 2 * (500 + min(task.table.rows, 4_000)) / 90_000
-    if model is None or not settings.method.uses_model or len(names) < 2:
+    halves = settings.resamples * len(names) / 250 if settings.method in (Method.FUSION, Method.DATA) else 0
+    seconds = 1 + halves + len(names) ** 2 * (500 + min(task.table.rows, 4_000)) / 250_000
+    if model is None or isinstance(model, Ranker) or not settings.method.uses_model or len(names) < 2:
         return CostEstimate((), 0, 0, 0, seconds)
     prompts = PromptBuilder(task, model)
     prose = _TOKENS_A_SENTENCE * prompts.sentences
     if settings.method is Method.PAPER:
         tokens = prose + _TOKENS_AN_EDGE * len(names)
         return CostEstimate((whole_graph_request(prompts, ()),), 0, settings.max_iterations, tokens, seconds)
-    requests = [direction_request(prompts, names[0], names[1])]
-    if reading := statements_request(prompts, KnowledgeReader(task).left_open):
-        requests.append(reading)
+    reading = KnowledgeReader(task)
+    requests = [
+        direction_request(prompts, reading, *names[:2]) if prompts.terse else order_request(prompts, reading.quotable)
+    ]
+    if statements := statements_request(prompts, reading.left_open):
+        requests.append(statements)
     if settings.analysis:
         requests.append(
             analysis_request(prompts, 1, "(the edges, and whether each raises or lowers)", (), "(the test results)", "")
         )
-    analyses = min(_USUAL_ITERATIONS, settings.max_iterations) * settings.analysis + bool(reading)
-    return CostEstimate(tuple(requests), 2 * round(_PAIRS_A_VARIABLE * len(names)), analyses, prose, seconds)
+    if prompts.terse:
+        return CostEstimate(
+            tuple(requests), 2 * round(_PAIRS_A_VARIABLE * len(names)), settings.analysis, prose, seconds
+        )
+    iterations = min(_USUAL_ITERATIONS, settings.max_iterations)
+    return CostEstimate(tuple(requests), 0, iterations * settings.analysis + 2 + bool(statements), prose, seconds)

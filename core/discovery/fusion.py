@@ -1,4 +1,4 @@
-"""The `fusion` method: the data draft the graph, the model votes on single pairs, and the tests pick what to mend.
+"""The `fusion` method: knowledge orders the variables, the data link them, and the tests pick what to mend.
 
 Without a model this is the `data` method.
 """
@@ -8,62 +8,84 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..falsification import Falsifier, Report
-from ..graph import Edge, Graph, difference, unordered
+from ..falsification import Falsifier, Verdict
+from ..graph import Graph, difference, unordered
+from ..llm import Model, ModelClient, Ranker
 from ..progress import Watcher
 from ..search import Resampling
 from ..wording import arrow, counted, listed
-from .drafting import Drafter, model_direction, probability_of, statement_on
+from .advice import combined_order, model_direction
+from .advisers import OrderAdviser, PairAdviser, RankAdviser, StageAdviser
+from .drafting import Drafter
+from .edge_calibration import EdgeCalibration, shipped_calibration
 from .knowledge import KnowledgeReader, objections, with_stated_links
+from .mending import Mender, burden
+from .order import CausalOrder
+from .prompt_builder import PromptBuilder
 from .proposer import Proposer, share_upheld
 from .questions import Questions
-from .reasons import AGAINST_IT, FOR_IT
 from .records import Iteration, Proposal, SearchState, Task
 from .trust import trust_from
 
-_SURE = 0.85
-"""Below this sureness of a direction, the pairwise scores are consulted."""
 _FAIR_TRUST = 0.8
-_BEYOND_DOUBT = 0.15
-"""From this effect, about what the draft itself asks of an edge, a violation is mended whatever the model thinks."""
-_DOUBTED, _DEFENDED = 0.35, 0.95
+_MOST_ROUNDS = 3
+"""A new order brings new links, on which the adviser votes in turn."""
+_UNPROVEN = 0.5
+"""The most confidence in a graph that the data could hardly have contradicted."""
 
 
 class Fusion(Proposer):
     def __init__(
-        self, task: Task, falsifier: Falsifier, reading: KnowledgeReader, questions: Questions | None, watcher: Watcher
+        self,
+        task: Task,
+        falsifier: Falsifier,
+        reading: KnowledgeReader,
+        client: ModelClient | None,
+        calibration: EdgeCalibration,
+        watcher: Watcher,
     ) -> None:
-        self._rules = task.rules
-        self._falsifier = falsifier
-        self._questions = questions
-        self._watcher = watcher
-        self._drafter = Drafter(task, watcher)
-        self._reading = reading
-        self._resamples = task.settings.resamples
-        self._most_mends = max(3, len(task.table.names) // 3)
+        self._task, self._falsifier, self._reading, self._watcher = task, falsifier, reading, watcher
+        self._drafter = Drafter(task, falsifier, calibration, watcher)
+        self._mender = Mender(self._drafter, falsifier, task.rules, watcher)
+        self._questions: Questions | None = None
+        self._adviser: OrderAdviser | None = None
+        if client and isinstance(client.model, Ranker):
+            self._adviser = RankAdviser(client.model, task, watcher)
+        elif client:
+            self._questions = asking = Questions(PromptBuilder(task, client.model), reading, client, watcher)
+            self._adviser = PairAdviser(asking) if client.model.terse else StageAdviser(asking, task, reading)
 
     def propose(self, history: Sequence[Iteration]) -> Proposal | None:
-        if not history:
-            return self._first_draft()
+        if not history or history[-1].provisional:
+            return self._first(self._adviser)
         last, steps = history[-1], list[str]()
-        state = self._read_by_model(last.memory, steps) if last.provisional else last.memory
+        state = self._adviser.revise(last, steps) if self._adviser else last.memory
         # Directions first: a reversed edge causes violations that no added edge should paper over.
-        state = self._oriented(state, last.graph, steps)
-        if state.statements != last.memory.statements:
-            state = with_stated_links(self._reordered(state), self._drafter, self._falsifier)
+        if state.advised != last.memory.advised:
+            state = self._ordered(state, self._adviser, steps)
         if self._drafter.graph(state) == last.graph:
-            state = self._mended(state, last.report, steps)
-            state = self._trimmed(state, last.report, steps)
+            state = self._mender.trimmed(self._mender.mended(state, steps), last.report, steps)
             if (state.joined, state.dropped) != (last.memory.joined, last.memory.dropped):
-                state = self._reordered(state)
-                state = self._oriented(state, self._drafter.graph(state), steps)
-        if state == last.memory and not last.provisional:
+                state = self._ordered(state, self._adviser, steps)
+        if state == last.memory:
             return None
-        return self._proposal(state, [*steps, *_changes(last.graph, self._drafter.graph(state))])
+        return self._proposal(state, [*steps, *_changes(last.graph, self._drafter.graph(state))], self._adviser)
 
-    @property
-    def analyses(self) -> bool:
-        return self._questions is not None
+    def unadvised(self) -> Proposal:
+        return replace(self._first(None), provisional=True)
+
+    def order(self) -> CausalOrder:
+        """What a run would begin from. The rows are searched only if the adviser must be asked link by link."""
+        state = SearchState(statements=self._reading.statements)
+        if self._adviser:
+            state = self._adviser.begin(state, [])
+            if isinstance(self._adviser, PairAdviser) and not state.advised:
+                state = self._ordered(state, self._adviser, [])
+        return combined_order(self._task, state, self._adviser.order(state) if self._adviser else CausalOrder())
+
+    def analyses(self, number: int) -> bool:
+        """A small model takes a minute over each, so it writes about the first iteration alone."""
+        return self._questions is not None and (number == 1 or not self._questions.prompts.terse)
 
     def analyse(self, iteration: Iteration) -> str | None:
         return self._questions.analysis(iteration) if self._questions else None
@@ -71,167 +93,95 @@ class Fusion(Proposer):
     def merit(self, iteration: Iteration, history: Sequence[Iteration]) -> float:
         """Minus the graph's cost under everything learnt by the end, with its violations on the same scale."""
         cost = self._drafter.cost(iteration.graph, iteration.memory.order, history[-1].memory)
-        return -round(cost + _burden(iteration.report), 6)
+        return -round(cost + burden(iteration.report), 6)
 
     def resampling(self, iteration: Iteration) -> Resampling | None:
-        return self._drafter.resampling(iteration.memory, self._resamples) if self._resamples else None
+        halves = self._task.settings.resamples
+        return self._drafter.resampling(iteration.memory, halves) if halves else None
 
     def rivals(self, iteration: Iteration) -> list[Graph]:
         return self._drafter.rivals(iteration.memory)
 
-    def _first_draft(self) -> Proposal:
+    def _first(self, adviser: OrderAdviser | None) -> Proposal:
         self._watcher.status("Drafting a graph from the data")
-        state = SearchState(statements=self._reading.statements)
-        state = replace(state, order=self._drafter.order(state))
-        unsure = [edge for edge in self._drafter.graph(state).edges if self._drafter.sureness(state, edge) < _SURE]
-        votes = (self._drafter.pairwise(unordered(*edge)) for edge in unsure if self._rules.allows(*edge[::-1]))
-        if pairwise := tuple(vote for vote in votes if vote.probability != 0.5):
-            state = self._reordered(replace(state, pairwise=pairwise))
-        state = with_stated_links(state, self._drafter, self._falsifier)
+        state, steps, _ = SearchState(statements=self._reading.statements), list[str](), self._drafter.own_graph
+        if self._task.order and not self._task.order.adviser:
+            steps.append(f"Your order of {counted(len(self._task.order.stages), 'stage')} came first.")
+        if sentences := len({statement.quote for statement in state.statements}):
+            steps.append(f"{counted(sentences, 'plain statement')} in the knowledge said what comes first.")
+        if adviser and (state := adviser.begin(state, steps)).advised:
+            steps.append(f"{adviser.name} put the variables in {counted(len(state.advised.stages), 'stage')}.")
+        state = with_stated_links(self._ordered(state, adviser, steps), self._drafter, self._falsifier)
+        linked = self._mender.with_faint_links(state, faint := list[str]())
+        state = state if linked == state else self._ordered(linked, adviser, faint)
         edges = counted(len(self._drafter.graph(state).edges), "edge")
-        sentences = len({statement.quote for statement in state.statements})
-        who = f"and {counted(sentences, 'plain statement')} in the knowledge" if sentences else "alone"
-        steps = [f"The data {who} drafted {edges}."]
-        if pairwise:
-            steps.append(f"The pairwise scores weighed in on {counted(len(pairwise), 'unsure direction')}.")
-        return self._proposal(state, steps, provisional=self._questions is not None)
+        return self._proposal(state, [*steps, f"The data{' alone' * (not steps)} drew {edges}.", *faint], adviser)
 
-    def _read_by_model(self, state: SearchState, steps: list[str]) -> SearchState:
-        found = self._questions.statements(self._reading.left_open) if self._questions else ()
-        if fresh := [statement for statement in found if not statement_on(state, statement.edge)]:
-            steps.append(f"The model read the knowledge as saying {listed([arrow(*each.edge) for each in fresh], 4)}.")
-        return replace(state, statements=(*state.statements, *fresh))
+    def _ordered(self, state: SearchState, adviser: OrderAdviser | None, steps: list[str]) -> SearchState:
+        """Search the order, with the adviser's vote on each link whose direction nothing above it has settled."""
+        graph, before = self._drafter.graph(state) if state.order else self._drafter.own_graph, state
+        for attempt in range(_MOST_ROUNDS):
+            if adviser and (fresh := self._unasked(state, graph)):
+                state = self._trusting(replace(state, directions=(*state.directions, *adviser.votes(state, fresh))))
+            elif attempt:
+                break
+            self._watcher.status("Searching for the best causal order")
+            graph = self._drafter.graph(state := self._drafter.reordered(state))
+        if adviser and state.directions != before.directions and not before.directions:
+            steps += _account(adviser.name, state, graph)
+        return state
 
-    def _proposal(self, state: SearchState, steps: list[str], provisional: bool = False) -> Proposal:
+    def _unasked(self, state: SearchState, graph: Graph) -> list[tuple[str, str]]:
+        task, settled = self._task, {vote.pair for vote in state.directions}
+        settled |= {unordered(*statement.edge) for statement in state.statements if not statement.read_by_model}
+        settled |= set() if task.order.adviser else {unordered(*pair) for pair in task.order.pairs()}
+        pairs = (unordered(*edge) for edge in graph.edges)
+        return [p for p in pairs if p not in settled and task.rules.allows(*p) and task.rules.allows(*p[::-1])]
+
+    def _trusting(self, state: SearchState) -> SearchState:
+        drafter = self._drafter
+        comparisons = (
+            (drafter.by_data(vote.pair), drafter.calibration.by_advice(state.advice_kind, vote.probability))
+            for vote in state.directions
+            if vote.probability is not None and drafter.own_graph.adjacent(*vote.pair)
+        )
+        return replace(state, trust=trust_from(comparisons))
+
+    def _proposal(self, state: SearchState, steps: list[str], adviser: OrderAdviser | None) -> Proposal:
         self._watcher.status("Weighing the evidence for each edge")
-        graph = self._drafter.graph(state)
-        evidence = self._drafter.evidence(graph, state)
+        graph, evidence = self._drafter.graph(state), self._drafter.evidence(state)
+        report = self._falsifier.check(graph)
         sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence]
-        confidence = float(np.mean(sureness or [1.0])) * share_upheld(self._falsifier.check(graph))
-        notes = [*self._drafter.notes, *(self._questions.prompts.notes if self._questions and not provisional else ())]
+        confidence = float(np.mean(sureness or [1.0])) * share_upheld(report)
+        if report.verdict is Verdict.UNTESTABLE or getattr(report, "too_few_events", ()):
+            confidence = min(confidence, _UNPROVEN)
+        notes = [*self._drafter.notes, *(self._questions.prompts.notes if self._questions and adviser else ())]
         notes += objections(state, graph)
         if open_edges := [arrow(*item.edge) for item in evidence if item.unsure]:
-            who = "The data cannot" if not (state.directions and state.trust) else "Neither the data nor the model can"
+            who = "Neither the data nor the model can" if state.directions and state.trust else "The data cannot"
             notes.append(f"{who} orient {listed(open_edges)}. The direction shown is a guess for an expert to check.")
-        return Proposal(graph, confidence, tuple(steps), evidence, "", state, provisional, tuple(notes))
-
-    def _reordered(self, state: SearchState) -> SearchState:
-        self._watcher.status("Searching for the best causal order")
-        return replace(state, order=self._drafter.order(state))
-
-    def _oriented(self, state: SearchState, graph: Graph, steps: list[str]) -> SearchState:
-        """Ask the model about each edge that it has not seen and whose direction the rules leave open."""
-        asked = {vote.pair for vote in state.directions}
-        fresh = [edge for edge in graph.edges if unordered(*edge) not in asked and self._rules.allows(*edge[::-1])]
-        if not self._questions or not fresh:
-            return state
-        before, votes = state, self._questions.directions([unordered(*edge) for edge in fresh])
-        state = replace(state, directions=(*state.directions, *votes))
-        leanings = {edge: leaning for edge in fresh if (leaning := model_direction(state, edge)) is not None}
-        if not leanings:
-            steps.append(f"The model gave no opinion on {counted(len(fresh), 'link')}. Telling names would help it.")
-            return state
-        agreed = sum(leaning >= FOR_IT for leaning in leanings.values())
-        opposed = [edge for edge, leaning in leanings.items() if leaning <= AGAINST_IT]
-        steps.append(
-            f"The model was asked the direction of {counted(len(leanings), 'link')}, in both orders. It agreed with "
-            f"the draft on {agreed}, disagreed on {len(opposed)} and was unsure of "
-            f"{len(leanings) - agreed - len(opposed)}."
-        )
-        state = self._reordered(state) if asked else self._trusted(state, before, leanings, steps)
-        if state.trust and (kept := [arrow(*edge) for edge in opposed if edge in self._drafter.graph(state).edges]):
-            steps.append(f"The other evidence outweighed its objection to {listed(kept, 4)}.")
-        return state
-
-    def _trusted(
-        self, state: SearchState, before: SearchState, leanings: dict[Edge, float], steps: list[str]
-    ) -> SearchState:
-        """Weigh the model's first votes, and reorder by them.
-
-        A wrong order needs more edges than the right one. Many wrong votes together could pay for those, so their
-        weight is halved until they do not.
-        """
-        trust = trust_from((self._drafter.sureness(before, edge), leaning) for edge, leaning in leanings.items())
-        why = "It often went against directions that are clear without it"
-        for share in (1, 0.5, 0.25, 0):
-            weighed = self._reordered(replace(state, trust=trust * share))
-            if len(self._drafter.graph(weighed).edges) <= len(self._drafter.graph(before).edges):
-                break
-            why = "Following it would take edges that the data do not otherwise need"
-        if weighed.trust < _FAIR_TRUST:
-            weight = f"count for {weighed.trust:.0%} of their usual weight" if weighed.trust else "are set aside"
-            steps.append(f"{why}, so its votes {weight}.")
-        return weighed
-
-    def _with_link_votes(self, state: SearchState, pairs: list[Edge]) -> SearchState:
-        asked = {vote.pair for vote in state.links}
-        fresh = [pair for pair in pairs if pair not in asked]
-        if not self._questions or not fresh or not state.trust:
-            return state
-        return replace(state, links=(*state.links, *self._questions.links(fresh)))
-
-    def _doubted(self, state: SearchState, pair: Edge, report: Report) -> tuple[SearchState, bool]:
-        """Some models deny every link. Doubt counts only from one that accepts the graph's strongest link."""
-        state = self._with_link_votes(state, [pair])
-        if (belief := probability_of(state.links, pair)) is None or belief >= _DOUBTED:
-            return state, False
-        if not report.edge_tests:
-            return state, True
-        control = unordered(*max(report.edge_tests, key=lambda test: round(test.effect, 3)).edge)
-        state = self._with_link_votes(state, [control])
-        return state, (probability_of(state.links, control) or 0.0) > 0.5
-
-    def _mended(self, state: SearchState, report: Report, steps: list[str]) -> SearchState:
-        """Link the pairs of the largest violations, one at a time, keeping each link that helps when retested."""
-        tried = {*state.joined, *state.dropped}
-        for _ in range(self._most_mends):
-            lawful = (t for t in report.violations if self._rules.allows(t.x, t.y) or self._rules.allows(t.y, t.x))
-            violation = next((test for test in lawful if test.pair not in tried), None)
-            if violation is None:
-                break
-            pair = violation.pair
-            tried.add(pair)
-            self._watcher.status(f"Trying a link between {pair[0]} and {pair[1]}")
-            joined = replace(state, joined=(*state.joined, pair))
-            retested = self._falsifier.check(self._drafter.graph(joined))
-            if _burden(retested) >= _burden(report):
-                continue
-            state, doubted = self._doubted(state, pair, report)
-            found = f"The tests found an unexplained relation between {listed(pair)} (effect {violation.effect:.2f})."
-            if doubted and violation.effect < _BEYOND_DOUBT:
-                state = replace(state, dropped=(*state.dropped, pair))
-                steps.append(f"{found} It is weak and the model doubts a direct link, so none was added.")
-            else:
-                state, report = replace(state, joined=joined.joined), retested
-                steps.append(f"{found} A link helps" + (", though the model doubts it." if doubted else "."))
-        return state
-
-    def _trimmed(self, state: SearchState, report: Report, steps: list[str]) -> SearchState:
-        """Unlink what the tests do not need: one edge for each effect, since each test assumed that the others stay."""
-        held = {*self._rules.required, *state.stated}
-        unneeded = [test for test in report.edge_tests if test.needed is False and test.edge not in held]
-        weakest = {test.edge[1]: test.edge for test in sorted(unneeded, key=lambda test: test.p_value or 0.0)}
-        for edge in weakest.values():
-            pair, graph = unordered(*edge), self._drafter.graph(state)
-            if edge not in graph.edges or pair in state.dropped:
-                continue
-            joined = tuple(other for other in state.joined if other != pair)
-            without = replace(state, joined=joined, dropped=(*state.dropped, pair))
-            if _burden(self._falsifier.check(self._drafter.graph(without))) > _burden(self._falsifier.check(graph)):
-                continue
-            already_asked = any(vote.pair == pair for vote in state.links)
-            state = self._with_link_votes(state, [pair])
-            if (probability_of(state.links, pair) or 0.0) < _DEFENDED:
-                state = replace(without, links=state.links)
-                steps.append(f"The tests do not need {arrow(*edge)}.")
-            elif not already_asked:
-                steps.append(f"The tests do not need {arrow(*edge)}, but the model is sure of the link, so it stays.")
-        return state
+        order = combined_order(self._task, state, adviser.order(state) if adviser and state.trust else CausalOrder())
+        return Proposal(graph, confidence, tuple(steps), evidence, "", state, False, tuple(notes), order)
 
 
-def _burden(report: Report) -> float:
-    """The information that the violations leave unexplained, in nats a row, counting each pair once."""
-    return float(sum(-0.5 * np.log1p(-(min(test.effect, 0.99) ** 2)) for test in report.violated_pairs.values()))
+def propose_order(task: Task, model: Model | None, watcher: Watcher) -> CausalOrder:
+    """The order that a run would begin from. It obeys the rules and the knowledge's plain statements."""
+    settings = task.settings
+    client = ModelClient(model, watcher, settings.repairs, settings.temperature, settings.seed) if model else None
+    return Fusion(task, Falsifier(task.table), KnowledgeReader(task), client, shipped_calibration(), watcher).order()
+
+
+def _account(name: str, state: SearchState, graph: Graph) -> list[str]:
+    leanings = {edge: leaning for edge in graph.edges if (leaning := model_direction(state, edge)) not in (None, 0.5)}
+    if not leanings:
+        return [f"{name} had no opinion on which way any link points. Telling names and descriptions would help it."]
+    steps = [f"{name} gave a direction for {len(leanings)} of {counted(len(graph.edges), 'link')}."]
+    if state.trust < _FAIR_TRUST:
+        weight = f"count for {state.trust:.0%} of their usual weight" if state.trust else "are set aside"
+        steps.append(f"It often went against directions that the data show reliably, so its votes {weight}.")
+    elif overruled := [arrow(*edge) for edge, leaning in leanings.items() if leaning and leaning < 0.4]:
+        steps.append(f"The other evidence outweighed its objection to {listed(overruled, 4)}.")
+    return steps
 
 
 def _changes(before: Graph, after: Graph) -> list[str]:

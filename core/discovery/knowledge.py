@@ -1,5 +1,6 @@
-"""Making a draft reflect the user's knowledge, unless the data clearly object."""
+"""Making a draft reflect the user's knowledge."""
 
+import textwrap
 from dataclasses import replace
 from functools import cached_property
 
@@ -13,6 +14,8 @@ from .statements import statements_in
 
 _FEW_ROWS = 100
 """With fewer rows, a test that finds no link is no objection."""
+_LONGEST_SUBJECT = 200
+_MOST_QUOTED = 150
 _FAINTEST = 0.05
 
 
@@ -35,6 +38,19 @@ class KnowledgeReader:
     def left_open(self) -> list[str]:
         """The other sentences, without the lines that only describe a column."""
         return [sentence.text for sentence in self._prose if len(sentence.text.split()) > 3]
+
+    @property
+    def subject(self) -> str:
+        """The first sentences that relate no two variables, which usually say what the table is about."""
+        general = (each.text for each in self._prose[:3] if len(each.mentions) < 2)
+        return textwrap.shorten(" ".join(general), _LONGEST_SUBJECT, placeholder="…")
+
+    @property
+    def quotable(self) -> list[str]:
+        """Every sentence that does more than describe a column."""
+        return list(dict.fromkeys([*(statement.quote for statement in self.statements), *self.left_open]))[
+            :_MOST_QUOTED
+        ]
 
     def passage_on(self, edge: Edge) -> str:
         """A plain statement about this pair, else the shortest sentence that names both, else nothing."""
@@ -78,7 +94,7 @@ def objections(state: SearchState, graph: Graph) -> list[str]:
         if statement.read_by_model:
             continue
         if cause in graph.descendants(effect):
-            why = f"the other evidence clearly puts {effect} before {cause}"
+            why = f"your rules, your order or other statements put {effect} before {cause}"
         elif statement.drives and effect not in graph.descendants(cause):
             why = f"the data and the rules leave no room for {arrow(cause, effect)}"
         else:

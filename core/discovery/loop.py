@@ -6,7 +6,7 @@ from contextlib import ExitStack
 from dataclasses import replace
 
 from ..data import MAX_VARIABLES
-from ..errors import InputError
+from ..errors import InputError, ModelError
 from ..falsification import Falsifier, Report, Verdict
 from ..graph import Graph, difference
 from ..llm import Call, Model, ModelClient, UnusableModel
@@ -15,11 +15,11 @@ from ..stats import one_blas_thread
 from ..wording import counted
 from .baselines import Baseline
 from .disputes import disputed_rules
+from .edge_calibration import EdgeCalibration, shipped_calibration
 from .fusion import Fusion
 from .knowledge import KnowledgeReader
 from .prompt_builder import PromptBuilder
 from .proposer import Proposer
-from .questions import Questions
 from .records import Iteration, Method, Proposal, Result, StopReason, Task
 from .whole_graph import WholeGraph
 
@@ -40,6 +40,7 @@ class Discovery:
         model: Model | None = None,
         watcher: Watcher | None = None,
         earlier: Sequence[Iteration] = (),
+        calibration: EdgeCalibration | None = None,
     ) -> None:
         settings = task.settings
         if not 2 <= len(task.table.names) <= MAX_VARIABLES:
@@ -57,7 +58,7 @@ class Discovery:
         if model is not None and self.method.uses_model:
             self._client = ModelClient(model, self._watcher, settings.repairs, settings.temperature, settings.seed)
         self._reading = KnowledgeReader(task)
-        self._proposer = self._make_proposer()
+        self._proposer = self._make_proposer(calibration or shipped_calibration())
         self._result: Result | None = None
 
     def iterations(self) -> Iterator[Iteration]:
@@ -77,8 +78,12 @@ class Discovery:
                     break
                 self.history.append(self._falsified(proposal, started))
                 yield self.history[-1]
-        except UnusableModel as error:
-            if not any(iteration.finished and not iteration.provisional for iteration in self.history):
+        except ModelError as error:
+            if not self.history and (draft := self._proposer.unadvised()):  # so that the wait was not for nothing
+                self.history.append(self._falsified(draft, time.monotonic()))
+                yield self.history[-1]
+            usable = any(iteration.finished and not iteration.provisional for iteration in self.history)
+            if not (usable and isinstance(error, UnusableModel)):
                 raise
             stop = StopReason.NO_USABLE_ANSWER, str(error)
         with one_blas_thread():
@@ -135,21 +140,13 @@ class Discovery:
             graphs += sorted(rivals, key=lambda graph: self._falsifier.check(graph).verdict is Verdict.CONTRADICTED)
         return tuple(graphs[:keep])
 
-    def _make_proposer(self) -> Proposer:
+    def _make_proposer(self, calibration: EdgeCalibration) -> Proposer:
+        task, client = self._task, self._client
         if self.method in (Method.PC, Method.LINGAM):
-            return Baseline(self._task, self._watcher)
-        if self._client is None:
-            return Fusion(self._task, self._falsifier, self._reading, None, self._watcher)
-        prompts = PromptBuilder(self._task, self._client.model)
-        if self.method is Method.PAPER:
-            return WholeGraph(self._task, prompts, self._client, self._watcher)
-        return Fusion(
-            self._task,
-            self._falsifier,
-            self._reading,
-            Questions(prompts, self._client, self._watcher),
-            self._watcher,
-        )
+            return Baseline(task, self._watcher)
+        if client and self.method is Method.PAPER:
+            return WholeGraph(task, PromptBuilder(task, client.model), client, self._watcher)
+        return Fusion(task, self._falsifier, self._reading, client, calibration, self._watcher)
 
     def _falsified(self, proposal: Proposal, started: float) -> Iteration:
         number = len(self.history) + 1
@@ -178,7 +175,8 @@ class Discovery:
             notes=(*proposal.notes, *disputed_rules(rules, report)),
             memory=proposal.memory,
             provisional=proposal.provisional,
-            finished=not (self._proposer.analyses and self._task.settings.analysis),
+            finished=not (self._proposer.analyses(number) and self._task.settings.analysis) or proposal.provisional,
+            order=proposal.order,
             seconds=time.monotonic() - started,
         )
 
@@ -205,6 +203,8 @@ class Discovery:
         if last.confidence is None:
             return StopReason.SINGLE_PASS, "This baseline makes a single pass."
         confident = last.confidence >= settings.target_confidence and not last.provisional
+        tested = last.report.verdict is not Verdict.UNTESTABLE and not getattr(last.report, "too_few_events", ())
+        confident &= tested or not settings.guard
         if confident and not (settings.guard and last.report.verdict is Verdict.CONTRADICTED):
             reached = f"Confidence reached {last.confidence:.2f}, and the target was {settings.target_confidence:.2f}."
             return StopReason.CONFIDENT, reached
@@ -216,7 +216,9 @@ class Discovery:
             )
         return None
 
-    def _rank(self, iteration: Iteration) -> tuple[bool, float]:
+    def _rank(self, iteration: Iteration) -> tuple[bool, int, float]:
+        """The graph that the data contradict least comes first, whatever its score or its author says."""
         if not self._task.settings.guard:
-            return not iteration.provisional, iteration.confidence or 0.0
-        return iteration.report.verdict is not Verdict.CONTRADICTED, self._proposer.merit(iteration, self.history)
+            return not iteration.provisional, 0, iteration.confidence or 0.0
+        failed = len(iteration.report.violations)
+        return not iteration.provisional, -failed, self._proposer.merit(iteration, self.history)

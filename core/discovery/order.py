@@ -1,9 +1,16 @@
 """A causal order: stages, with ties. Nothing in a later stage causes anything in an earlier one."""
 
 import itertools
-from dataclasses import dataclass
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass, replace
+from functools import cached_property
+
+import networkx as nx
+from scipy.cluster.hierarchy import fcluster, linkage
 
 from ..graph import Edge
+
+_STAGE_WIDTH = 1.2
 
 
 @dataclass(frozen=True)
@@ -31,3 +38,54 @@ class CausalOrder:
     def pairs(self) -> list[Edge]:
         """Each (earlier, later)."""
         return [pair for stages in itertools.combinations(self.names, 2) for pair in itertools.product(*stages)]
+
+    def __bool__(self) -> bool:
+        return bool(self.stages)
+
+    def compare(self, a: str, b: str) -> int:
+        """1 if the first comes before the second, -1 if after, and 0 for a tie or no opinion."""
+        places = self._places
+        return 0 if a not in places or b not in places else (places[a] < places[b]) - (places[a] > places[b])
+
+    @cached_property
+    def _places(self) -> dict[str, int]:
+        return {name: place for place, names in enumerate(self.names) for name in names}
+
+    def obeying(self, pairs: Iterable[Edge]) -> "CausalOrder":
+        """With variables put off or put in, so that each (earlier, later) holds unless an earlier pair prevents it."""
+        graph, levels = _acyclic(pairs), {name: (place, 0) for name, place in self._places.items()}
+        for name in nx.topological_sort(graph):
+            after = [(levels[cause][0], levels[cause][1] + 1) for cause in graph.predecessors(name)]
+            # A newcomer with nothing before it goes just ahead of the first thing that it must precede.
+            soonest = min((self._places[each] for each in nx.descendants(graph, name) & self._places.keys()), default=0)
+            levels[name] = max([levels.get(name, (soonest, -len(graph))), *after])
+        stages = []
+        for level in sorted(set(levels.values())):
+            words = self.stages[level[0]] if self.stages and not level[1] else OrderStage(())
+            stages.append(replace(words, variables=tuple(sorted(name for name in levels if levels[name] == level))))
+        return replace(self, stages=tuple(stages))
+
+
+def order_from_pairs(pairs: Iterable[Edge], adviser: str) -> CausalOrder:
+    """Each variable as early as the pairs (earlier, later) allow. Of a cycle, the last pair given is dropped."""
+    return CausalOrder(adviser=adviser).obeying(pairs)
+
+
+def order_from_scores(lateness: Mapping[str, float], adviser: str) -> CausalOrder:
+    """Variables whose scores, in log-odds, lie close together share a stage."""
+    if len(lateness) < 2:
+        return CausalOrder(adviser=adviser)
+    names = sorted(lateness, key=lateness.__getitem__)
+    groups = fcluster(linkage([[lateness[name]] for name in names], "complete"), _STAGE_WIDTH, "distance")
+    stages = itertools.groupby(zip(names, groups, strict=True), key=lambda each: each[1])
+    return CausalOrder(tuple(OrderStage(tuple(sorted(name for name, _ in stage))) for _, stage in stages), adviser)
+
+
+def _acyclic(pairs: Iterable[Edge]) -> nx.DiGraph:
+    graph = nx.DiGraph(pairs := list(pairs))
+    if not nx.is_directed_acyclic_graph(graph):
+        graph.clear_edges()
+        for earlier, later in pairs:
+            if not nx.has_path(graph, later, earlier):
+                graph.add_edge(earlier, later)
+    return graph

@@ -71,6 +71,15 @@ class PromptBuilder:
         causal = (prompt(f"causal_knowledge/{name}") for name in _CAUSAL_KNOWLEDGE)
         return Message("system", "\n\n".join((self.domain.content, *causal)))
 
+    def brief_role(self, subject: str) -> Message:
+        return Message("system", prompt("prompts/brief_role", subject=fenced("domain", subject) if subject else ""))
+
+    def about(self, pair: Edge, passage: str) -> str:
+        """What each of the two is, and a passage that names both."""
+        described = self._task.knowledge.describe(pair)
+        lines = [f"{self.spoken(name)}: {text[:_LONGEST_DESCRIPTION]}" for name, text in described.items()]
+        return fenced("context", text) if (text := "\n".join(filter(None, (*lines, passage)))) else ""
+
     def spoken(self, name: str) -> str:
         """A name for a closed question. A small model is far surer about ad spend than about "ad_spend"."""
         words = name.replace("_", " ")

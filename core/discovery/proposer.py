@@ -18,9 +18,13 @@ class Proposer(ABC):
         """The model's words on a tested graph, for a method whose proposal does not carry them."""
         return None
 
-    @property
-    def analyses(self) -> bool:
+    def analyses(self, number: int) -> bool:
+        """Whether the model writes about the iteration with this number."""
         return False
+
+    def unadvised(self) -> Proposal | None:
+        """A first graph that does without the model, for a method that can make one."""
+        return None
 
     def resampling(self, iteration: Iteration) -> Resampling | None:
         """Begin to look for each edge again in resampled rows, if the method can."""

@@ -1,7 +1,7 @@
-"""What `fusion` asks a model: closed questions on single pairs, and an analysis of each iteration."""
+"""What `fusion` asks a model: the causal order, closed questions on single pairs, and an analysis."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 
 import numpy as np
 from scipy.special import expit, logit
@@ -11,10 +11,12 @@ from ..graph import Edge, unordered
 from ..llm import Message, ModelClient, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
 from ..progress import Watcher
 from .graph_reply import prose_pattern
+from .knowledge import KnowledgeReader
+from .order import CausalOrder
+from .order_reply import order_request, parse_order
 from .prompt_builder import PromptBuilder
 from .records import Iteration, Statement, Vote
 
-_LINKED, _UNLINKED = "yes", "no"
 _SUREST = 0.999
 _PLAIN_SLOPE = 0.1
 _MOST_SENTENCES = 150
@@ -22,18 +24,28 @@ _FINDING = re.compile(r'^\W*(\d{1,4})\W+?("(?:[^"\\]|\\.)*") (DRIVES|BEFORE) ("(
 
 
 class Questions:
-    def __init__(self, prompts: PromptBuilder, client: ModelClient, watcher: Watcher) -> None:
+    def __init__(self, prompts: PromptBuilder, reading: KnowledgeReader, client: ModelClient, watcher: Watcher) -> None:
         self.prompts = prompts
         self.model_name = client.model.name
-        self._client = client
+        self._reading, self._client = reading, client
         self._watcher = watcher
 
     def directions(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
-        def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
-            first, second = pair[::-1] if swapped else pair
-            return f"Does {first} cause {second}, or the reverse?", direction_request(self.prompts, first, second)
-
-        return self._in_both_orders(f"Asking {self.model_name} which way each link points", pairs, question)
+        """Models favour a position in the list. The mean of the log-odds in both orders cancels that."""
+        votes = [Vote(pair, None) for pair in pairs if self.prompts.means_nothing(pair)]
+        pairs = [pair for pair in pairs if not self.prompts.means_nothing(pair)]
+        requests = [
+            (f"Does {a} cause {b}, or the reverse?", direction_request(self.prompts, self._reading, a, b))
+            for pair in pairs
+            for a, b in (pair, pair[::-1])
+        ]
+        answers = self._client.choose(f"Asking {self.model_name} what comes first", requests)
+        for pair, straight, swapped in zip(pairs, answers[::2], answers[1::2], strict=True):
+            probability = None
+            if straight and swapped:
+                probability = float(expit(logit(np.clip([straight["A"], swapped["B"]], 1 - _SUREST, _SUREST)).mean()))
+            votes.append(Vote(pair, probability))
+        return tuple(votes)
 
     def statements(self, sentences: Sequence[str]) -> tuple[Statement, ...]:
         """The model names a sentence by its number, so a quotation cannot be its own invention."""
@@ -52,15 +64,16 @@ class Questions:
         )
         return tuple({statement.edge: statement for statement in found}.values())
 
-    def links(self, pairs: Sequence[Edge]) -> tuple[Vote, ...]:
-        def question(pair: Edge, swapped: bool) -> tuple[str, Request]:
-            a, b = (_UNLINKED, _LINKED) if swapped else (_LINKED, _UNLINKED)
-            first, second = map(self.prompts.spoken, pair)
-            text = prompt("prompts/link", passages=self.prompts.passages(pair), first=first, second=second, a=a, b=b)
-            purpose = f"Are {pair[0]} and {pair[1]} directly linked?" + " (options swapped)" * swapped
-            return purpose, _closed(self.prompts, text)
-
-        return self._in_both_orders(f"Asking {self.model_name} about doubtful links", pairs, question)
+    def order(self, sentences: Sequence[str], last: Iteration | None = None) -> CausalOrder:
+        """With the ``last`` iteration, a revision. Raises `UnusableModel` if no reply can be read."""
+        purpose, doing = (
+            ("Revise the order", "reconsidering") if last else ("Put the variables in order", "working out")
+        )
+        self._watcher.status(f"{self.model_name} is {doing} what comes first")
+        request = order_request(self.prompts, sentences, last)
+        return self._client.ask(
+            purpose, request, lambda r: parse_order(r, self.prompts.names, sentences, self.model_name)
+        )
 
     def analysis(self, iteration: Iteration) -> str:
         results = self.prompts.results(iteration.report)
@@ -69,30 +82,19 @@ class Questions:
         self._watcher.status(f"{self.model_name} is writing its analysis of iteration {iteration.number}")
         return self._client.ask("Analyse the iteration", request, _whole_text, self._watcher.writing)
 
-    def _in_both_orders(
-        self, activity: str, pairs: Sequence[Edge], question: Callable[[Edge, bool], tuple[str, Request]]
-    ) -> tuple[Vote, ...]:
-        """Models favour a position in the list. The mean of the two log-odds cancels that."""
-        votes = [Vote(pair, None) for pair in pairs if self.prompts.means_nothing(pair)]
-        pairs = [pair for pair in pairs if not self.prompts.means_nothing(pair)]
-        requests = [question(pair, swapped) for pair in pairs for swapped in (False, True)]
-        answers = self._client.choose(activity, requests)
-        for pair, straight, swapped in zip(pairs, answers[::2], answers[1::2], strict=True):
-            probability = None
-            if straight and swapped:
-                probability = float(expit(logit(np.clip([straight["A"], swapped["B"]], 1 - _SUREST, _SUREST)).mean()))
-            votes.append(Vote(pair, probability))
-        return tuple(votes)
 
-
-def direction_request(prompts: PromptBuilder, first: str, second: str) -> Request:
-    passages = prompts.passages(unordered(first, second))
-    text = prompt("prompts/direction", passages=passages, first=prompts.spoken(first), second=prompts.spoken(second))
-    return _closed(prompts, text)
+def direction_request(prompts: PromptBuilder, reading: KnowledgeReader, first: str, second: str) -> Request:
+    """A small model's time goes on reading, so it is told only what bears on the pair."""
+    pair, names = unordered(first, second), {"first": prompts.spoken(first), "second": prompts.spoken(second)}
+    if prompts.terse:
+        system, passages = prompts.brief_role(reading.subject), prompts.about(pair, reading.passage_on(pair))
+    else:
+        system, passages = prompts.domain, prompts.passages(pair)
+    return Request((system, Message("user", prompt("prompts/direction", passages=passages, **names))), letters="AB")
 
 
 def statements_request(prompts: PromptBuilder, sentences: Sequence[str]) -> Request | None:
-    """None for a local model: it would take minutes, and it sees the knowledge with every closed question anyway."""
+    """None for a local model: it would take minutes."""
     if prompts.terse or not sentences:
         return None
     lines = [f"{number}: {' '.join(text.split())}" for number, text in enumerate(sentences[:_MOST_SENTENCES], 1)]
@@ -114,11 +116,11 @@ def analysis_request(
         focus=focus,
     )
     pattern = prose_pattern(prompts.names, prompts.sentences)
-    return Request((prompts.full, Message("user", text)), 150 * prompts.sentences, pattern=pattern)
-
-
-def _closed(prompts: PromptBuilder, text: str) -> Request:
-    return Request((prompts.domain, Message("user", text)), letters="AB")
+    return Request(
+        (prompts.domain if prompts.terse else prompts.full, Message("user", text)),
+        150 * prompts.sentences,
+        pattern=pattern,
+    )
 
 
 def _edge_lines(report: Report) -> Iterator[str]:

@@ -8,6 +8,7 @@ from ..errors import InputError
 from ..falsification import Report
 from ..graph import Difference, Edge, Graph, Rules
 from ..llm import Call
+from .edge_calibration import AdviceKind
 from .order import CausalOrder
 
 CLEAR = 0.7
@@ -144,7 +145,7 @@ class SearchState:
     directions: tuple[Vote, ...] = ()
     """That the first of the pair causes the second."""
     links: tuple[Vote, ...] = ()
-    """That the pair is directly linked."""
+    """That the pair is directly linked. Only runs of the first release have these, and `pairwise`."""
     joined: tuple[Edge, ...] = ()
     """Pairs linked to mend a violation."""
     dropped: tuple[Edge, ...] = ()
@@ -156,6 +157,13 @@ class SearchState:
     """That the first of the pair causes the second, by the pairwise scores of their two columns."""
     trust: float = 1.0
     """The share of their full weight that the model's votes get."""
+    advised: CausalOrder = field(default_factory=CausalOrder)
+    """The adviser's whole order, if it gave one."""
+    advice_kind: AdviceKind = AdviceKind.PAIRS
+    revisions: int = 0
+    """How often the adviser has been shown the tests' results."""
+    faint: tuple[Edge, ...] = ()
+    """Those of `joined` whose relation was too weak to be a violation."""
 
 
 @dataclass(frozen=True)
@@ -190,7 +198,7 @@ class Iteration:
     notes: tuple[str, ...] = ()
     memory: SearchState = field(default_factory=SearchState)
     provisional: bool = False
-    """A draft on which the model has not been consulted yet. It cannot end a run by its confidence."""
+    """A draft made without the model, which could not be asked. A resumed run starts again from the model's order."""
     finished: bool = True
     """False while the model is still writing its analysis."""
     seconds: float = 0.0

@@ -1,31 +1,24 @@
-"""How far to believe the model in this domain, judged by its votes on the links that the data can orient alone."""
+"""Whether an adviser knows this domain or is guessing, judged by its votes on the links that the data can orient.
+
+The data's probabilities are calibrated, so on a table that they cannot read they cost the adviser nothing.
+"""
 
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.special import logit, softmax
+from scipy.special import expit, softmax
 
-from .records import CLEAR
-
-_ACCURACIES = np.array([0.85, 0.5, 0.15])
-"""A model that knows the domain, one that guesses, and one that has it backwards."""
-_PRIOR = np.array([0.75, 0.2, 0.05])
-_DATA_AT_BEST = 0.9
-"""However sure they seem, the data orient a real table's links no better than this."""
-_FULL_TRUST, _NO_TRUST = 0.7, 0.25
-
-
-def strength(probability: float) -> float:
-    """A vote from -1 to 1. At log-odds of 1 it has three quarters of its full weight."""
-    return float(np.tanh(logit(probability)))
+_SKILLS = np.array([1.0, 0.0, -1.0])
+"""An adviser that is as good as its calibration says, one that guesses, and one that has the domain backwards."""
+_PRIOR = np.array([0.88, 0.1, 0.02])
+_SHARED_ERROR = 0.85
+"""The data's errors come in clusters, so no single direction counts as surer than this against the adviser."""
 
 
 def trust_from(comparisons: Iterable[tuple[float, float]]) -> float:
-    """From 0 to 1. Each comparison holds the data's and the model's probability for the same direction."""
+    """From 0 to 1. Each comparison holds the data's and the adviser's log-odds for the same direction."""
     belief = np.log(_PRIOR)
-    for by_data, by_model in (each for each in comparisons if max(each[0], 1 - each[0]) >= CLEAR):
-        vote = strength(by_model)
-        right = 0.5 + np.sign(vote) * (by_data - 0.5) * (2 * _DATA_AT_BEST - 1)
-        belief += abs(vote) * np.log(right * _ACCURACIES + (1 - right) * (1 - _ACCURACIES))
-    knows, _, backwards = softmax(belief)
-    return round(float(np.clip((knows - backwards - _NO_TRUST) / (_FULL_TRUST - _NO_TRUST), 0, 1)), 2)
+    for by_data, by_adviser in comparisons:
+        right, said = np.clip(expit(by_data), 1 - _SHARED_ERROR, _SHARED_ERROR), expit(_SKILLS * by_adviser)
+        belief += np.log(right * said + (1 - right) * (1 - said))
+    return round(float(np.clip(1.25 * softmax(belief) @ _SKILLS, 0, 1)), 2)

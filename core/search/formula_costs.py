@@ -5,7 +5,7 @@ equally likely, so that the neighbouring edges and the model decide. Only the gr
 does not land on whole numbers by chance, so a count that fits exactly is an input.
 """
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -22,7 +22,8 @@ _FOR_ITS_ROUNDING = 0.05
 """Favours the member whose rounding alone explains the misfit. It is small, since inputs get rounded for export too."""
 
 
-def formula_costs(forms: Sequence[Forms]) -> Computed:
+def formula_costs(forms: Sequence[Forms], declared: Collection[int] = ()) -> Computed:
+    """A formula is solved for a member that is ``declared`` to be computed, if it has one."""
     computed: Computed = [{} for _ in forms]
     numbers = {each.variable.name: number for number, each in enumerate(forms)}
     for formula in find_formulas([each.variable for each in forms if each.classes is None]):
@@ -32,7 +33,7 @@ def formula_costs(forms: Sequence[Forms]) -> Computed:
         # Solving for a member with a point mass would need the others to cancel exactly in all those rows.
         smooth = [member for member in members if forms[member].rest is None]
         for member, cost in zip(members, costs.tolist(), strict=True):
-            if member in (smooth or members) and np.isfinite(costs).all():
+            if member in (set(declared).intersection(members) or smooth or members) and np.isfinite(costs).all():
                 computed[member][frozenset(members) - {member}] = cost
     return computed
 

@@ -40,7 +40,7 @@ class ScoredOrder:
 
 class OrderSearch:
     def __init__(self, scorer: Scorer, constraints: Constraints, checkpoint: Callable[[], None]) -> None:
-        self._scorer = scorer
+        self.scorer = scorer
         self.constraints = constraints
         self._checkpoint = checkpoint
         self._nodes = range(len(scorer.variables))
@@ -78,17 +78,14 @@ class OrderSearch:
         """The draft after each variable has been moved once."""
         return self._improved(tuple(order), sweeps=1)
 
-    def reversal_cost(self, draft: ScoredOrder, cause: int, effect: int) -> float:
-        """How much worse the best nearby order is that puts the effect first; infinite if the rules allow none."""
-        return self.reversal(draft, cause, effect)[1]
-
     def reversal(self, draft: ScoredOrder, cause: int, effect: int) -> tuple[tuple[int, ...], float]:
-        """That order, and its cost."""
+        """The best nearby order that puts the effect first, and how much worse it is; infinitely, if none is lawful."""
         moves = (*self._moves(draft.order, cause), *self._moves(draft.order, effect))
         moved = [(order, cost) for order, cost in moves if order.index(effect) < order.index(cause)]
         # Turning one edge of a chain makes a collider, so also try turning everything upstream along with it.
         end = draft.order.index(effect) + 1
         edges = nx.DiGraph((parent, node) for node, parents in draft.parents.items() for parent in parents)
+        edges.add_node(effect)
         upstream = nx.ancestors(edges, effect) | {effect}
         turned = [node for node in reversed(draft.order[:end]) if node in upstream]
         order = self._lawful([*turned, *(node for node in draft.order if node not in upstream)])
@@ -100,14 +97,14 @@ class OrderSearch:
         allowed = earlier - self._barred[node]
         if (node, allowed) not in self._chosen:
             fixed = self._joined[node] & allowed
-            computed = [fixed | terms for terms in self._scorer.formulas[node] if terms <= allowed]
+            computed = [fixed | terms for terms in self.scorer.formulas[node] if terms <= allowed]
             parents = self._cheapest(node, computed or [self._pruned(node, self._grown(node, fixed, allowed))])
-            self._chosen[node, allowed] = self._scorer.cost(node, parents) + SPARSENESS * len(parents - fixed), parents
+            self._chosen[node, allowed] = self.scorer.cost(node, parents) + SPARSENESS * len(parents - fixed), parents
         return self._chosen[node, allowed]
 
     def _grown(self, node: int, parents: Parents, allowed: Parents) -> Parents:
         while len(parents) < _MOST_PARENTS:
-            promising = [each for each in self._scorer.candidates(node, parents) if each[0] in allowed][:2]
+            promising = [each for each in self.scorer.candidates(node, parents) if each[0] in allowed][:2]
             options = [parents | {other} for other, _ in promising]
             # The runner-up is fitted only if the guess of its gain is close, or the favourite is of no use.
             far_behind = len(promising) == 2 and promising[1][1] < _CLOSE * promising[0][1]
@@ -126,7 +123,7 @@ class OrderSearch:
             parents = chosen
 
     def _cheapest(self, node: int, options: list[Parents]) -> Parents:
-        return min(options, key=lambda parents: self._scorer.cost(node, parents))
+        return min(options, key=lambda parents: self.scorer.cost(node, parents))
 
     def _greedy_order(self) -> list[int]:
         """Those that the others predict worst come first: causes tend to keep more of their own variation."""
@@ -134,7 +131,7 @@ class OrderSearch:
         gains = []
         for node in self._nodes:
             self._checkpoint()
-            gains.append(self._scorer.cost(node, frozenset()) - self._choose(node, everyone - {node})[0])
+            gains.append(self.scorer.cost(node, frozenset()) - self._choose(node, everyone - {node})[0])
         return sorted(self._nodes, key=gains.__getitem__)
 
     def _lawful(self, order: Sequence[int]) -> tuple[int, ...]:

@@ -1,7 +1,7 @@
 """The cost of giving a variable a set of parents: its remaining entropy, plus a penalty for each edge."""
 
 import itertools
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -22,14 +22,19 @@ _MOST_INTERACTING = 5
 
 class Scorer:
     def __init__(
-        self, variables: Sequence[Variable], seed: int, edge_penalty: float = 0.0, formulas: Computed | None = None
+        self,
+        variables: Sequence[Variable],
+        seed: int,
+        edge_penalty: float = 0.0,
+        formulas: Computed | None = None,
+        computed: Collection[int] = (),
     ) -> None:
         """The ``variables`` have no blanks. On a part of the rows, give the penalty and the formulas of the whole."""
         self.variables, self.rows = variables, len(variables[0].values)
         self.edge_penalty = edge_penalty or _EFFECT_FLOOR + 4 * parameter_cost(self.rows)
         generator = np.random.default_rng(seed)
         self._forms = [Forms(variable, generator) for variable in variables]
-        self.formulas = formulas or formula_costs(self._forms)
+        self.formulas = formulas or formula_costs(self._forms, computed)
         self._screen = Screen(self._forms)
         self._costs: dict[tuple[int, Parents], float] = {}
         self._rankings: dict[tuple[int, Parents], list[tuple[int, float]]] = {}
@@ -53,15 +58,9 @@ class Scorer:
 
     def misfit(self, node: int, parents: Parents) -> float | None:
         """How far the noise is from independent of the parents, in nats a row. None where there is no noise to test."""
-        if self.has_classes(node) or self.is_computed(node, parents):
+        if self._forms[node].classes is not None or any(terms <= parents for terms in self.formulas[node]):
             return None
         return self._noise(self._forms[node], [self._forms[parent] for parent in sorted(parents)]).dependence
-
-    def has_classes(self, node: int) -> bool:
-        return self._forms[node].classes is not None
-
-    def is_computed(self, node: int, parents: Parents) -> bool:
-        return any(terms <= parents for terms in self.formulas[node])
 
     def _entropy(self, node: int, parents: Parents) -> float:
         if computed := [cost for terms, cost in self.formulas[node].items() if terms <= parents]:

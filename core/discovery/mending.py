@@ -1,0 +1,90 @@
+"""Linking and unlinking pairs as the tests suggest. Only the data speak here: advisers judge links badly."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import ndtri
+
+from ..falsification import Falsifier, Report
+from ..graph import Edge, Rules, unordered
+from ..progress import Watcher
+from ..wording import arrow, listed
+from .drafting import Drafter
+from .records import SearchState
+
+_FAINT_LEVEL = 0.02
+"""The chance allowed of any faint link that is not there."""
+
+
+def burden(report: Report) -> float:
+    """The information that the violations leave unexplained, in nats a row, counting each pair once."""
+    return float(sum(-0.5 * np.log1p(-(min(test.effect, 0.99) ** 2)) for test in report.violated_pairs.values()))
+
+
+class Mender:
+    def __init__(self, drafter: Drafter, falsifier: Falsifier, rules: Rules, watcher: Watcher) -> None:
+        self._drafter, self._falsifier, self._rules, self._watcher = drafter, falsifier, rules, watcher
+
+    def mended(self, state: SearchState, steps: list[str]) -> SearchState:
+        """Link the pairs of the largest violations, one at a time, keeping each link that helps when retested."""
+        report, tried = self._check(state), {*state.joined, *state.dropped}
+        for _ in range(_most_links(state)):
+            violation = next((test for test in report.violations if self._open(test.pair, tried)), None)
+            if violation is None:
+                break
+            tried.add(pair := violation.pair)
+            self._watcher.status(f"Trying a link between {pair[0]} and {pair[1]}")
+            joined = replace(state, joined=(*state.joined, pair))
+            if burden(retested := self._check(joined)) < burden(report):
+                state, report = joined, retested
+                found = f"an unexplained relation between {listed(pair)} (effect {violation.effect:.2f})"
+                steps.append(f"The tests found {found}. A link helps.")
+        return state
+
+    def with_faint_links(self, state: SearchState, steps: list[str]) -> SearchState:
+        """Link each pair whose relation is too weak to be a violation, yet steady given the causes of both."""
+        report, tried, added = self._check(state), {*state.joined, *state.dropped}, list[str]()
+        least_z = -ndtri(_FAINT_LEVEL / (len(state.order) * (len(state.order) - 1)))
+        tried |= report.violated_pairs.keys()
+        suspects = [test for test in report.tests if test.p_value is not None and test.p_value < _FAINT_LEVEL]
+        for pair in dict.fromkeys(test.pair for test in sorted(suspects, key=lambda test: -round(test.effect, 6))):
+            if self._open(pair, tried) and len(added) < _most_links(state):
+                self._watcher.checkpoint()
+                graph = self._drafter.graph(state)
+                found = self._falsifier.independence.test(
+                    *pair, {*graph.parents(pair[0]), *graph.parents(pair[1])} - {*pair}
+                )
+                # A bend that the test's fit missed can pass for a faint link, but seldom for a steady rise or fall.
+                steady = found.slope is None or abs(found.slope) * np.sqrt(found.rows) > least_z
+                significant = found.p_value is not None and found.p_value < _FAINT_LEVEL / len(report.tests)
+                if steady and significant and not graph.adjacent(*pair):
+                    state = replace(state, joined=(*state.joined, pair), faint=(*state.faint, pair))
+                    added.append(" and ".join(pair))
+        if added:
+            steps.append(f"The tests found a faint but steady relation between {listed(added, 4)}.")
+        return state
+
+    def trimmed(self, state: SearchState, report: Report, steps: list[str]) -> SearchState:
+        """Unlink what the tests do not need: one edge for each effect, since each test assumed that the others stay."""
+        held = {*self._rules.required, *state.stated}
+        unneeded = [test for test in report.edge_tests if test.needed is False and test.edge not in held]
+        weakest = {test.edge[1]: test.edge for test in sorted(unneeded, key=lambda test: test.p_value or 0.0)}
+        for edge in weakest.values():
+            if (pair := unordered(*edge)) in state.dropped or edge not in self._drafter.graph(state).edges:
+                continue
+            joined = tuple(other for other in state.joined if other != pair)
+            without = replace(state, joined=joined, dropped=(*state.dropped, pair))
+            if burden(self._check(without)) <= burden(self._check(state)):
+                state = without
+                steps.append(f"The tests do not need {arrow(*edge)}.")
+        return state
+
+    def _check(self, state: SearchState) -> Report:
+        return self._falsifier.check(self._drafter.graph(state))
+
+    def _open(self, pair: Edge, tried: set[Edge]) -> bool:
+        return pair not in tried and (self._rules.allows(*pair) or self._rules.allows(*pair[::-1]))
+
+
+def _most_links(state: SearchState) -> int:
+    return max(3, len(state.order) // 2)
