@@ -22,16 +22,22 @@ def whole_graph(edges, confidence=0.9, analysis="These edges follow from the dom
     return f"ANALYSIS: {analysis}\nREFINED EDGES:\n{lines or 'none'}\nCONFIDENCE: {confidence}"
 
 
-def believer(order, analysis="The graph fits the domain.", linked=True):
-    """A script for `fusion` that believes in a causal order, and that any two variables are linked or are not."""
+def in_stages(*stages, sentence=None):
+    return json.dumps(
+        {"stages": [{"variables": names, "reason": "So it goes.", "sentence": sentence} for names in stages]}
+    )
+
+
+def believer(order, analysis="The graph fits the domain."):
+    """A script for `fusion` that believes in a causal order."""
 
     def script(text):
         if options := re.search(r"^A\. (.*) causes (.*)$", text, re.MULTILINE):
             first, second = (json.loads(name) if name[0] == '"' else name for name in options.groups())
             names = [name.replace("_", " ") for name in order]
             return "A" if names.index(first.replace("_", " ")) < names.index(second.replace("_", " ")) else "B"
-        if "directly affect" in text:
-            return "A" if ("A. yes" in text) == linked else "B"
+        if '{"stages"' in text:
+            return in_stages(*([name] for name in order))
         return analysis
 
     return script

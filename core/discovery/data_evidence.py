@@ -13,7 +13,7 @@ import numpy as np
 from ..falsification import Report
 from ..search import OrderSearch, ScoredOrder, Scorer
 
-FEATURES = ("collider", "margin_if_independent", "margin_if_upheld", "margin_if_sparse", "fewer_values")
+FEATURES = ("collider", "margin_if_independent", "margin_if_upheld", "margin_if_sparse")
 
 
 @dataclass(frozen=True)
@@ -51,12 +51,11 @@ def edge_features(
     """In the order of `FEATURES`. ``compelled`` says that the draft's independences fix the pair's direction."""
     if draft.order.index(cause) > draft.order.index(effect):
         return -edge_features(search, draft, effect, cause, compelled, sound)
-    variables, margin = search.scorer.variables, search.reversal(draft, cause, effect)[1]
+    margin = search.reversal(draft, cause, effect)[1]
     # The scale is the difference between two directions that chance and a poor fit produce.
     reading = np.tanh(margin / (0.03 + 0.8 / np.sqrt(search.scorer.rows)))
     features = (
         compelled * sound.upheld * np.tanh(margin / 0.005),
         *(reading * gate for gate in (sound.independent, sound.upheld, sound.sparse)),
-        np.tanh(np.log(variables[effect].levels / variables[cause].levels) / 2),
     )
     return np.round(features, 3)  # so that a change of units cannot break a tie

@@ -78,11 +78,13 @@ class Drafter:
     def by_data(self, edge: Edge) -> float:
         return float(self.calibration.by_data(self.features(edge)))
 
-    def reordered(self, state: SearchState) -> SearchState:
-        """With the best causal order, searched from the last one."""
+    def reordered(self, state: SearchState, thorough: bool) -> SearchState:
+        """With the best causal order, searched from the last one and, if ``thorough``, from random ones."""
         search, (alone, own, _) = self._search(state), self._alone
         start = [self._index[name] for name in state.order] or own.order
-        draft = own if search is alone else search.best(self._seed, start, _RESTARTS // 2 // len(self._names))
+        draft = (
+            own if search is alone else search.best(self._seed, start, thorough * _RESTARTS // 2 // len(self._names))
+        )
         return replace(state, order=tuple(self._names[node] for node in draft.order))
 
     def graph(self, state: SearchState) -> Graph:

@@ -28,7 +28,7 @@ from .records import Iteration, Proposal, SearchState, Task
 from .trust import trust_from
 
 _FAIR_TRUST = 0.8
-_MOST_ROUNDS = 3
+_MOST_ROUNDS = 6
 """A new order brings new links, on which the adviser votes in turn."""
 _UNPROVEN = 0.5
 """The most confidence in a graph that the data could hardly have contradicted."""
@@ -126,7 +126,7 @@ class Fusion(Proposer):
             elif attempt:
                 break
             self._watcher.status("Searching for the best causal order")
-            graph = self._drafter.graph(state := self._drafter.reordered(state))
+            graph = self._drafter.graph(state := self._drafter.reordered(state, thorough=not attempt))
         if adviser and state.directions != before.directions and not before.directions:
             steps += _account(adviser.name, state, graph)
         return state
@@ -153,7 +153,7 @@ class Fusion(Proposer):
         report = self._falsifier.check(graph)
         sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence]
         confidence = float(np.mean(sureness or [1.0])) * share_upheld(report)
-        if report.verdict is Verdict.UNTESTABLE or getattr(report, "too_few_events", ()):
+        if report.verdict is Verdict.UNTESTABLE or report.too_few_events:
             confidence = min(confidence, _UNPROVEN)
         notes = [*self._drafter.notes, *(self._questions.prompts.notes if self._questions and adviser else ())]
         notes += objections(state, graph)

@@ -203,7 +203,7 @@ class Discovery:
         if last.confidence is None:
             return StopReason.SINGLE_PASS, "This baseline makes a single pass."
         confident = last.confidence >= settings.target_confidence and not last.provisional
-        tested = last.report.verdict is not Verdict.UNTESTABLE and not getattr(last.report, "too_few_events", ())
+        tested = last.report.verdict is not Verdict.UNTESTABLE and not last.report.too_few_events
         confident &= tested or not settings.guard
         if confident and not (settings.guard and last.report.verdict is Verdict.CONTRADICTED):
             reached = f"Confidence reached {last.confidence:.2f}, and the target was {settings.target_confidence:.2f}."
