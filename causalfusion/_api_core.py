@@ -1,6 +1,6 @@
 """The API's one import of ``core``.
 
-Installed, the API loads it as ``causalfusion.core``: it leaves ``sys.path`` alone, and the user may have a ``core`` of
+Installed, the API loads it as ``causalfusion.core``: it claims no other name, since the user may have a ``core`` of
 their own. In a checkout the two packages stand side by side.
 """
 

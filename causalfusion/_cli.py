@@ -9,7 +9,7 @@ from importlib import import_module
 from typing import NoReturn
 
 from ._commands import COMMANDS, seed
-from ._root import ROOT
+from ._root import make_core_importable
 
 _BAD_INPUT, _MODEL_FAILED, _INTERRUPTED = 2, 3, 130
 
@@ -38,9 +38,7 @@ def main(argv: Sequence[str] | None = None) -> int:
             stream.reconfigure(errors="backslashreplace")  # a name may hold characters that the console lacks
     arguments = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["app"])
 
-    # The commands and the app both import `core` under that name, so a process loads it once.
-    if str(ROOT) not in sys.path:
-        sys.path.insert(0, str(ROOT))
+    make_core_importable()
     from core.errors import InputError, ModelError
 
     try:
