@@ -5,7 +5,7 @@ from starlette.middleware import Middleware
 
 from components.account import sign_in
 from components.account.sign_in_gate import Gate
-from components.common import session
+from components.common import background, session
 from components.graph import canvas
 from core.hosting import find_user_with, policy
 from core.paths import ASSETS
@@ -37,6 +37,7 @@ def main() -> None:
     if not admitted:
         sign_in.way_in()
         return
+    background.turn_to(page.url_path)
     with session.page_run():
         page.run()
 

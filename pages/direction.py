@@ -5,17 +5,12 @@ import streamlit as st
 from components.common import session
 from components.direction import asking, choosing, plots, verdict
 from components.model import call_log
-from core.direction import at_hand, calibration_for, weigh
 from core.paths import ASSETS
 
 project = session.open_project_page("Direction", "Which of two columns causes the other, and how sure can you be?")
 st.html(ASSETS / "styles" / "direction.css")
-(x, y), context, method = choosing.pair(project)
-
-model = asking.ready_model()
-calibration = calibration_for(model)
-findings = asking.with_answer(at_hand(project.table, x, y, project.knowledge, model, context))
-judgement = weigh(findings, calibration, method)
+judgement, calibration = asking.judged(project, *choosing.pair(project))
+findings = judgement.findings
 
 answer, adviser = st.columns((3, 2), border=True)
 with answer:
@@ -27,7 +22,7 @@ votes, pictures = st.columns((5, 6), gap="large")
 with votes:
     verdict.sources(judgement)
 with pictures:
-    plots.both_fits(findings.pair)
+    plots.both_fits(project, findings.pair)
 
 agreement, steadiness = st.columns((5, 6), gap="large")
 with agreement:

@@ -11,5 +11,5 @@ st.html(ASSETS / "styles" / "review.css")
 
 view, status = toolbar.show(project, list(views.VIEWS))
 with status:
-    laid = state.lay_out(project)
-views.show(view, laid)
+    tested = state.current(project)
+views.show(view, tested)

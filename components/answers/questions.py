@@ -9,8 +9,7 @@ from core.answers import Question
 from core.jobs import Job
 from core.projects import Project, SavedAnswer, answering, start_answer
 
-from ..common import session, text
-from ..direction import working
+from ..common import background, session, text
 from . import card, forms, row_selection
 
 _MOMENT = 0.4  # an answer that comes within this many seconds needs no progress bar
@@ -140,7 +139,7 @@ def result(project: Project, topic: Topic) -> None:
     job = _tab().job = answering(project) or _tab().job  # one that was started before a reload is picked up again
     if job and not job.wait(0):
         with st.container(border=True):
-            working.progress(job, "cancel-answer")
+            background.progress(job, "cancel-answer")
         return
     if job and job.error:
         text.callout("This cannot be answered", job.error, "bad")

@@ -24,6 +24,10 @@ class View:
     bins: int
 
     @property
+    def subject(self) -> str:
+        return f"{self.scores.digest}-{self.variant}-{self.bins}-{self.weights}"
+
+    @property
     def evaluation(self) -> Evaluation:
         return direction.evaluate(self.scores, self.variant, self.weights)
 

@@ -6,7 +6,7 @@ from core import direction
 from core.direction import FULL_ENSEMBLE, FUSED, METRICS, VARIANTS, Row
 from core.wording import counted
 
-from ..common import charts, text
+from ..common import background, charts, text
 from . import figures
 from .choosing import View, title_of
 from .diagrams import download
@@ -27,7 +27,8 @@ def mcnemar(view: View) -> None:
             st.selectbox(label, names, names.index(usual), title_of, f"mcnemar-{usual}")
             for label, usual in (("Compare", FUSED), ("With", FULL_ENSEMBLE))
         ]
-    test = direction.mcnemar(*(direction.evaluate(view.scores, name, view.weights).predictions for name in chosen))
+    found = (direction.evaluate(view.scores, name, view.weights).predictions for name in chosen)
+    test = background.computed("Comparing the two", (view.subject, chosen), lambda: direction.mcnemar(*found))
     shown = "< 0.001" if test.p_value < 0.001 else f"{test.p_value:.3f}"
     counts = test.only_first, test.only_second
     text.figures(
@@ -42,7 +43,9 @@ def mcnemar(view: View) -> None:
 
 def table(view: View) -> None:
     text.label("Every variant, out of fold, with 95% bootstrap intervals")
-    rows = direction.table(view.scores, view.weights, view.bins)
+    rows = background.computed(
+        "Fitting every variant", view.subject, lambda: direction.table(view.scores, view.weights, view.bins)
+    )
     heads = ("Variant", "Decided", *METRICS.values(), "DECE if calibrated", "Paper: accuracy, DECE, Brier")
     head = "".join(f"<th>{name}</th>" for name in heads).replace("Weighted accuracy", "Weighted")
     body = "".join(_row(row, row.name == view.variant) for row in rows)

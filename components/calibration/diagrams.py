@@ -9,7 +9,7 @@ import streamlit as st
 from core.direction import FULL_ENSEMBLE, METRICS, Predictions, pairs_frame, to_csv
 from core.wording import counted
 
-from ..common import charts, text
+from ..common import background, charts, text
 from . import figures
 from .choosing import View, title_of
 
@@ -42,9 +42,14 @@ _CLICKED = "calibration-clicked"
 
 
 def summary(view: View) -> None:
-    found, scores = view.evaluation.predictions, view.scores
-    metrics, intervals = found.metrics(view.bins), found.intervals(scores.evidence.groups, view.bins, scores.seed)
-    low, high = found.calibrated_range(view.bins, scores.seed)
+    scores, bins = view.scores, view.bins
+
+    def measure() -> tuple[dict[str, float], dict[str, tuple[float, float]], tuple[float, float]]:
+        found = view.evaluation.predictions
+        intervals = found.intervals(scores.evidence.groups, bins, scores.seed)
+        return found.metrics(bins), intervals, found.calibrated_range(bins, scores.seed)
+
+    metrics, intervals, (low, high) = background.computed("Fitting fold by fold", view.subject, measure)
     notes = {
         "accuracy": "right (95% interval {:.0%} to {:.0%})".format(*intervals["accuracy"]),
         "ece": f"DECE, the gap between confidence and accuracy (perfect calibration gives {low:.3f} to {high:.3f})",
@@ -60,9 +65,10 @@ def summary(view: View) -> None:
 @st.fragment
 def show(view: View) -> None:
     """A fragment, so that the slider redraws these charts alone."""
-    evaluation = view.evaluation
-    best = round(evaluation.temperature, 2)
-    subject = f"{view.scores.digest}-{view.variant}-{view.bins}-{view.weights}"
+    evaluation, subject = view.evaluation, view.subject
+    best, scaled = background.computed(
+        "Fitting the temperature", subject, lambda: (round(evaluation.temperature, 2), evaluation.after)
+    )
     left, middle, right = st.columns(3, gap="medium")
     with right:
         temperature = st.select_slider(
@@ -74,7 +80,7 @@ def show(view: View) -> None:
         )
         curve = figures.temperature_curve(evaluation, temperature)
         charts.show(curve, "temperature-curve", _HEIGHT - 20)
-    after = evaluation.after if temperature == best else evaluation.at(temperature)
+    after = scaled if temperature == best else evaluation.at(temperature)
     stages = {
         "before": ("Before scaling", evaluation.before, charts.NEUTRAL),
         "after": ("After scaling" if temperature == best else f"At temperature {temperature:g}", after, charts.PRIMARY),

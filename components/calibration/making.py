@@ -11,8 +11,7 @@ from core.errors import InputError
 from core.jobs import Job, running_job, start_job
 from core.llm import Model, first_requests
 
-from ..common import text
-from ..direction import working
+from ..common import background, text
 from ..model import consent, model_picker
 
 _JOB, _MADE = "calibration-job", "calibration-made"
@@ -50,7 +49,7 @@ def status() -> None:
                     "", "Cancelled. The model's answers so far are kept, so starting again is quicker.", "warn"
                 )
             else:
-                working.progress(job, "cancel-calibration")
+                background.progress(job, "cancel-calibration")
 
 
 def button(shown: ScoreSet) -> None:

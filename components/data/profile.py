@@ -3,16 +3,17 @@
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.data import Distribution, Profile, Table, profile_table
+from core.data import Distribution, Profile, Table
+from core.projects import shared_profile
 
-from ..common import charts, session, text
+from ..common import background, charts, session, text
 
 _LONGEST_LABEL = 24
 
 
-@st.cache_resource(max_entries=8, show_spinner="Looking through the table", hash_funcs={Table: lambda t: t.digest})
 def of(table: Table, variables: tuple[str, ...]) -> Profile:
-    return profile_table(table, [name for name in table.names if name in variables])
+    subject = table.digest, variables
+    return background.computed("Looking through the table", subject, lambda: shared_profile(table, variables))
 
 
 def show(profile: Profile) -> None:

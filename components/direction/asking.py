@@ -1,19 +1,21 @@
 """The language model's part of the Direction page."""
 
 from dataclasses import replace
+from functools import partial
 
 import streamlit as st
 
-from core.direction import Findings, consult, percent
+from core.direction import Calibration, Findings, Judgement, at_hand, calibration_for, consult, percent, weigh
 from core.errors import InputError
+from core.graph import Edge
 from core.jobs import Job, start_job
 from core.llm import Model, first_requests, open_model
 from core.progress import Watcher
+from core.projects import Project
 from core.wording import arrow
 
-from ..common import session, text
+from ..common import background, session, text
 from ..model import consent, model_picker
-from . import working
 
 
 def ready_model() -> Model | None:
@@ -34,7 +36,15 @@ def _question(findings: Findings) -> str:
     return repr((sorted((pair.x.name, pair.y.name)), pair.context, chosen.name, chosen.api_base))
 
 
-def with_answer(findings: Findings) -> Findings:
+def judged(project: Project, pair: Edge, context: str, method: str) -> tuple[Judgement, Calibration]:
+    """From the data, and from what the model has said so far. The model is not asked."""
+    table, knowledge, model = project.table, project.knowledge, ready_model()
+    calibration, compute = calibration_for(model), partial(background.computed, subject=background.AFRESH)
+    found = _with_answer(compute("Scoring the pair", work=lambda: at_hand(table, *pair, knowledge, model, context)))
+    return compute("Weighing the two directions", work=lambda: weigh(found, calibration, method)), calibration
+
+
+def _with_answer(findings: Findings) -> Findings:
     """With what the model has said in this tab, its reason included."""
     job = _jobs().get(_question(findings))
     if not job or not isinstance(asked := job.result, Findings):
@@ -48,7 +58,7 @@ def panel(findings: Findings) -> None:
     job = _jobs().get(question)
     text.label("What the language model says")
     if job and not job.wait(0):
-        working.progress(job, "cancel-asking")
+        background.progress(job, "cancel-asking")
         return
     if job and job.error:
         text.callout("The model could not be asked", job.error, "bad")

@@ -5,20 +5,19 @@ import plotly.graph_objects as go
 import streamlit as st
 
 from core.direction import Calibration, DirectionFit, Judgement, Pair, fits, stability
-from core.jobs import Job, Lane, start_job
 from core.projects import Project
 from core.stats import Variable
 from core.wording import arrow, counted
 
-from ..common import charts, session, text
-from . import working
+from ..common import background, charts, text
 
 FORWARD, BACKWARD = charts.PRIMARY, charts.WARN
 _INDEPENDENT = 0.01
 
 
-def both_fits(pair: Pair) -> None:
-    if not (found := fits(pair)):
+def both_fits(project: Project, pair: Pair) -> None:
+    subject = project.table.digest, pair.x.name, pair.y.name
+    if not (found := background.computed("Fitting both directions", subject, lambda: fits(pair))):
         return
     for column, fit, colour in zip(st.columns(2), found, (FORWARD, BACKWARD), strict=True):
         with column:
@@ -89,21 +88,13 @@ def bootstrap(judgement: Judgement) -> None:
 
 def halves(project: Project, pair: Pair, calibration: Calibration) -> None:
     text.label("The data's verdict on random halves of the rows")
-    subject = repr((project.table.digest, pair.x.name, pair.y.name, calibration.scores.digest))
-    key = session.key("direction-halves")
-    begun, job = st.session_state.get(key, ("", None))
-    if begun != subject:
-        if job:
-            job.cancel()
-        job = start_job(
-            f"halves {subject}", lambda watcher: stability(pair, calibration.scores, watcher=watcher), Job(Lane.BRIEF)
-        )
-        st.session_state[key] = subject, job
+    subject = project.table.digest, pair.x.name, pair.y.name, calibration.scores.digest
+    job = background.started("halves", subject, lambda job: stability(pair, calibration.scores, watcher=job))
     if not job.wait(0):
-        working.progress(job, "cancel-halves")
+        background.progress(job, "cancel-halves")
     elif job.result is None:
         text.paragraph(job.error or "Cancelled.", muted=True)
-        st.button("Score the halves", on_click=st.session_state.pop, args=(key,))
+        st.button("Score the halves", on_click=background.forget, args=("halves",))
     elif len(job.result):
         _halves(job.result, _forward(pair))
     else:

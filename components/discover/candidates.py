@@ -7,7 +7,7 @@ from core.discovery import disagreements
 from core.projects import Project, Run, take_candidate
 from core.wording import arrow
 
-from ..common import session, text
+from ..common import background, session, text
 
 
 def show(project: Project, run: Run) -> None:
@@ -22,7 +22,9 @@ def show(project: Project, run: Run) -> None:
         " and ".join(each.pair): [arrow(*edge) if edge else "No link" for edge in each.edges]
         for each in disagreements(graphs)
     }
-    rows["Against the data"] = [project.falsifier.check(graph).verdict.value.capitalize() for graph in graphs]
+    falsifier = project.falsifier
+    reports = background.computed("Testing the graphs", (falsifier, graphs), lambda: [*map(falsifier.check, graphs)])
+    rows["Against the data"] = [report.verdict.value.capitalize() for report in reports]
     with panel:
         text.paragraph("They agree on every other link. These are the ones most worth an expert's look.", muted=True)
         st.dataframe(pd.DataFrame.from_dict(rows, orient="index", columns=titles))

@@ -10,7 +10,7 @@ from core.jobs import Job
 from core.projects import Project, Review, Run
 from core.wording import counted
 
-from ..common import session, text
+from ..common import background, session, text
 from ..graph import canvas, edits, verdict
 from ..graph.scene import Scene, scene_of
 from . import run_status
@@ -44,7 +44,8 @@ def graph(project: Project, iterations: list[Iteration], shown: Iteration) -> No
         if event.edge:
             edits.apply(project, event.action, event.edge, displace=True)
 
-    positions = _layout(tuple(iteration.graph for iteration in iterations[: shown.number]))
+    graphs = tuple(iteration.graph for iteration in iterations[: shown.number])
+    positions = background.computed("Laying out the graph", graphs, lambda: _layout(graphs))
     canvas.show(scene(shown, positions, project.review), session.key("discover-canvas"), on_event, _HEIGHT)
 
 

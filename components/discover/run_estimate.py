@@ -1,13 +1,11 @@
 """What a run is likely to take, shown before it starts."""
 
-import streamlit as st
-
 from core.discovery import CostEstimate, Task, estimate_cost
 from core.errors import InputError
 from core.llm import Model, estimate, open_model
 from core.projects import Project
 
-from ..common import text
+from ..common import background, text
 from ..model import model_picker
 
 
@@ -19,7 +17,7 @@ def show(project: Project) -> None:
     except InputError as error:
         text.paragraph(str(error), muted=True)
         return
-    expected = estimate(_outlook(task, model), model)
+    expected = estimate(_cost(task, model), model)
     words = f"Estimate: {expected}"
     if model and chosen.needs_download:
         words += " · after a one-time download"
@@ -28,10 +26,6 @@ def show(project: Project) -> None:
     text.paragraph(words, muted=True)
 
 
-def _outlook(task: Task, model: Model | None) -> CostEstimate:
-    """Worked out again only after a change, since it searches the knowledge and the page reruns on every click."""
+def _cost(task: Task, model: Model | None) -> CostEstimate:
     given = task.table.names, task.table.rows, task.knowledge, task.rules, task.settings, task.expert_notes
-    basis = given, model and model.identity()
-    if st.session_state.get("outlook-basis") != basis:
-        st.session_state.update({"outlook": estimate_cost(task, model), "outlook-basis": basis})
-    return st.session_state["outlook"]
+    return background.computed("Estimating", (given, model and model.identity()), lambda: estimate_cost(task, model))

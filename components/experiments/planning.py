@@ -16,7 +16,7 @@ from core.llm import open_model
 from core.projects import Project
 from core.wording import counted
 
-from ..common import session, text, uploads
+from ..common import background, session, text, uploads
 from . import models, saved
 
 _OWN = "(project)"
@@ -64,7 +64,11 @@ def _subject(project: Project | None) -> Subject:
         titles = {_OWN: f"Your project: {project.name}", **titles}
     key = f"experiment-table-{project.id if project else ''}"
     chosen = st.selectbox("Table", list(titles), format_func=titles.__getitem__, key=key, label_visibility="collapsed")
-    subject = _own(project) if project and chosen == _OWN else _example(chosen)
+    subject = (
+        _own(project)
+        if project and chosen == _OWN
+        else background.computed("Simulating the example", chosen, lambda: _example(chosen))
+    )
     table, truth = subject.task.table, subject.truth
     known = f"The true graph has {counted(len(truth.edges), 'edge')}." if truth else "No true graph is known."
     text.paragraph(f"{counted(table.rows, 'row')}, {counted(len(table.names), 'variable')}. {known}", muted=True)
@@ -126,7 +130,8 @@ def _start(
         plan = Plan(tuple(studies), tuple(methods), tuple(choices), runs, temperature, settings)
         # They are asked nothing here, so nothing is fetched or sent.
         idle = [model for choice in choices.values() if (model := open_model(choice, may_download=True))]
-        expected = experiments.estimate_experiment(subject.task, plan, idle)
+        estimate = partial(experiments.estimate_experiment, subject.task, plan, idle)
+        expected = background.computed("Estimating", background.AFRESH, estimate)
         hint = f"{counted(len(plan.trials), 'run')}: {expected}. You can leave the page, cancel, and resume later."
     except InputError as error:
         plan, hint = None, str(error)

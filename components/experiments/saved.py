@@ -9,7 +9,7 @@ from core.jobs import Job, running_job, start_job
 from core.llm import Model
 from core.wording import counted, listed
 
-from ..common import session, text
+from ..common import background, session, text
 from ..discover import run_status
 from . import models
 
@@ -75,7 +75,7 @@ def status(experiment: Experiment) -> Results:
     """Show where the experiment stands, and return what it has found so far."""
     job = running_job(_key(experiment))
     count = job.saved if job else 0  # before the results are read, so that no run can slip in between
-    results = experiments.results_of(experiment)
+    results = background.computed("Reading the runs", background.AFRESH, lambda: experiments.results_of(experiment))
     with st.container(key="experiment-status"):
         text.paragraph(results.summary, muted=True)
         if job:

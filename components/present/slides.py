@@ -7,6 +7,7 @@ from core.projects import Project, Run, placed
 from core.report import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
 from core.wording import counted
 
+from ..common import background
 from ..discover import iteration_view
 from ..graph.scene import Scene
 
@@ -27,7 +28,10 @@ class Slide:
 
 def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[Slide]:
     best = iterations[run.result.best[0] - 1] if run.result else iterations[-1]
-    truth, positions = project.truth, placed(best.graph)
+    truth, positions = (
+        project.truth,
+        background.computed("Laying out the graph", best.graph, lambda: placed(best.graph)),
+    )
 
     def slide(shown: Iteration) -> Slide:
         speaker, words = iteration_view.speaker(run), shown.analysis

@@ -11,7 +11,7 @@ from core.report import ROWS_SHOWN, Contents, dowhy_script, gather, report_html,
 from core.sheets import EXCEL_MIME, to_csv, to_excel
 from core.wording import counted
 
-from ..common import session, text
+from ..common import background, session, text
 
 
 def show(project: Project) -> None:
@@ -21,9 +21,13 @@ def show(project: Project) -> None:
         st.page_link("pages/discover.py", label="Go to Discover", icon=":material/arrow_forward:")
         return
     rows_key = session.key("report-rows")
-    with st.spinner("Writing the report"):
-        contents = gather(project, with_rows=st.session_state.get(rows_key, False))
-        html = report_html(contents)
+    with_rows = st.session_state.get(rows_key, False)
+
+    def write() -> tuple[Contents, str]:
+        contents = gather(Project(project.path), with_rows)  # the job's own handle
+        return contents, report_html(contents)
+
+    contents, html = background.computed("Writing the report", (project.revision, with_rows), write)
 
     preview, downloads = st.columns([7, 3], gap="medium")
     with preview, st.container(key="report-preview"):

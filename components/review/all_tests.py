@@ -2,18 +2,15 @@
 
 import streamlit as st
 
-from core.projects import PermutationJob
 from core.wording import arrow, listed
 
-from ..common import text
+from ..common import background, text
 from ..graph import verdict
 from .state import ReviewState
 
-_POLL_SECONDS = 0.5
-
 
 def show(state: ReviewState) -> None:
-    report, permutation_job = state.report, state.tab.permutation_job
+    report, permutation_job = state.report, state.permutation_job
     verdict.banner(report)
     if report.unoriented:
         edges = listed((arrow(*edge) for edge in report.unoriented), len(report.unoriented))
@@ -28,14 +25,7 @@ def show(state: ReviewState) -> None:
             text.paragraph("Shuffled graphs would take hours with DoWhy's test. Choose another under Options.", True)
         elif not done:
             permutation_job.hurry()
-            _waiting(permutation_job)
+            background.waiting(permutation_job, "Comparing the graph with shuffled copies. You can go on editing.")
         elif permutation_job.error:
             text.callout("The comparison with shuffled graphs failed", permutation_job.error, "bad")
     verdict.details(report, permutation_job.result if permutation_job and done else None)
-
-
-@st.fragment(run_every=_POLL_SECONDS)
-def _waiting(permutation_job: PermutationJob) -> None:
-    if permutation_job.wait(0):
-        st.rerun()
-    text.progress("Comparing the graph with shuffled copies of itself. You can go on editing.", None)

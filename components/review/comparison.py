@@ -1,5 +1,7 @@
 """Any two graphs side by side."""
 
+from functools import partial
+
 import pandas as pd
 import streamlit as st
 
@@ -8,7 +10,7 @@ from core.graph import Graph, read_graph
 from core.projects import Project, Version, foreign_graph, link_differences, placed, respelled, take_version, versions
 from core.wording import counted
 
-from ..common import session, text
+from ..common import background, session, text
 from ..graph import canvas, verdict
 from ..graph.scene import scene_of
 from . import starting
@@ -18,7 +20,7 @@ _HEIGHT = "max(340px, 100vh - 400px)"
 
 
 def show(state: ReviewState) -> None:
-    project = state.project
+    project, falsifier = state.project, state.project.falsifier
     with st.container(horizontal=True, vertical_alignment="center"):
         summary = st.container()
         with st.popover("Compare with a file", icon=":material/upload:", size="medium"):
@@ -58,9 +60,10 @@ def show(state: ReviewState) -> None:
     for column, side, graph in zip(columns, ("left", "right"), (left, right), strict=True):
         with column:
             canvas.show(scene_of(graph, positions, pair_marks=marks), session.key(f"{side}-canvas"), height=_HEIGHT)
-    for column, graph in zip(columns, (left, right), strict=True):
-        with column, st.spinner("Testing the graph"):
-            verdict.banner(project.falsifier.check(graph))
+    for column, side, graph in zip(columns, ("left", "right"), (left, right), strict=True):
+        with column:
+            check = partial(falsifier.check, graph)
+            verdict.banner(background.computed(f"Testing the {side} graph", (falsifier, graph), check))
     if pairs:
         rows = [{"Left graph": pair.left or "No link", "Right graph": pair.right or "No link"} for pair in pairs]
         st.dataframe(pd.DataFrame(rows), hide_index=True)

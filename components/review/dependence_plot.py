@@ -6,15 +6,18 @@ import numpy as np
 import pandas as pd
 import plotly.graph_objects as go
 
-from core.falsification import Axis, Dependence
+from core.falsification import Axis, Falsifier
+from core.graph import Edge
 from core.wording import listed
 
-from ..common import charts, text
+from ..common import background, charts, text
 
 _BINS, _LEAST_IN_BIN = 12, 15
 
 
-def show(dependence: Dependence, key: str) -> None:
+def show(falsifier: Falsifier, pair: Edge, given: tuple[str, ...], key: str) -> None:
+    subject = falsifier, pair, given
+    dependence = background.computed("Drawing the plot", subject, lambda: falsifier.dependence(*pair, given))
     if not dependence.shown:
         text.paragraph(dependence.note, muted=True)
         return

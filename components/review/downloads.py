@@ -7,7 +7,7 @@ import streamlit as st
 from core.graph import FORMATS, Format, format_for, write_graph, write_rules
 from core.projects import Project, placed
 
-from ..common import text
+from ..common import background, text
 
 
 def show(project: Project) -> None:
@@ -15,8 +15,12 @@ def show(project: Project) -> None:
     key = st.radio(
         "Format", list(labels), format_func=labels.__getitem__, key="download-format", persist_state="session"
     )
-    chosen, review = format_for(key), project.review
-    written = write_graph(review.graph, chosen.key, placed(review.graph, project.positions), review.rules_in_force)
+    chosen, review, saved = format_for(key), project.review, project.positions
+    written = background.computed(
+        "Writing the file",
+        (key, review, saved),
+        lambda: write_graph(review.graph, chosen.key, placed(review.graph, saved), review.rules_in_force),
+    )
     name = _file_name(project, chosen)
     st.download_button(
         "Save file", written.content, name, chosen.mime, f"save-{key}", on_click="ignore", type="primary"

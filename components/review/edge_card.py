@@ -60,7 +60,7 @@ def show(state: ReviewState) -> None:
             direction_card.show(state.project, facts.edge)
     with st.container(gap="xsmall"):
         if facts.test and facts.test.needed is not None:
-            dependence_plot.show(state.project.falsifier.dependence(*facts.edge, facts.test.given), "edge-plot")
+            dependence_plot.show(state.project.falsifier, facts.edge, facts.test.given, "edge-plot")
     _note(state, facts)
     _analysis(state, facts)
 

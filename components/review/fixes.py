@@ -5,7 +5,7 @@ import streamlit as st
 from core.falsification import Suggestion, Verdict
 from core.wording import arrow
 
-from ..common import text
+from ..common import background, text
 from ..graph import edits
 from .state import ReviewState, callback, key
 
@@ -15,8 +15,11 @@ _DONE = {"add": "Added", "remove": "Removed", "reverse": "Reversed"}
 def show(state: ReviewState) -> None:
     falsifier, graph, rules = state.project.falsifier, state.review.graph, state.review.rules_in_force
     slot = st.empty()  # clears the last graph's suggestions while the new ones are tried
-    with st.spinner("Trying changes"):
-        suggestions, hidden = falsifier.suggest(graph, rules), falsifier.hidden_cause(graph, rules)
+    suggestions, hidden = background.computed(
+        "Trying changes",
+        (falsifier, graph, rules),
+        lambda: (falsifier.suggest(graph, rules), falsifier.hidden_cause(graph, rules)),
+    )
     with slot.container():
         if suggestions:
             text.label("Suggested changes, best first")

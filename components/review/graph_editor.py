@@ -43,6 +43,7 @@ def show(state: ReviewState) -> None:
 def _handle(state: ReviewState, event: canvas.Event) -> None:
     project, tab = state.project, state.tab
     if event.action == "tidy":
+        _move(state, {})
         tab.rearrange(project, placed(project.review.graph))
     elif event.action == "move":
         _move(state, event.positions or {})

@@ -6,7 +6,7 @@ import streamlit as st
 from core.graph import difference
 from core.projects import lineage, placed, restore_step
 
-from ..common import session, text
+from ..common import background, session, text
 from ..graph import canvas, verdict
 from ..graph.scene import scene_of
 from .graph_editor import HEIGHT
@@ -41,8 +41,8 @@ def show(state: ReviewState) -> None:
 
     clicked = [steps[row] for row, _ in selection["cells"]]
     step = next(iter(clicked or [step for step in steps if step.number == now]))
-    then = project.review_at(step.number)
-    report = project.falsifier.check(then.graph)
+    then, falsifier = project.review_at(step.number), project.falsifier
+    report = background.computed("Testing that step", (falsifier, then.graph), lambda: falsifier.check(then.graph))
     with left:
         changes = difference(project.review_at(step.follows).graph, then.graph)
         scene = scene_of(then.graph, placed(then.graph, state.positions), report, then, changes)

@@ -7,20 +7,23 @@ from functools import cached_property
 
 import streamlit as st
 
-from core.falsification import DEFAULT_PERMUTATIONS, Change, Falsifier, MarkovTest, Report, compare
-from core.graph import Difference, Edge, Positions, difference, unordered
-from core.projects import Doubt, EdgeFacts, PermutationJob, Project, Review, doubts, edge_facts, move_between, placed
+from core.falsification import MarkovTest, Report
+from core.graph import Edge, Positions, unordered
+from core.jobs import Job
+from core.projects import (
+    Doubt,
+    EdgeFacts,
+    LastEdit,
+    Project,
+    Review,
+    ReviewChecker,
+    doubts,
+    edge_facts,
+)
 
-from ..common import session
+from ..common import background, session
 
 EDGE, VIOLATIONS, FIXES = "Edge", "Violations", "Fixes"
-
-
-@dataclass(frozen=True)
-class LastEdit:
-    description: str
-    edges: Difference
-    tests: Change
 
 
 @dataclass
@@ -36,10 +39,7 @@ class Tab:
     """The dialog for starting from another graph is open."""
     untidied: Positions | None = None
     """The positions before Tidy or a file moved every variable, until the next edit on the canvas."""
-    last_edit: LastEdit | None = None
-    permutation_job: PermutationJob | None = None
-    tested: tuple[Falsifier, int, Report] | None = field(default=None, repr=False)
-    """The step that was last shown, with its results."""
+    checker: ReviewChecker = field(default_factory=ReviewChecker)
 
     def shortcut(self, keys: str) -> str | None:
         """None behind the dialog, where a stray key would decide an edge unseen."""
@@ -64,6 +64,8 @@ class ReviewState:
     review: Review
     report: Report
     positions: Positions
+    last_edit: LastEdit | None
+    permutation_job: Job | None
     tab: Tab
 
     @cached_property
@@ -110,29 +112,8 @@ def callback(action: Callable[..., object], *arguments: object) -> Callable[[], 
     return lambda: session.act(action, *arguments)
 
 
-def lay_out(project: Project) -> ReviewState:
-    """Test the graph as it now stands."""
-    view, step, review, falsifier = tab(), project.step, project.review, project.falsifier
-    graph, subject = review.graph, (falsifier, review.graph, DEFAULT_PERMUTATIONS)
-    if view.permutation_job and view.permutation_job.subject != subject:
-        view.permutation_job.cancel()
-        view.permutation_job = None
-
-    earlier = view.tested[1:] if view.tested and view.tested[0] is falsifier else None
-    with st.spinner("Testing the graph"):
-        report = earlier[1] if earlier and earlier[1].graph == graph else falsifier.check(graph)
-    if not earlier:
-        view.last_edit = None
-    elif earlier[0] != step:
-        description, before = move_between(project.history, earlier[0], step), earlier[1]
-        view.last_edit = LastEdit(description, difference(before.graph, graph), compare(before, report))
-    view.tested = (falsifier, step, report)
-    if not view.permutation_job and project.check_settings.test != "dowhy":  # which would take hours
-        view.permutation_job = PermutationJob(*subject)
-
-    saved = project.positions
-    positions = placed(graph, saved)
-    # Saved on first sight, so that no edit moves a variable. A graph with no links has no layout worth keeping yet.
-    if positions.keys() - saved.keys() and (graph.edges or graph.undirected or graph.bidirected):
-        session.attempt(project.move, positions)
-    return ReviewState(project, review, report, positions, view)
+def current(project: Project) -> ReviewState:
+    """The graph as it now stands, once it is tested."""
+    checker = tab().checker
+    now = background.result_of(checker.check(project), "Testing the graph")
+    return ReviewState(project, now.review, now.report, now.positions, now.last_edit, checker.shown(now), tab())

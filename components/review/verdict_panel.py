@@ -7,16 +7,17 @@ import streamlit as st
 from core.discovery import disputed_rules
 from core.falsification import MarkovTest
 from core.jobs import running_job
+from core.projects import LastEdit
 from core.wording import arrow, counted, listed
 
 from ..common import text
 from ..graph import verdict
-from .state import LastEdit, ReviewState
+from .state import ReviewState
 
 
 def last_edit(state: ReviewState) -> None:
     with st.container(key="last-edit"):
-        if edit := state.tab.last_edit:
+        if edit := state.last_edit:
             mended, broken = edit.tests.mended, edit.tests.broken
             text.callout("", " ".join(_account(edit)), "warn" if broken else "good" if mended else "neutral")
         else:

@@ -29,7 +29,7 @@ def show(state: ReviewState) -> None:
                 "Violation", options, format_func=described, key=name, on_change=chosen, label_visibility="collapsed"
             )
         text.paragraph(test.sentence, strong=True)
-        dependence_plot.show(state.project.falsifier.dependence(test.x, test.y, test.given), "violation-plot")
+        dependence_plot.show(state.project.falsifier, (test.x, test.y), test.given, "violation-plot")
         st.button("See what would mend it", size="medium", on_click=setattr, args=(state.tab, "panel", FIXES))
         with st.expander("In statistical terms", type="compact"):
             text.paragraph(

@@ -7,8 +7,7 @@ import streamlit as st
 from core.jobs import start_job
 from core.llm import TEST_QUESTION, Model, ModelChoice, check_connection
 
-from ..common import text
-from ..direction import working
+from ..common import background, text
 from ..model import consent
 
 _TEST = "connection-test"
@@ -32,7 +31,7 @@ def outcome(provider: str) -> None:
         question = " / ".join(TEST_QUESTION.splitlines())
         text.paragraph(f"The test sends nothing of yours, only this: “{question}”", muted=True)
     elif not job.wait(0):
-        working.progress(job, "cancel-connection-test")
+        background.progress(job, "cancel-connection-test")
     elif job.error:
         text.callout("The test failed", job.error, "bad")
     elif job.result:

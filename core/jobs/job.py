@@ -11,6 +11,8 @@ from ..hosting import acting_as, user
 from ..progress import Watcher
 from .job_queue import QUEUES, Lane
 
+_STOPPING_SECONDS = 2
+
 
 class Job(Watcher):
     """A page reads these attributes while the job's thread writes them."""
@@ -111,8 +113,16 @@ class LatestJob:
     def on(self, subject: object, work: Callable[[Job], object]) -> Job:
         """The job on this subject, ended or not. ``subject`` holds all that the result depends on."""
         if (latest := self._latest) is None or latest[0] != subject:
+            earlier = latest and latest[1]
+
+            def after_earlier(job: Job) -> object:
+                if earlier:  # so that a burst of changes does not pile up work that is slow to stop
+                    earlier.wait(_STOPPING_SECONDS)
+                job.checkpoint()
+                return work(job)
+
             self.drop()
-            latest = self._latest = subject, Job(self._lane, self._rest).start(work)
+            latest = self._latest = subject, Job(self._lane, self._rest).start(after_earlier)
         return latest[1]
 
     def drop(self) -> None:

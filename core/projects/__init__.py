@@ -2,6 +2,7 @@
 
 from .answer_job import answering, start_answer, take_second_table
 from .answers import SavedAnswer
+from .checking import LastEdit, ReviewChecker
 from .database import Conflict
 from .edge_summary import EdgeFacts, all_edge_facts, edge_facts
 from .graph_versions import Version, lineage, link_differences, move_between, restore_step, take_version, versions
@@ -26,7 +27,6 @@ from .library import (
     open_project,
     temporary_copy,
 )
-from .permutation_job import PermutationJob
 from .placing import placed
 from .project import Project, Step
 from .review import Decision, Review
@@ -34,6 +34,7 @@ from .review_queue import Doubt, doubts, neighbour
 from .rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
 from .run_job import following_up, start_run, take_candidate, take_iteration
 from .runs import Run, RunStatus
+from .tables import shared_profile
 
 __all__ = [
     "MAX_PROJECT_MEGABYTES",
@@ -44,9 +45,10 @@ __all__ = [
     "EdgeFacts",
     "Entry",
     "ImportedGraph",
-    "PermutationJob",
+    "LastEdit",
     "Project",
     "Review",
+    "ReviewChecker",
     "Run",
     "RunStatus",
     "SavedAnswer",
@@ -79,6 +81,7 @@ __all__ = [
     "replace_table",
     "respelled",
     "restore_step",
+    "shared_profile",
     "split_forbidden",
     "start_answer",
     "start_run",

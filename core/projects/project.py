@@ -17,6 +17,7 @@ from ..graph import Graph, Positions
 from .answers import SavedAnswer, why_stale
 from .database import damaged, from_json, to_json, transaction
 from .parts import Parts
+from .placing import placed
 from .review import Review
 from .runs import Runs
 from .tables import TableRecord, decode_table, shared_falsifier
@@ -222,11 +223,13 @@ class Project(Parts):
             cursor = self._current(database, "review")
             if cursor.step > 1:
                 (text,) = database.execute("SELECT step FROM steps WHERE number = ?", (cursor.step,)).fetchone()
+                self._pin(database)
                 self._put(database, "review", _Cursor(from_json(Step, text).follows, (*cursor.undone, cursor.step)))
 
     def redo(self) -> None:
         with self._changing("review") as database:
             if undone := self._current(database, "review").undone:
+                self._pin(database)
                 self._put(database, "review", _Cursor(undone[-1], undone[:-1]))
 
     @property
@@ -251,6 +254,14 @@ class Project(Parts):
         with self._changing("answers", checked=False) as database:
             self._put(database, "answers", tuple(a for a in self._current(database, "answers") if a.number != number))
 
+    @property
+    def revision(self) -> tuple[object, ...]:
+        """Differs after any change to the project."""
+        query = """SELECT (SELECT total(revision) FROM parts), (SELECT group_concat(run) FROM runs),
+            (SELECT total(length(iteration)) FROM iterations)"""
+        with transaction(self.path) as database:
+            return self.id, *database.execute(query).fetchone()
+
     def to_bytes(self) -> bytes:
         """A consistent copy of the file, even while a run is writing to it."""
         with transaction(self.path) as database:
@@ -264,7 +275,18 @@ class Project(Parts):
         record = self._current(database, "table")
         return from_json(Review, row[0]).fitted_to(c.name for c in record.columns) if row and record else Review()
 
+    def _pin(self, database: sqlite3.Connection) -> None:
+        """Before a change, save the places where the variables are drawn, so that the change moves none.
+
+        A graph with no links has no layout worth keeping yet.
+        """
+        graph, saved = self._review(database).graph, self._current(database, "positions")
+        if (graph.edges or graph.undirected or graph.bidirected) and set(graph.nodes) - saved.keys():
+            self._put(database, "positions", saved | placed(graph, saved))
+
     def _append(self, database: sqlite3.Connection, description: str, review: Review) -> None:
+        if review.origin in (None, self._review(database).origin):  # a run's graph may take a layout of its own
+            self._pin(database)
         number = database.execute("SELECT coalesce(max(number), 0) + 1 FROM steps").fetchone()[0]
         step = Step(number, description, datetime.now(UTC), self._current(database, "review").step)
         database.execute("INSERT INTO steps VALUES (?, ?, ?)", (number, to_json(Step, step), to_json(Review, review)))

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cachetools import LRUCache, cached
 
-from ..data import Column, Reading, Table, decode_cells
+from ..data import Column, Profile, Reading, Table, decode_cells, profile_table
 from ..falsification import CheckSettings, Falsifier
 from ..hosting import user
 from .database import damaged
@@ -42,3 +42,8 @@ def decode_table(record: TableRecord, fetch_cells: Callable[[], bytes]) -> Table
 )
 def shared_falsifier(table: Table, settings: CheckSettings) -> Falsifier:
     return Falsifier(table, settings)
+
+
+@cached(LRUCache(_KEPT_IN_MEMORY), key=lambda table, names: (user(), table.digest, names), lock=threading.Lock())
+def shared_profile(table: Table, variables: tuple[str, ...]) -> Profile:
+    return profile_table(table, [name for name in table.names if name in variables])

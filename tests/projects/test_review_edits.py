@@ -1,7 +1,6 @@
 """Decisions, rules, the queue and what an edge's card says."""
 
 import itertools
-import threading
 from contextlib import suppress
 from dataclasses import replace
 
@@ -14,12 +13,11 @@ from hypothesis import strategies as st
 
 from core.data import read_table, table_from_frame
 from core.discovery import EdgeEvidence, Source
-from core.errors import Cancelled, InputError
+from core.errors import InputError
 from core.falsification import Falsifier
 from core.graph import CycleError, Graph, Rules, Tier, node_size
 from core.projects import (
     Decision,
-    PermutationJob,
     Review,
     all_edge_facts,
     doubts,
@@ -191,31 +189,3 @@ def assert_no_boxes_overlap(positions):
     for one, other in itertools.combinations(positions, 2):
         gaps = np.abs(np.subtract(positions[one], positions[other]))
         assert (gaps >= np.add(node_size(one), node_size(other)) / 2).any()
-
-
-def test_the_background_benchmark_gives_the_same_answer(falsifier):
-    shuffling = PermutationJob(falsifier, CHAIN, 20, rest=3600)
-    shuffling.hurry()
-    assert shuffling.wait(60)
-    assert shuffling.result == falsifier.benchmark(CHAIN, 20)
-
-
-def test_an_edit_stops_the_background_benchmark():
-    class Endless:
-        started, edited = threading.Event(), threading.Event()
-
-        def benchmark(self, graph, permutations, cancelled):
-            self.started.set()
-            assert self.edited.wait(60) and cancelled()
-            raise Cancelled
-
-    resting = PermutationJob(Endless(), CHAIN, 20, rest=3600)
-    resting.cancel()
-    assert resting.wait(60)
-    assert not Endless.started.is_set()
-    working = PermutationJob(Endless(), CHAIN, 20, rest=0)
-    assert Endless.started.wait(60)
-    working.cancel()
-    Endless.edited.set()
-    assert working.wait(60)
-    assert (working.result, working.error) == (None, "")
