@@ -19,6 +19,7 @@ from core.stats import Variable
 from .direction_systems import SYSTEMS
 from .systems import HELD_OUT
 
+HEADER = "| Pairs | Count | Accuracy | Mean confidence | Brier | Undecided |\n" + "| --- " * 6 + "|"
 _ROWS, _PAIRS = 1000, 100
 _MOST_VARIABLES = 10
 """Keeps the model's share of the run to minutes."""
@@ -49,11 +50,17 @@ def _edges(systems: dict[str, SimulatedSystem]) -> Iterator[Pair]:
         yield from (direction.pair_of(table, *edge, context) for edge in system.graph.edges)
 
 
-def _found(pair: Pair) -> Findings:
+def found_in(pair: Pair) -> Findings:
     return Findings(pair, scores_on(pair, usable_rows(pair), 0, regressors=False))
 
 
-def _report(title: str, findings: Sequence[Findings], calibration: Calibration) -> None:
+def business_edges() -> Iterator[tuple[str, list[Findings]]]:
+    held_out = {case.context: case.system for case in HELD_OUT if len(case.system.graph.nodes) <= _MOST_VARIABLES}
+    for title, systems in (("five businesses", _EXAMPLES | SYSTEMS), ("five held-out businesses", held_out)):
+        yield title, [found_in(pair) for pair in _edges(systems)]
+
+
+def report(title: str, findings: Sequence[Findings], calibration: Calibration) -> None:
     """In each pair X is the cause. The method is symmetric, so swapping some would change nothing."""
     judged = [direction.weigh(each, calibration) for each in findings]
     count = len(judged)
@@ -72,23 +79,21 @@ def main() -> None:
     add_model_flags(parser)
     model, random = open_chosen_model(parser.parse_args()), np.random.default_rng(2)
     shipped = Calibration(direction.shipped_scores(), covers_model=True)
-    print("| Pairs | Count | Accuracy | Mean confidence | Brier | Undecided |\n" + "| --- " * 6 + "|")
+    print(HEADER)
     nonlinear = []
     for kind in ("additive", "location-scale", "linear"):
-        findings = [_found(_textbook(kind, random)) for _ in range(_PAIRS)]
-        _report(f"Gaussian, {kind}", findings, shipped)
+        findings = [found_in(_textbook(kind, random)) for _ in range(_PAIRS)]
+        report(f"Gaussian, {kind}", findings, shipped)
         nonlinear += findings if kind != "linear" else []
     for family, (title, _) in direction.FAMILIES.items():
-        _report(title, [_found(direction.simulate_pair(family, _ROWS, random)) for _ in range(_PAIRS)], shipped)
+        report(title, [found_in(direction.simulate_pair(family, _ROWS, random)) for _ in range(_PAIRS)], shipped)
     misled = [replace(each, opinion=Opinion((0.0, 0.0))) for each in nonlinear]
-    _report("Gaussian nonlinear, with a trusted model that is sure and wrong", misled, shipped)
-    held_out = {case.context: case.system for case in HELD_OUT if len(case.system.graph.nodes) <= _MOST_VARIABLES}
-    for title, systems in (("five businesses", _EXAMPLES | SYSTEMS), ("five held-out businesses", held_out)):
-        findings = [_found(pair) for pair in _edges(systems)]
-        _report(f"Edges of {title}, data only", findings, shipped)
+    report("Gaussian nonlinear, with a trusted model that is sure and wrong", misled, shipped)
+    for title, findings in business_edges():
+        report(f"Edges of {title}, data only", findings, shipped)
         if model:
             asked = [direction.consult(each, model, console(), reason=False) for each in findings]
-            _report(f"Edges of {title}, with {model.name}", asked, direction.calibration_for(model))
+            report(f"Edges of {title}, with {model.name}", asked, direction.calibration_for(model))
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ python -m benchmarks.light_adviser [--write]
 
 import argparse
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -14,7 +14,7 @@ from scipy.optimize import minimize_scalar
 from scipy.special import expit
 
 from core.llm.light.encoder import Encoder, load_encoder
-from core.llm.light.head import SHIPPED_HEAD, Head
+from core.llm.light.head import SHIPPED_HEAD, Embed, Head
 from core.llm.light.model import LightModel, precedence_by
 from core.llm.light.reading import Reader
 from core.progress import Watcher
@@ -22,7 +22,7 @@ from core.progress import Watcher
 from .light_tables import LabelledTable, labelled_tables
 from .light_training import fit_head, lexicon_of
 
-_FOLDS, _NETWORKS = 5, 1
+_FOLDS, _NETWORKS = 5, 4
 _GIVEN = ("Names alone", "One of the two described", "Both described")
 
 
@@ -42,10 +42,10 @@ class HeldOutPairs:
 
     def calibrated(self) -> np.ndarray:
         """Each fold by the temperature of the others."""
-        return self.margins / np.array([self.temperature(fold) for fold in range(_FOLDS)])[self.folds]
+        return self.margins / np.array([self.temperature(fold) for fold in np.unique(self.folds)])[self.folds]
 
 
-def remembering(encoder: Encoder) -> Callable[[Sequence[str]], np.ndarray]:
+def remembering(encoder: Encoder) -> Embed:
     known: dict[str, np.ndarray] = {}
 
     def embed(texts: Sequence[str]) -> np.ndarray:
@@ -57,24 +57,21 @@ def remembering(encoder: Encoder) -> Callable[[Sequence[str]], np.ndarray]:
 
 
 def held_out(
-    tables: Sequence[LabelledTable], encoder: Encoder, embed: Callable[[Sequence[str]], np.ndarray]
+    tables: Sequence[LabelledTable], fold_of: np.ndarray, encoder: Encoder, embed: Embed
 ) -> list[HeldOutPairs]:
     """For pairs with no description, one and two. Even the lexicon is made without the held-out domains."""
-    fold_of = np.random.default_rng(0).permutation(len(tables)) % _FOLDS
     found: list[list[tuple[float, int, int]]] = [[], [], []]
-    for fold in range(_FOLDS):
+    for fold in np.unique(fold_of):
         rest = [table for table, own in zip(tables, fold_of, strict=True) if own != fold]
-        head = fit_head(rest, embed, lexicon_of(rest, encoder.pieces), _NETWORKS)
-        reader = Reader(encoder.pieces, head.lexicon)
+        head = fit_head(rest, embed, lexicon_of(rest, encoder.vocabulary), _NETWORKS)
+        reader = Reader(encoder.vocabulary, head.lexicon)
         for table in (table for table, own in zip(tables, fold_of, strict=True) if own == fold):
             for count, margin, gap in _scored(table, head, reader, embed):
                 found[count].append((margin, gap, fold))
     return [HeldOutPairs(*map(np.array, zip(*rows, strict=True))) for rows in found]
 
 
-def _scored(
-    table: LabelledTable, head: Head, reader: Reader, embed: Callable[[Sequence[str]], np.ndarray]
-) -> list[tuple[int, float, int]]:
+def _scored(table: LabelledTable, head: Head, reader: Reader, embed: Embed) -> list[tuple[int, float, int]]:
     """Each ordered pair's number of descriptions, log-odds and gap: with none, every other one, and all given."""
     stages, places, rows = np.array(table.stages), np.arange(len(table.stages)), []
     for count, given in enumerate((places < 0, places % 2 == 0, places >= 0)):
@@ -119,16 +116,18 @@ def main() -> None:
         _speed(tables)
     encoder = load_encoder(Watcher())
     embed = remembering(encoder)
-    scored = held_out(tables, encoder, embed)
+    by_domain = np.random.default_rng(0).permutation(len(tables)) % _FOLDS
+    by_field = np.unique([table.field for table in tables], return_inverse=True)[1]
     print(f"{len(tables)} tables, {sum(len(table.stages) for table in tables):,} columns")
-    print("| Given | Pairs | Abstains | Accuracy | Mean confidence | Brier | At 90% or more | Right among those |")
-    print("| --- " * 8 + "|")
-    for title, pairs in zip(_GIVEN, scored, strict=True):
-        _report(title, pairs.calibrated())
-    for title, pairs in zip(_GIVEN[::2], scored[::2], strict=True):
-        _report(f"{title}, one stage apart", pairs.calibrated()[pairs.gaps == 1])
-    if write:
-        head = fit_head(tables, embed, lexicon_of(tables, encoder.pieces), _NETWORKS)
+    print("| Held out | Given | Pairs | Abstains | Accuracy | Confidence | Brier | At 90% or more | Right there |")
+    print("| --- " * 9 + "|")
+    for split, fold_of in (("Domains", by_domain), ("Fields", by_field)):
+        scored = held_out(tables, fold_of, encoder, embed)
+        for title, pairs in zip(_GIVEN, scored, strict=True):
+            _report(f"{split} | {title}", pairs.calibrated())
+        _report(f"{split} | {_GIVEN[-1]}, one stage apart", scored[-1].calibrated()[scored[-1].gaps == 1])
+    if write:  # with the temperatures of the harder split: a user's table is unlike any of these
+        head = fit_head(tables, embed, lexicon_of(tables, encoder.vocabulary), _NETWORKS)
         replace(head, temperatures=np.array([pairs.temperature() for pairs in scored])).save(SHIPPED_HEAD)
 
 

@@ -10,6 +10,8 @@ _COLUMN = re.compile(r"(\d) ([^:]+): *(.*)")
 
 @dataclass(frozen=True)
 class LabelledTable:
+    field: str
+    """Health, science or society. Each was written apart from the others."""
     domain: str
     row: str
     """What one row is."""
@@ -20,14 +22,17 @@ class LabelledTable:
 
 
 def labelled_tables(folder: Path = FOLDER) -> list[LabelledTable]:
-    texts = [file.read_text(encoding="utf-8") for file in sorted(folder.glob("*-*.txt"))]
-    return [_table(block) for text in texts for block in re.split(r"^# ", text, flags=re.MULTILINE)[1:]]
+    return [
+        _table(file.name.partition("-")[0], block)
+        for file in sorted(folder.glob("*-*.txt"))
+        for block in re.split(r"^# ", file.read_text(encoding="utf-8"), flags=re.MULTILINE)[1:]
+    ]
 
 
-def _table(block: str) -> LabelledTable:
+def _table(field: str, block: str) -> LabelledTable:
     heading, *lines = filter(None, map(str.strip, block.splitlines()))
     domain, _, row = heading.partition(" | ")
     columns = [match for line in lines if (match := _COLUMN.fullmatch(line))]
     if len(columns) < len(lines):
         raise ValueError(f"A line of the table '{domain}' is not of the form 'STAGE name: description'.")
-    return LabelledTable(domain, row, tuple((c[2], c[3]) for c in columns), tuple(int(c[1]) for c in columns))
+    return LabelledTable(field, domain, row, tuple((c[2], c[3]) for c in columns), tuple(int(c[1]) for c in columns))

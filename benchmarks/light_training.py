@@ -1,12 +1,12 @@
 """Fitting the light adviser's head to labelled tables, by a logistic loss on the pairs that their stages order."""
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 from scipy.special import expit
 
-from core.llm.light.head import Features, Head, contrast, features_of, likeness_of, term_matrix
+from core.llm.light.head import Embed, Features, Head, features_of, term_matrix
 from core.llm.light.reading import Reader, Reading, as_words, words_in
 
 from .light_tables import LabelledTable
@@ -14,24 +14,24 @@ from .light_tables import LabelledTable
 _UNITS, _EPOCHS, _TABLES_A_STEP = 128, 20, 12
 _RATE, _DECAY = 2e-3, 0.05
 _VECTOR_SCALE, _TERM_SCALE = 20, 4
-_VECTOR_DROPOUT, _UNIT_DROPOUT, _TERM_DROPOUT = 0.4, 0.3, 0.3
+_VECTOR_DROPOUT, _UNIT_DROPOUT, _TERM_DROPOUT = 0.4, 0.3, 0.1
 _VIEWS = (0.45, 0.4, 0.15)
 """How often a variable is shown whole, by its name alone, and by its description alone."""
 _FEWEST_USES = 3
 
 
-def lexicon_of(tables: Sequence[LabelledTable], pieces: Callable[[str], list[str]]) -> frozenset[str]:
-    """Words whose spelling would not show them to be English: of descriptions, and of names if long or recurring."""
-    plain = Reader(pieces, ())
+def lexicon_of(tables: Sequence[LabelledTable], vocabulary: frozenset[str]) -> frozenset[str]:
+    """The words that the vocabulary lacks: those of descriptions, and those of names if they are long or recur."""
+    plain = Reader(vocabulary, ())
     in_names = Counter(word for t in tables for word in {w for name, _ in t.variables for w in words_in(name)})
     words = {word for table in tables for _, description in table.variables for word in words_in(description)}
     words |= {word for word, count in in_names.items() if count > 1 or len(word) > 5}
-    return frozenset(word for word in words if word.isascii() and not plain.knows(word))
+    return frozenset(word for word in words if word.isascii() and not plain.lists(word))
 
 
 def fit_head(
     tables: Sequence[LabelledTable],
-    embed: Callable[[Sequence[str]], np.ndarray],
+    embed: Embed,
     lexicon: frozenset[str],
     networks: int,
     seed: int = 0,
@@ -50,7 +50,7 @@ def fit_head(
     return Head(
         scaled,
         np.concatenate(bias) - examples.centre @ scaled,
-        np.vstack(output) / networks,
+        np.concatenate(output) / networks,
         terms,
         np.mean(term_scores, axis=0) * _TERM_SCALE,
         np.ones(3),
@@ -73,8 +73,8 @@ def _fit_network(examples: _Examples, random: np.random.Generator) -> list[np.nd
     start = (
         random.normal(0, 0.5 / width**0.5, (width, _UNITS)),
         np.zeros(_UNITS),
-        random.normal(0, 0.3 / _UNITS**0.5, (_UNITS, 2)),
-        np.zeros((examples.terms.shape[1], 2)),
+        random.normal(0, 0.3 / _UNITS**0.5, _UNITS),
+        np.zeros(examples.terms.shape[1]),
     )
     weights = [part.astype(np.float32) for part in start]
     means, squares = ([np.zeros_like(part) for part in weights] for _ in range(2))
@@ -99,16 +99,15 @@ def _gradients(
     hidden, bias, output, term_scores = weights
     rows = variables + len(examples.stages) * random.choice(len(_VIEWS), len(variables), p=_VIEWS)
     vectors, terms = examples.vectors[rows], examples.terms[rows]
-    likeness = likeness_of(vectors)
     inputs = (vectors - examples.centre) * _VECTOR_SCALE * kept(vectors.shape, _VECTOR_DROPOUT)
     terms.data *= _TERM_SCALE * kept(terms.data.shape, _TERM_DROPOUT)
     sums = inputs @ hidden + bias
     active = (sums > 0) * kept(sums.shape, _UNIT_DROPOUT)
-    log_odds = contrast((sums * active) @ output + terms @ term_scores, likeness)
+    scores = (sums * active) @ output + terms @ term_scores
 
     stages, table = examples.stages[variables], examples.table[variables]
     ordered = (table[:, None] == table) & (stages[:, None] != stages)
-    errors = ((expit(log_odds) - (stages[:, None] < stages)) * ordered / ordered.sum()).astype(np.float32)
-    by_score = np.column_stack([errors.sum(axis=1), (errors * likeness).sum(axis=1)])
-    by_sum = by_score @ output.T * active
+    errors = (expit(scores[:, None] - scores) - (stages[:, None] < stages)) * ordered
+    by_score = (errors.sum(axis=1) / ordered.sum()).astype(np.float32)
+    by_sum = np.outer(by_score, output) * active
     return [inputs.T @ by_sum, by_sum.sum(axis=0), (sums * active).T @ by_score, terms.T @ by_score]

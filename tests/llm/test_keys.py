@@ -85,8 +85,8 @@ def test_a_typed_key_is_held_for_its_provider_and_address_until_forgotten(server
     assert with_key(ModelChoice("openai/another", server.url)).api_key == KEY
     assert with_key(ModelChoice("openai/gpt-4o", server.url + "/other")).api_key == ""
     assert with_key(ModelChoice("anthropic/x", server.url)).api_key == ""
-    forget(known := choices()[1])
-    assert (len(choices()), with_key(known).api_key, saved_choice().name) == (2, "", "local")
+    forget(known := choices()[2])
+    assert (len(choices()), with_key(known).api_key, saved_choice().name) == (3, "", "local")
 
 
 def test_an_edited_file_cannot_make_an_address_trusted(home):

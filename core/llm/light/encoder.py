@@ -46,10 +46,7 @@ class Encoder:
             ) from None
         self._tokenizer.no_padding()
         self._tokenizer.enable_truncation(_LONGEST)
-
-    def pieces(self, word: str) -> list[str]:
-        """The parts of its vocabulary that spell the word. A common word is one part."""
-        return [piece.removeprefix("##") for piece in self._tokenizer.encode(word, add_special_tokens=False).tokens]
+        self.vocabulary = frozenset(self._tokenizer.get_vocab())
 
     def embed(self, texts: Sequence[str], watcher: Watcher) -> np.ndarray:
         """A unit vector for each text. Texts of one length go together, so none is padded."""

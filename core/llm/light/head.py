@@ -1,8 +1,7 @@
 """From the encoder's vectors to the log-odds that one variable comes before another.
 
-A small network and a weight for each familiar word give every variable two scores of earliness. The log-odds are the
-difference in the first, plus the difference in the second as far as the two variables are about the same thing: that
-is where "before" and "after", or a part and its total, decide. ``benchmarks.light_adviser`` fits it.
+A small network and a weight for each familiar word give every variable a score of earliness. The log-odds are the
+difference of two scores, over a temperature. ``benchmarks.light_adviser`` fits them all.
 """
 
 import hashlib
@@ -19,6 +18,7 @@ from ...paths import ASSETS
 from .reading import Reading
 
 SHIPPED_HEAD = ASSETS / "light" / "head.npz"
+Embed = Callable[[Sequence[str]], np.ndarray]
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,14 +31,11 @@ class Features:
     described: np.ndarray
 
 
-def features_of(readings: Sequence[Reading], embed: Callable[[Sequence[str]], np.ndarray]) -> Features:
+def features_of(readings: Sequence[Reading], embed: Embed) -> Features:
     texts = [text for r in readings for text in (r.name, r.description or r.name, r.whole)]
     described = np.array([bool(reading.description) for reading in readings])
-    return Features(embed(texts).reshape(len(readings), -1), list(map(_terms, readings)), described)
-
-
-def _terms(reading: Reading) -> list[str]:
-    return re.findall(r"\w+|[%/]", reading.whole)
+    terms = [re.findall(r"\w+|[%/]", reading.whole) for reading in readings]
+    return Features(embed(texts).reshape(len(readings), -1), terms, described)
 
 
 def term_matrix(terms: Sequence[Sequence[str]], places: dict[str, int]) -> csr_array:
@@ -46,17 +43,6 @@ def term_matrix(terms: Sequence[Sequence[str]], places: dict[str, int]) -> csr_a
     rows = [sorted({places[term] for term in own if term in places}) for own in terms]
     columns, ends = [place for row in rows for place in row], np.cumsum([0, *map(len, rows)])
     return csr_array((np.ones(len(columns), np.float32), columns, ends), shape=(len(rows), len(places)))
-
-
-def likeness_of(vectors: np.ndarray) -> np.ndarray:
-    whole = np.hsplit(vectors, 3)[-1]
-    return whole @ whole.T
-
-
-def contrast(scores: np.ndarray, likeness: np.ndarray) -> np.ndarray:
-    """The log-odds of every pair from each variable's two scores."""
-    usual, among_alike = (score[:, None] - score for score in scores.T)
-    return usual + likeness * among_alike
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,10 +61,8 @@ class Head:
         scores = np.maximum(features.vectors @ self.hidden + self.bias, 0) @ self.output
         scores += term_matrix(features.terms, self._places) @ self.term_scores
         described = features.described.astype(int)
-        found = contrast(scores.astype(float), likeness_of(features.vectors))
-        found /= self.temperatures[described[:, None] + described]
-        # Rounding leaves exactly 0 between variables that read alike, whatever the order of the sums.
-        return np.round((found - found.T) / 2, 4)
+        found = (scores[:, None] - scores) / self.temperatures[described[:, None] + described]
+        return found.round(4)  # so that it is exactly 0 between variables that read alike
 
     @cached_property
     def _places(self) -> dict[str, int]:

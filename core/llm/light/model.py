@@ -1,6 +1,6 @@
 """The light adviser, as a model that can be chosen like any other."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
@@ -8,7 +8,7 @@ from ...errors import InputError
 from ...progress import Watcher
 from ..model import OnText, Reply, Request
 from .encoder import load_encoder
-from .head import Head, features_of, shipped_digest, shipped_head
+from .head import Embed, Head, features_of, shipped_digest, shipped_head
 from .reading import Reader, Reading
 
 LIGHT_ADVISER = "Light adviser"
@@ -40,13 +40,11 @@ class LightModel:
         The row and the column of a variable that it cannot read are 0.
         """
         encoder, head = load_encoder(watcher), shipped_head()
-        readings = Reader(encoder.pieces, head.lexicon).read(variables)
+        readings = Reader(encoder.vocabulary, head.lexicon).read(variables)
         return precedence_by(head, readings, lambda texts: encoder.embed(texts, watcher))
 
 
-def precedence_by(
-    head: Head, readings: Sequence[Reading | None], embed: Callable[[Sequence[str]], np.ndarray]
-) -> np.ndarray:
+def precedence_by(head: Head, readings: Sequence[Reading | None], embed: Embed) -> np.ndarray:
     places = [place for place, reading in enumerate(readings) if reading]
     log_odds = np.zeros((len(readings), len(readings)))
     if len(places) > 1:

@@ -5,27 +5,34 @@ it (X1, qxkb, another language) is taken out first, by spelling alone.
 """
 
 import re
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 _LONGEST_TEXT = 300
 _WORD_BREAK = re.compile(
-    r"_|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{3})(?=\d)|\.(?=[A-Za-z])"
+    r"_|\.(?=[A-Za-z])|(?<=[a-z]{2})(?=[A-Z])|(?<=[A-Za-z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{3})(?=\d)"
 )
 _WORD = re.compile(r"[^\W\d_]{2,}")
 _EMPTY = re.compile(
     r"(var|variable|col|column|feat|feature|field|attr|attribute|node|unnamed|untitled|unknown|dim|comp|component"
-    r"|factor|item|question|value|val|data|num|numeric|cat|dummy|tmp|foo|bar|baz|abc|xyz|pc|id|na|nan|none"
-    r"|the|an|of|in|on|at|to|or|and|is|no)s?"
+    r"|factor|item|question|value|val|data|num|number|numeric|cat|dummy|tmp|foo|bar|baz|abc|xyz|pc|id|na|nan|none|lag"
+    r"|alpha|beta|gamma|delta|an|in|on|at|to|or|is|no)s?|(.)\2+"
 )
 """Words that label a column without saying what it holds."""
+_GRAMMAR = ("the", "of", "and", "for", "with", "from")
+"""They show that a text is English, and say nothing alone."""
 _FOREIGN = re.compile(
-    r"der|die|das|des|und|von|im|mit|pro|ein|eine|de|del|la|las|los|el|en|por|con|le|les|du|et|au|par|di|della|il"
-    r"|da|dos|em|van|het|een|av|och|na"
+    r"der|die|das|des|und|von|im|mit|ein|eine|de|del|la|las|los|el|en|por|con|le|les|du|et|au|di|della|il"
+    r"|da|dos|em|van|het|een|av|och"
 )
 """Common in other languages, and in the encoder's vocabulary only as parts of names."""
-_LEAST_SHARE = 0.5
-_LONG_WORD = 6
+_ENDING = re.compile(r"(\w{3,}?)(\w?)(?:s|ies|ed|ing|ers?|ly|y|al|ic|ity|ness|ments?|a?tions?|i[sz]ed|ives?|able)")
+_TECHNICAL = re.compile(
+    r"(?=.{8})\w+(?:[st]ion|ity|ing|ed|ic|ous|[ae]nce|ine|ide|ol|ase|osis|emia|cyte|phy|ogy|ium|ism|ness|ator)s?"
+)
+"""A long word with an ending of scientific English. The encoder makes out such words from their parts."""
+_LEAST_SHARE = 1 / 3
+_SHORT_WORD = 4
 
 
 @dataclass(frozen=True)
@@ -50,43 +57,51 @@ def words_in(text: str) -> list[str]:
 
 
 class Reader:
-    def __init__(self, pieces: Callable[[str], list[str]], lexicon: Collection[str]) -> None:
-        """``pieces`` splits a word as the encoder does. ``lexicon`` holds the rarer words that the head was taught."""
-        self._pieces, self._lexicon = pieces, lexicon
+    def __init__(self, vocabulary: Collection[str], lexicon: Collection[str]) -> None:
+        """``vocabulary`` is the encoder's. ``lexicon`` holds the short and the rare words that the head was taught."""
+        self._vocabulary, self._lexicon = vocabulary, lexicon
 
     def read(self, variables: Sequence[tuple[str, str]]) -> list[Reading | None]:
         """None for a variable that says nothing.
 
         Among names in another language, one that looks English is a false friend, such as the German "Alter".
         """
-        worded = [words for name, _ in variables if (words := words_in(name))]
-        foreign = 2 * sum(map(self._looks_foreign, worded)) > len(worded)
+        readable = [self._is_readable(name) for name, _ in variables]
+        strange = [name for (name, _), known in zip(variables, readable, strict=True) if not known]
+        foreign = sum(map(_looks_foreign, strange)) > sum(readable)
         readings: list[Reading | None] = []
-        for name, description in variables:
+        for (name, description), known in zip(variables, readable, strict=True):
             described = as_words(description) if self._is_readable(description) else ""
-            named = as_words(name) if self._is_readable(name) and not foreign else described
+            named = as_words(name) if known and not foreign else described
             readings.append(Reading(named, described) if named else None)
         return readings
 
-    def knows(self, word: str) -> bool:
+    def lists(self, word: str) -> bool:
+        """The encoder's vocabulary holds hundreds of chance runs of three letters, which do not count."""
+        return word in self._lexicon or (len(word) >= _SHORT_WORD and word in self._vocabulary)
+
+    def _knows(self, word: str) -> bool:
         if not word.isascii() or _FOREIGN.fullmatch(word):
             return False
-        if word in self._lexicon or word.removesuffix("s") in self._lexicon:
+        if self.lists(word) or _TECHNICAL.fullmatch(word):
             return True
-        pieces = self._pieces(word)
-        if len(pieces) == 1:
-            return len(word) > 2 and pieces[0] == word
-        # A long stem with an ending, or two words run together.
-        return len(pieces[0]) >= 4 and (len(word) >= 4 * len(pieces) or pieces[1:] in (["s"], ["ed"], ["ing"]))
+        if parts := _ENDING.fullmatch(word):
+            stem = parts[1] + parts[2]
+            if any(map(self.lists, (stem, f"{stem}e", f"{stem}y", re.sub(r"(.)\1$", r"\1", stem)))):
+                return True
+        return any(self.lists(word[:cut]) and self.lists(word[cut:]) for cut in range(3, len(word) - 2))
 
     def _is_readable(self, text: str) -> bool:
         """Whether it knows enough of the letters. A lone word of two letters could stand for anything."""
         words = words_in(text)
-        known = sum(len(word) for word in words if self.knows(word))
-        return known > 2 and known >= _LEAST_SHARE * sum(map(len, words))
+        known = [word for word in words if self._knows(word)]
+        telling = any(len(word) > 2 and word not in _GRAMMAR for word in known)
+        return telling and sum(map(len, known)) >= _LEAST_SHARE * sum(map(len, words))
 
-    def _looks_foreign(self, words: Sequence[str]) -> bool:
-        """Abbreviations are unknown too, but they are short."""
-        unknown = [word for word in words if not self.knows(word)]
-        mostly = 2 * sum(map(len, unknown)) > sum(map(len, words))
-        return mostly and any(len(word) >= _LONG_WORD or not word.isascii() for word in unknown)
+
+def _looks_foreign(name: str) -> bool:
+    """Abbreviations cannot be read either, but they are short, or have few vowels."""
+    return any(
+        not word.isascii() or (len(word) > _SHORT_WORD and 4 * len(re.findall("[aeiouy]", word)) > len(word))
+        for word in words_in(name)
+    )
