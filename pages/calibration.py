@@ -2,12 +2,19 @@
 
 import streamlit as st
 
-from components.calibration import choosing, comparison, diagrams
+from components.calibration import choosing, comparison, diagrams, edges
 from components.common import session
 from core.paths import ASSETS
 
-session.open_page("Calibration", "When the Direction page says 80%, is it right 80% of the time?")
+project = session.open_page("Calibration", "When CausalFusion is 80% sure of a direction, is it right 80% of the time?")
 st.html(ASSETS / "styles" / "direction.css")
+subjects = ("One pair, on Direction", "The edges of a graph")
+if (
+    st.segmented_control("Subject", subjects, default=subjects[0], required=True, label_visibility="collapsed")
+    == subjects[1]
+):
+    edges.show(project)
+    st.stop()
 view = choosing.bar()
 
 diagrams.summary(view)

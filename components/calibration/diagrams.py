@@ -78,7 +78,7 @@ def show(view: View) -> None:
             lambda value: f"T* = {value:g}" if value == best else f"{value:g}",
             key=f"temperature-{subject}",
         )
-        curve = figures.temperature_curve(evaluation, temperature)
+        curve = figures.temperature_curve(evaluation.before, evaluation.temperature, temperature)
         charts.show(curve, "temperature-curve", _HEIGHT - 20)
     after = scaled if temperature == best else evaluation.at(temperature)
     stages = {

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 import plotly.graph_objects as go
 
-from core.direction import TEMPERATURES, Bin, Evaluation, Predictions
+from core.direction import TEMPERATURES, Bin, Predictions, loss_curve
 
 from ..common import charts
 
@@ -13,7 +13,7 @@ _PERCENT = {"tickformat": ".0%", "fixedrange": True}
 _GUIDE = {"color": charts.NEUTRAL, "dash": "dot", "width": 1.5}
 
 
-def reliability(bins: Sequence[Bin], colour: str) -> go.Figure:
+def reliability(bins: Sequence[Bin], colour: str, noun: str = "pairs") -> go.Figure:
     """The first trace has one point a bin, in order."""
     accuracy, counts = np.array([each.accuracy for each in bins]), np.array([len(each.members) for each in bins])
     low, high = np.array([each.interval for each in bins]).T
@@ -26,7 +26,7 @@ def reliability(bins: Sequence[Bin], colour: str) -> go.Figure:
         marker={"color": colour, "size": 19 + 18 * np.sqrt(counts / counts.sum()), "opacity": 1},
         unselected={"marker": {"opacity": 0.55}, "textfont": {"color": "white"}},
         error_y={"array": high - accuracy, "arrayminus": accuracy - low, "color": colour, "thickness": 1.2, "width": 3},
-        hovertemplate="%{text} pairs: said %{x:.0%}, right %{y:.0%}<extra></extra>",
+        hovertemplate="%{text} " + noun + ": said %{x:.0%}, right %{y:.0%}<extra></extra>",
         cliponaxis=False,
     )
     layout = {
@@ -37,8 +37,8 @@ def reliability(bins: Sequence[Bin], colour: str) -> go.Figure:
     return go.Figure(points, layout)
 
 
-def temperature_curve(evaluation: Evaluation, temperature: float) -> go.Figure:
-    loss, best = evaluation.loss_curve, evaluation.temperature
+def temperature_curve(unscaled: Predictions, best: float, temperature: float) -> go.Figure:
+    loss = loss_curve(unscaled)
     figure = go.Figure(go.Scatter(x=TEMPERATURES, y=loss, line_color=charts.NEUTRAL, showlegend=False))
     marks = (
         (temperature, f"T = {temperature:.2f}", {"color": charts.PRIMARY, "size": 16}),

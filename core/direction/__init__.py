@@ -4,7 +4,7 @@ from .calibrate import score_pairs, with_votes_of
 from .diagnostics import DirectionFit, fits, stability
 from .evaluation import Evaluation, Row, evaluate, table, variants_for
 from .export import pairs_frame, table_frame, to_csv
-from .folds import TEMPERATURES
+from .folds import TEMPERATURES, best_temperature, loss_curve
 from .judgement import (
     CAVEAT,
     DECIDED,
@@ -56,6 +56,7 @@ __all__ = [
     "ScoredPair",
     "SourceVote",
     "at_hand",
+    "best_temperature",
     "calibration_for",
     "consult",
     "data_probability",
@@ -64,6 +65,7 @@ __all__ = [
     "fits",
     "forget_scores",
     "judge",
+    "loss_curve",
     "mcnemar",
     "mean_nothing",
     "pair_of",

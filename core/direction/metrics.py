@@ -49,6 +49,11 @@ class Predictions:
     """True where X causes Y."""
     weights: np.ndarray
 
+    @classmethod
+    def of_the_truth(cls, log_odds: np.ndarray) -> "Predictions":
+        """From the log-odds that were given to each true direction."""
+        return cls(log_odds, np.ones(len(log_odds), bool), np.ones(len(log_odds)))
+
     @property
     def probability(self) -> np.ndarray:
         return expit(self.log_odds)

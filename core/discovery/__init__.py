@@ -4,12 +4,14 @@ from .assembly import assemble_task
 from .candidates import disagreements
 from .cost_estimate import CostEstimate, estimate_cost
 from .disputes import disputed_rules
+from .edge_calibration import AdviceKind, shipped_calibration
 from .fusion import propose_order
 from .loop import Discovery
 from .order import CausalOrder, OrderStage
 from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
 
 __all__ = [
+    "AdviceKind",
     "CausalOrder",
     "CostEstimate",
     "Discovery",
@@ -27,4 +29,5 @@ __all__ = [
     "disputed_rules",
     "estimate_cost",
     "propose_order",
+    "shipped_calibration",
 ]

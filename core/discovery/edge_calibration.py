@@ -15,12 +15,14 @@ from pydantic import TypeAdapter
 from scipy.optimize import minimize
 from scipy.special import expit, logit
 
+from ..direction import Predictions
 from ..paths import ASSETS
 
 LABELLED_EDGES = ASSETS / "calibration" / "edges.json"
 _SUREST_DATA, _SUREST_VOTE = 4.6, 3.5
 """In log-odds: 99% and 97%. The labelled edges are too few to show more."""
 _PRIOR_SPREAD = 0.8
+_FOLDS = 10
 
 
 class AdviceKind(StrEnum):
@@ -62,6 +64,20 @@ class EdgeCalibration:
     def by_advice(self, kind: AdviceKind, probability: float) -> float:
         """Log-odds, to add to the data's."""
         return float(np.clip(self.advice_weights[kind] * _bounded(np.array(probability)), -_SUREST_VOTE, _SUREST_VOTE))
+
+    def advisers_on(self, family: str) -> set[AdviceKind]:
+        return {kind for edge in self.edges if edge.family == family for kind in edge.votes}
+
+    def out_of_fold(self, family: str, adviser: AdviceKind | None) -> Predictions:
+        """For each edge of this family, from a fit that did not see its table."""
+        edges = [edge for edge in self.edges if edge.family == family]
+        tables, log_odds = list(dict.fromkeys(edge.table for edge in edges)), []
+        for held in (tables[start::_FOLDS] for start in range(min(_FOLDS, len(tables)))):
+            fit = self.without(*held)
+            for edge in (edge for edge in edges if edge.table in held):
+                advice = fit.by_advice(adviser, edge.votes.get(adviser, 0.5)) if adviser else 0.0
+                log_odds.append(fit.by_data(np.array(edge.features)) + advice)
+        return Predictions.of_the_truth(np.clip(log_odds, -_SUREST_DATA, _SUREST_DATA))
 
     def without(self, *tables: str) -> "EdgeCalibration":
         return EdgeCalibration([edge for edge in self.edges if edge.table not in tables])

@@ -4,6 +4,7 @@ from .answer_job import answering, start_answer, take_second_table
 from .answers import SavedAnswer
 from .checking import LastEdit, ReviewChecker
 from .database import Conflict
+from .edge_record import own_edge_record
 from .edge_summary import EdgeFacts, all_edge_facts, edge_facts
 from .graph_versions import Version, lineage, link_differences, move_between, restore_step, take_version, versions
 from .importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
@@ -73,6 +74,7 @@ __all__ = [
     "move_between",
     "neighbour",
     "open_project",
+    "own_edge_record",
     "placed",
     "project_from_example",
     "project_from_file",

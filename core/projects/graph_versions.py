@@ -36,8 +36,8 @@ def versions(project: Project) -> list[Version]:
     columns, now = project.table.names, project.step
     found = [Version("now", "The graph under review", lambda: project.review)]
     if (truth := project.truth) and set(truth.nodes) & set(columns):
-        load = partial(foreign_graph, truth, "the simulation's true graph", project.table)
-        found.append(Version("truth", "The true graph of the simulation", load))
+        load = partial(foreign_graph, truth, "the true graph", project.table)
+        found.append(Version("truth", "The true graph", load))
     for run in reversed(project.runs.all()):
         for iteration in reversed(project.runs.iterations(run.number)):
             kept = " (kept)" if run.result and iteration.number in run.result.best else ""

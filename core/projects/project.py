@@ -100,7 +100,7 @@ class Project(Parts):
 
     @property
     def truth(self) -> Graph | None:
-        """The known graph of a simulated table. No method is ever shown it."""
+        """The known graph, as of a simulated table. No method is ever shown it."""
         return self._get("truth")
 
     def set_truth(self, graph: Graph | None) -> None:
