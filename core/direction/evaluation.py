@@ -11,7 +11,7 @@ from threading import Lock
 import numpy as np
 from cachetools import LRUCache, cached
 
-from .folds import INNER_FOLDS, OUTER_FOLDS, Rule, best_temperature, folds, loss_curve, out_of_fold
+from .folds import INNER_FOLDS, OUTER_FOLDS, Rule, best_temperature, folds, out_of_fold
 from .metrics import Interval, Predictions
 from .pool import ReliabilityWeights
 from .scoreset import Evidence, ScoreSet
@@ -52,11 +52,6 @@ class Evaluation:
     def temperature(self) -> float:
         """T*, from all the pairs: the one used on new pairs."""
         return best_temperature(self.before)
-
-    @property
-    def loss_curve(self) -> np.ndarray:
-        """At each of `TEMPERATURES`."""
-        return loss_curve(self.before)
 
     def at(self, temperature: float) -> Predictions:
         return Predictions(self.before.log_odds / temperature, self.evidence.truth, self.evidence.weights)
