@@ -1,17 +1,19 @@
 """From the data, the rules and what a run has learnt so far, to a graph with evidence for each edge."""
 
+import itertools
 from dataclasses import replace
 from functools import cached_property
 
 import numpy as np
 from cachetools import LRUCache
-from scipy.special import expit
+from scipy.special import expit, logit
 
+from .. import direction as pairs
 from ..falsification import Falsifier, Report
 from ..graph import Edge, Graph, MarkovStructure, unordered
 from ..progress import Watcher
 from ..search import SPARSENESS, Constraints, OrderSearch, Pair, Resampling, ScoredOrder, Scorer
-from ..stats import Variable
+from ..stats import Variable, thinned
 from .advice import Advice, Rank, advice_on_pairs, model_direction, statement_on
 from .data_evidence import Soundness, edge_features, soundness
 from .edge_calibration import EdgeCalibration
@@ -26,7 +28,8 @@ _ON_A_SOUND_TABLE, _ON_AN_UNSOUND_ONE = 0.03, 0.7
 """The cost of going against one unit of log-odds. It must outweigh the margins, which a poor fit inflates."""
 _RESTARTS = 60
 """Random starts, divided by the number of variables."""
-_MOST_ROWS = 4_000
+_PAIRWISE_BOUND = 0.02
+_MOST_ROWS, _PAIRWISE_ROWS = 4_000, 2_000
 
 
 class Drafter:
@@ -49,10 +52,23 @@ class Drafter:
     @cached_property
     def _alone(self) -> tuple[OrderSearch, ScoredOrder, Report]:
         """What the data make of themselves, with no rule and no advice. The search shows how it is getting on."""
-        search = OrderSearch(self._scorer, Constraints(), self._watcher.checkpoint)
+        search = OrderSearch(self._scorer, Constraints(costs=self._formula_costs), self._watcher.checkpoint)
         restarts = _RESTARTS // len(self._names)
         draft = search.best(self._seed, (), restarts, lambda draft: self._watcher.sketch(self._graph(draft).edges))
         return search, draft, self._falsifier.check(self._graph(draft))
+
+    @cached_property
+    def _formula_costs(self) -> dict[Pair, float]:
+        """A formula fits equally well whichever member is its result, so the pairwise scores weigh in on the order."""
+        scorer, costs = self._scorer, {}
+        rows = thinned(np.arange(scorer.rows), _PAIRWISE_ROWS, self._seed)
+        members = (sorted({node, *terms}) for node, formulas in enumerate(scorer.formulas) for terms in formulas)
+        for a, b in {pair for group in members if len(group) == 3 for pair in itertools.combinations(group, 2)}:
+            pair = pairs.Pair(scorer.variables[a].taken(rows), scorer.variables[b].taken(rows))
+            # Rounded, so that a change of units cannot break a tie.
+            if lean := np.tanh(logit(round(pairs.data_probability(pair, self._seed), 1))):
+                costs[(b, a) if lean > 0 else (a, b)] = _PAIRWISE_BOUND * abs(lean)
+        return costs
 
     @cached_property
     def soundness(self) -> Soundness:
@@ -174,9 +190,9 @@ class Drafter:
                 precedence=frozenset(map(self._numbered, self._rules.precedence())),
                 joined=frozenset(required | either_way(state.joined) | set(map(self._numbered, state.stated))),
                 barred=frozenset((self._forbidden | either_way(state.dropped)) - required),
-                costs={self._numbered(edge): cost for edge, cost in self._order_costs(state).items()},
+                costs=self._formula_costs | {self._numbered(e): cost for e, cost in self._order_costs(state).items()},
             )
-            unconstrained = constraints == Constraints()
+            unconstrained = constraints == self._alone[0].constraints
             self._searches[key] = (
                 self._alone[0] if unconstrained else OrderSearch(self._scorer, constraints, self._watcher.checkpoint)
             )

@@ -12,7 +12,7 @@ from ..wording import arrow, listed
 from .drafting import Drafter
 from .records import SearchState
 
-_FAINT_LEVEL = 0.02
+_FAINT_LEVEL = 0.01
 """The chance allowed of any faint link that is not there."""
 
 

@@ -175,6 +175,7 @@ def settle(page):
         const frames = [...app.querySelectorAll("div")].map((host) => host.shadowRoot?.querySelector(".frame"));
         return app.dataset.testScriptState === "notRunning" && !frames.some((f) => f?.canvas?.outbox.events.length);
     }""")
+    repaint(page)  # Streamlit binds the keyboard shortcuts a frame late
 
 
 def repaint(page):

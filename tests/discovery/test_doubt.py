@@ -70,7 +70,7 @@ def test_a_model_that_has_the_domain_backwards_is_set_aside():
     backwards = list(nx.topological_sort(example.truth.to_networkx()))[::-1]
     misled = run(example.table, Method.FUSION, ScriptedModel(believer(backwards)))
     assert best(misled).graph == best(run(example.table)).graph
-    assert any("set aside" in step for step in misled.history[1].steps)
+    assert any("set aside" in step for step in misled.history[0].steps)
 
 
 def test_wrong_votes_cannot_undo_a_collider_at_the_price_of_an_extra_edge():
@@ -91,15 +91,18 @@ def test_the_model_is_not_asked_about_placeholder_names():
 
 def test_a_rerun_after_an_edit_asks_only_what_is_new():
     model = ScriptedModel(believer(CHAIN))
+    model.terse = True
     run(case("chain"), Method.FUSION, model, analysis=False)
     model.requests.clear()
     run(case("chain"), Method.FUSION, model, Rules(required=(("ads", "visits"),)), analysis=False)
     assert model.requests == []
 
 
-def test_the_estimate_shows_a_request_that_the_run_really_sends():
+@pytest.mark.parametrize("terse", [False, True])
+def test_the_estimate_shows_a_request_that_the_run_really_sends(terse):
     table, model = case("chain").select(["ads", "visits"]), ScriptedModel(believer(CHAIN))
+    model.terse = terse
     expected = estimate_cost(Task(table, settings=Settings(analysis=False)), model)
-    assert model.requests == [] and expected.analyses == 0
+    assert model.requests == [] and bool(expected.closed_questions) == terse
     run(table, Method.FUSION, model, analysis=False)
     assert expected.requests[0] in model.requests

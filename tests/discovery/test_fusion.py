@@ -5,13 +5,13 @@ import itertools
 import numpy as np
 import pytest
 
-from core.discovery import Method, Source, StopReason, fusion
+from core.discovery import Method, Source, StopReason
 from core.errors import InputError
 from core.examples import load_example
 from core.falsification import Verdict
 from core.graph import structural_hamming_distance
 from tests.discovery.runs import CHAIN, best, case, discovery_of, links, run, table_of
-from tests.scripted import ScriptedModel, believer, in_turn
+from tests.scripted import ScriptedModel, believer
 from tests.support import graph_of
 
 ROWS = 1500
@@ -54,7 +54,7 @@ def test_clear_evidence_from_the_data_outweighs_the_model(random):
     table = table_of(cause=cause, effect=cause**2 + cause + random.uniform(-1, 1, ROWS))
     iteration = best(run(table, Method.FUSION, ScriptedModel(believer(["effect", "cause"]))))
     assert iteration.graph == graph_of("cause -> effect")
-    assert "outweigh the model" in iteration.evidence[0].reason
+    assert "the data outweigh it" in iteration.evidence[0].reason and iteration.evidence[0].dispute
 
 
 def test_a_model_that_always_picks_the_first_option_has_no_vote():
@@ -64,19 +64,17 @@ def test_a_model_that_always_picks_the_first_option_has_no_vote():
     assert best(discovery).graph == best(run(case("chain"))).graph
 
 
-def test_the_draft_comes_before_the_model_is_asked_and_cannot_end_the_run():
-    model = ScriptedModel(believer(CHAIN))
-    discovery = discovery_of(case("chain"), Method.FUSION, model, target_confidence=0.0)
-    iterations = discovery.iterations()
-    draft = next(iterations)
-    assert draft.graph.edges and not draft.finished and model.requests == []
-    assert [(iteration.number, iteration.finished) for iteration in iterations] == [(1, True), (2, False), (2, True)]
+def test_the_first_iteration_already_follows_the_order_and_comes_before_its_analysis():
+    iterations = discovery_of(case("chain"), Method.FUSION, ScriptedModel(believer(CHAIN[::-1]))).iterations()
+    first = next(iterations)
+    assert first.graph == graph_of(" -> ".join(CHAIN[::-1])) and not first.finished
+    assert [(iteration.number, iteration.finished) for iteration in iterations] == [(1, True)]
 
 
 def test_a_run_that_is_resumed_ends_as_one_that_was_not():
     whole = run(case("chain"), Method.FUSION, ScriptedModel(believer(CHAIN)))
-    draft = next(discovery_of(case("chain"), Method.FUSION, ScriptedModel(in_turn(""))).iterations())
-    resumed = run(case("chain"), Method.FUSION, ScriptedModel(believer(CHAIN)), earlier=[draft])
+    first = next(discovery_of(case("chain"), Method.FUSION, ScriptedModel(believer(CHAIN))).iterations())
+    resumed = run(case("chain"), Method.FUSION, ScriptedModel(believer(CHAIN)), earlier=[first])
     assert [(it.graph, it.analysis) for it in resumed.history] == [(it.graph, it.analysis) for it in whole.history]
 
 
@@ -93,14 +91,6 @@ def test_falsification_mends_what_the_draft_missed(faint):
     assert (first.report.verdict, first.graph.edges) == (Verdict.CONTRADICTED, ())
     assert (last.report.verdict, links(last.graph)) == (Verdict.CONSISTENT, {frozenset(("cause", "effect"))})
     assert last.evidence[0].source is Source.TESTS
-
-
-@pytest.mark.parametrize(("beyond_doubt", "linked"), [(0.15, False), (0.1, True)])
-def test_the_models_doubt_keeps_a_link_out_only_while_its_effect_is_small(faint, monkeypatch, beyond_doubt, linked):
-    monkeypatch.setattr(fusion, "_BEYOND_DOUBT", beyond_doubt)
-    discovery = run(faint, Method.FUSION, ScriptedModel(believer(["cause", "effect", "other"], linked=False)))
-    assert best(discovery).graph.adjacent("cause", "effect") == linked
-    assert any("doubts" in step for step in discovery.history[1].steps)
 
 
 def test_a_cause_that_changes_only_the_spread_is_found_and_oriented(random):

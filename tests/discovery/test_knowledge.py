@@ -1,4 +1,4 @@
-"""What the user's text says reaches the graph, unless the data clearly object."""
+"""What the user's text says reaches the graph."""
 
 import itertools
 
@@ -9,7 +9,7 @@ from core.data import Knowledge
 from core.discovery import Method, Source, Task
 from core.discovery.knowledge import KnowledgeReader
 from tests.discovery.runs import CHAIN, best, case, run, table_of
-from tests.scripted import ScriptedModel, believer
+from tests.scripted import ScriptedModel, believer, in_stages
 from tests.support import graph_of
 
 NAMES = ["ad_spend", "visits", "Unit Price", "orders", "discount_pct", "revenue (EUR)", "deliveryDays", "A", "B", "x7"]
@@ -88,19 +88,19 @@ def test_the_text_outweighs_the_model():
     assert iteration.graph == graph_of(" -> ".join(CHAIN))
 
 
-def test_clear_data_outweigh_the_text_and_a_note_says_so():
+def test_the_text_outranks_clear_data_which_dispute_it():
     random = np.random.default_rng(3)
     heat = random.uniform(-2, 2, 1500)
     table = table_of(heat=heat, wear=heat**2 + heat + random.uniform(-1, 1, 1500), luck=random.normal(size=1500))
     iteration = best(run(table, knowledge="Wear drives heat. Luck drives wear."))
-    assert iteration.graph.edges == (("heat", "wear"),)
-    assert iteration.evidence[0].quote == "Wear drives heat." and "opposite" in iteration.evidence[0].reason
-    assert sum("The knowledge says" in note for note in iteration.notes) == 2
+    assert iteration.graph.edges == (("wear", "heat"),)
+    assert iteration.evidence[0].quote == "Wear drives heat." and "heat → wear" in iteration.evidence[0].dispute
+    assert sum("The knowledge says “Luck" in note for note in iteration.notes) == 1
 
 
 def test_a_stated_link_too_faint_for_the_draft_is_added():
-    price, noise = np.linalg.qr(np.random.default_rng(3).normal(size=(3000, 2)))[0].T
-    table = table_of(price=price, churn=0.08 * price + noise)
+    price, noise = np.linalg.qr(np.random.default_rng(3).normal(size=(1000, 2)))[0].T
+    table = table_of(price=price, churn=0.075 * price + noise)
     assert best(run(table)).graph.edges == ()
     (evidence,) = best(run(table, knowledge="Price drives churn.")).evidence
     assert (evidence.edge, evidence.source) == (("price", "churn"), Source.KNOWLEDGE)
@@ -111,12 +111,12 @@ def test_a_model_reads_what_is_not_plain_and_can_quote_only_the_users_own_senten
     findings = '1: "visits" DRIVES "ads"\n9: "carts" DRIVES "orders"\n2: "weather" DRIVES "orders"\nAs the text says.'
 
     def script(prompt):
-        return findings if "numbered sentences" in prompt else "A" if "one letter" in prompt else "Fine."
+        return findings if "numbered sentences" in prompt else in_stages(CHAIN)
 
     iteration = best(run(case("chain"), Method.FUSION, ScriptedModel(script), knowledge=text))
     (quoting,) = [evidence for evidence in iteration.evidence if evidence.quote]
     assert (quoting.edge, quoting.quote) == (("visits", "ads"), "Ohne Werbung kommt kaum jemand auf die Seite.")
-    assert "As the model reads it" in quoting.reason
+    assert "as the model reads it" in quoting.reason
 
 
 def test_a_sentence_that_only_names_both_is_quoted_and_decides_nothing():

@@ -65,7 +65,7 @@ def test_on_a_table_that_the_score_does_not_describe_a_good_adviser_is_followed_
 def test_the_users_order_is_obeyed_and_the_data_dispute_it_aloud(clear):
     iteration = run_task(clear, ScriptedModel(believer(["heat", "wear", "cost"])), order=order_of("wear", "heat"))
     evidence = {item.edge: item for item in iteration.evidence}
-    assert "would draw heat → wear" in evidence["wear", "heat"].dispute and evidence["wear", "heat"].unsure
+    assert "would draw heat → wear" in evidence["wear", "heat"].dispute and evidence["wear", "heat"].direction < 0.8
     assert not evidence["wear", "cost"].dispute and iteration.order.names == (("wear",), ("heat",))
 
 
