@@ -20,6 +20,8 @@ _CREDIT = (
     "2016); their names and contexts are model-written. To remake the scores: "
     "python -m benchmarks.direction_tuebingen INDEX.csv"
 )
+_LIGHT_STEEPEST = 1.0
+"""Its log-odds are calibrated already, on harder pairs than these. They may be weakened here, and never sharpened."""
 
 
 def remake(index: str) -> None:
@@ -34,10 +36,11 @@ def remake_light() -> None:
     scores = direction.with_votes_of(LightModel(), direction.shipped_scores())
     votes = {p.file: round(p.scores[direction.MODEL], 4) for p in scores.pairs if direction.MODEL in p.scores}
     credit = (
-        "The light adviser was not fitted to these pairs, though its model-labelled examples hold similar names. "
+        "The light adviser was not fitted to these pairs, though its model-labelled examples hold similar names. It "
+        "finds them easier than business pairs, so the default variant is not allowed to make its votes surer. "
         f"{_CREDIT.removesuffix('INDEX.csv')}--light"
     )
-    shipped = asdict(ShippedVotes(scores.model, scores.model_key, credit, votes))
+    shipped = asdict(ShippedVotes(scores.model, scores.model_key, credit, _LIGHT_STEEPEST, votes))
     SHIPPED_LIGHT_VOTES.write_text(json.dumps(shipped, ensure_ascii=False, indent=0) + "\n", "utf-8", newline="\n")
 
 

@@ -55,7 +55,9 @@ def with_votes_of(model: Model, scores: ScoreSet, watcher: Watcher | None = None
     """The same pairs, put to another model. That takes only their names, so their rows need not be at hand."""
     pairs = [replace(pair, scores=dict(pair.scores)) for pair in scores.without_model.pairs]
     blanks = _add_votes(pairs, model, scores.seed, watcher or Watcher())
-    return replace(scores, pairs=tuple(pairs), model=model.name, model_key=model_key(model), blanks=blanks)
+    return replace(
+        scores.without_model, pairs=tuple(pairs), model=model.name, model_key=model_key(model), blanks=blanks
+    )
 
 
 def _add_votes(scored: list[ScoredPair], model: Model, seed: int, watcher: Watcher) -> tuple[float, ...]:

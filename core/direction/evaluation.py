@@ -29,6 +29,11 @@ class Evaluation:
     def _fit(self, evidence: Evidence) -> Rule:
         return self.variant.fit(evidence, self.weights)
 
+    def _best_temperature(self, predictions: Predictions) -> float:
+        """One below 1 would undo the limit on the model's part."""
+        limited = self.evidence.steepest is not None and self.variant is VARIANTS[FUSED]
+        return max(best_temperature(predictions), float(limited))
+
     @cached_property
     def before(self) -> Predictions:
         """With no temperature."""
@@ -40,7 +45,7 @@ class Evaluation:
         log_odds = self.before.log_odds.copy()
         for held in folds(self.evidence.groups, OUTER_FOLDS):
             inner = out_of_fold(self._fit, self.evidence.part(~held), INNER_FOLDS)
-            log_odds[held] /= best_temperature(inner)
+            log_odds[held] /= self._best_temperature(inner)
         return Predictions(log_odds, self.evidence.truth, self.evidence.weights)
 
     @property
@@ -51,7 +56,7 @@ class Evaluation:
     @cached_property
     def temperature(self) -> float:
         """T*, from all the pairs: the one used on new pairs."""
-        return best_temperature(self.before)
+        return self._best_temperature(self.before)
 
     @property
     def loss_curve(self) -> np.ndarray:

@@ -59,10 +59,10 @@ class ScoreFusion:
         self._bound, self._slope, self._guessing = _UNCALIBRATED_BOUND, _UNCALIBRATED_SLOPE * with_model, 0.0
         if with_model and calibrated:
             self._slope, self._guessing = 0.0, evidence.guessing
-            self._fit_model(margins, weights)
+            self._fit_model(margins, weights, evidence.steepest)
 
-    def _fit_model(self, margins: np.ndarray, weights: np.ndarray) -> None:
-        bounds, slopes = (grid.ravel() for grid in np.meshgrid(_BOUNDS, _SLOPES))
+    def _fit_model(self, margins: np.ndarray, weights: np.ndarray, steepest: float | None) -> None:
+        bounds, slopes = (grid.ravel() for grid in np.meshgrid(_BOUNDS, _SLOPES.clip(0, steepest)))
         totals = self.log_odds(margins) + self._model_part(margins, bounds[:, None], slopes[:, None])
         # The prior keeps a few easy pairs from making every vote a certainty.
         best = (np.logaddexp(0, -totals) @ weights + (np.log1p(slopes) / 2) ** 2 / 2 + (bounds / 3) ** 2 / 2).argmin()

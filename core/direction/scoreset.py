@@ -45,10 +45,12 @@ class Evidence:
     """Numbered from 0."""
     guessing: float
     """The typical size of the model's log-odds on names that mean nothing."""
+    steepest: float | None = None
+    """As in `ScoreSet`."""
 
     def part(self, rows: np.ndarray) -> "Evidence":
         groups = np.unique(self.groups[rows], return_inverse=True)[1]
-        return Evidence(self.scores[rows], self.truth[rows], self.weights[rows], groups, self.guessing)
+        return Evidence(self.scores[rows], self.truth[rows], self.weights[rows], groups, self.guessing, self.steepest)
 
     @property
     def margins(self) -> np.ndarray:
@@ -67,6 +69,8 @@ class ScoreSet:
     """The model's log-odds on those pairs of nonsense names that it would answer."""
     credit: str = ""
     seed: int = 0
+    steepest: FiniteFloat | None = None
+    """The most that `fused` multiplies the model's log-odds by, where these pairs are known to be easy for it."""
 
     @property
     def has_votes(self) -> bool:
@@ -75,7 +79,7 @@ class ScoreSet:
     @cached_property
     def without_model(self) -> "ScoreSet":
         pairs = (replace(pair, scores={k: v for k, v in pair.scores.items() if k != MODEL}) for pair in self.pairs)
-        return replace(self, pairs=tuple(pairs), model="", model_key="", blanks=())
+        return replace(self, pairs=tuple(pairs), model="", model_key="", blanks=(), steepest=None)
 
     @cached_property
     def digest(self) -> str:
@@ -89,4 +93,5 @@ class ScoreSet:
             np.array([pair.weight for pair in self.pairs]),
             np.unique([pair.group for pair in self.pairs], return_inverse=True)[1],
             float(np.sqrt(np.mean(np.square(self.blanks)))) if self.blanks else 0.0,
+            self.steepest,
         )

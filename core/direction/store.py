@@ -33,6 +33,7 @@ class ShippedVotes:
     model: str
     model_key: str
     credit: str
+    steepest: float
     votes: dict[str, float]
     """By the pair's file."""
 
@@ -53,7 +54,9 @@ def shipped_sets() -> tuple[ScoreSet, ...]:
         replace(pair, scores={**pair.scores, MODEL: light.votes[pair.file]}) if pair.file in light.votes else pair
         for pair in known.without_model.pairs
     )
-    return known, ScoreSet(known.title, pairs, light.model, light.model_key, credit=light.credit, seed=known.seed)
+    return known, ScoreSet(
+        known.title, pairs, light.model, light.model_key, (), light.credit, known.seed, light.steepest
+    )
 
 
 def saved_scores() -> list[ScoreSet]:

@@ -189,14 +189,14 @@ def test_a_calibration_is_used_for_its_own_model_alone():
 
 
 def test_every_saved_setting_survives():
-    chosen, connections = saved_choice(), choices()[1:-1]
+    chosen, connections = saved_choice(), [choice for choice in choices() if choice.is_remote]
     assert lost(stored_json(RELEASED / "settings" / "model.json"), dumped(chosen)) == []
     assert lost(stored_json(RELEASED / "settings" / "connections.json"), list(map(dumped, connections))) == []
     assert (chosen.name, chosen.own_price, chosen.budget) == ("azure/team-model", Price(1.5, 6), Budget(2.5, 40_000))
 
 
 def test_consent_still_covers_what_it_was_given_for_and_no_more():
-    connections = choices()[1:-1]
+    connections = [choice for choice in choices() if choice.is_remote]
     assert agreements() == len(connections) == 3
     assert all(has_agreed(choice, "0123456789ab") for choice in connections)
     assert not any(has_agreed(choice, "another") for choice in connections)

@@ -100,8 +100,8 @@ class Reader:
 
 
 def _looks_foreign(name: str) -> bool:
-    """Abbreviations cannot be read either, but they are short, or have few vowels."""
+    """Abbreviations cannot be read either, but they are short, or have one vowel at most."""
     return any(
-        not word.isascii() or (len(word) > _SHORT_WORD and 4 * len(re.findall("[aeiouy]", word)) > len(word))
+        not word.isascii() or (len(word) > _SHORT_WORD and len(re.findall("[aeiouy]", word)) > 1)
         for word in words_in(name)
     )
