@@ -1,4 +1,4 @@
-"""Distance from the true graph, for `data` and `fusion` beside PC and DirectLiNGAM.
+"""Distance from the true graph, for `data` and `fusion` beside PC, DirectLiNGAM, BOSS and GES.
 
     python -m benchmarks.discovery [FOLDER] [--model local] [--misled] [--only NAME ...]
 
@@ -10,13 +10,14 @@ import argparse
 import hashlib
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
+from functools import partial
 from pathlib import Path
 
 import numpy as np
 
 from causalfusion._commands.model_flags import add_model_flags, open_chosen_model
 from core.data import Knowledge, Table, read_knowledge, read_table, table_from_frame
-from core.discovery import Discovery, Method, Settings, Task
+from core.discovery import BASELINES, Discovery, Method, Settings, Task
 from core.discovery.edge_calibration import shipped_calibration
 from core.falsification import Falsifier
 from core.graph import Graph, read_graph, structural_hamming_distance
@@ -68,8 +69,7 @@ def _in_code(given: _DataSet) -> _DataSet:
 def _columns(model: Model | None, misled: bool, coded: bool) -> dict[str, Callable[[_DataSet], int]]:
     columns: dict[str, Callable[[_DataSet], int]] = {
         "No edges": lambda given: len(given.truth.edges),
-        "PC": lambda given: _distance(given, Method.PC),
-        "DirectLiNGAM": lambda given: _distance(given, Method.LINGAM),
+        **{title: partial(_distance, method=method) for method, title in BASELINES.items()},
         "`data`": lambda given: _distance(given, Method.DATA),
     }
     if model:
@@ -111,7 +111,7 @@ def main() -> None:
             _print_row(f"**{title}**", "", *(f"**{value}**" for value in subtotal))
         total += subtotal
     _print_row("**All**", "", *(f"**{value}**" for value in total))
-    _print_row("Over the better baseline", "", *(f"{value / total[1:3].min():.2f}" for value in total))
+    _print_row("Over the best baseline", "", *(f"{value / total[1 : 1 + len(BASELINES)].min():.2f}" for value in total))
 
 
 if __name__ == "__main__":

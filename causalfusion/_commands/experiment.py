@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 
 _STUDIES = ("accuracy", "reproducibility", "depth")
 _METHODS = ("pc", "lingam", "data", "paper", "fusion")
+_ON_REQUEST = ("boss", "ges")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -27,7 +28,12 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--no-knowledge", action="store_true", help="withhold the domain knowledge, an example's too")
     add("--rules", metavar="FILE", help="a Tetrad knowledge file, which binds every method")
     add("--measure", nargs="+", choices=_STUDIES, help="default: all that the truth and the models allow")
-    add("--methods", nargs="+", choices=_METHODS, help="default: all; paper and fusion only with a model")
+    add(
+        "--methods",
+        nargs="+",
+        choices=_METHODS + _ON_REQUEST,
+        help="default: all but boss and ges; paper and fusion only with a model",
+    )
     add_model_flags(parser)
     further = "a further model, with its server's address if it needs one; may be repeated"
     add("--compare", nargs="+", action="append", default=[], metavar=("M", "URL"), help=further)

@@ -6,7 +6,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.discovery import Method
+from core.discovery import BASELINES, Method
 from core.falsification import TESTS
 from core.jobs import Job
 from core.llm import WRITES_NOTHING
@@ -21,8 +21,7 @@ METHODS = {
     Method.FUSION: "Fusion: data draft, model advises",
     Method.PAPER: "Paper: model writes the graph",
     Method.DATA: "Data only: no model",
-    Method.PC: "Baseline: PC",
-    Method.LINGAM: "Baseline: DirectLiNGAM",
+    **{method: f"Baseline: {title}" for method, title in BASELINES.items()},
 }
 
 

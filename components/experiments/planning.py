@@ -93,12 +93,11 @@ def _own(project: Project) -> Subject:
 
 def _methods() -> list[Method]:
     models.line_up()
-    chosen = _kept(
-        st.pills, "Methods", list(METHODS), options=list(METHODS), selection_mode="multi", format_func=METHODS.get
-    )
+    usual = [method for method in METHODS if method not in (Method.BOSS, Method.GES)]
+    chosen = _kept(st.pills, "Methods", usual, options=list(METHODS), selection_mode="multi", format_func=METHODS.get)
     text.paragraph(
-        "PC and DirectLiNGAM are the classic baselines. In Paper the model writes the whole graph; in Fusion it "
-        "advises on a draft from the data.",
+        "PC, DirectLiNGAM, BOSS and GES are the classic baselines. In Paper the model writes the whole graph; in "
+        "Fusion it advises on a draft from the data.",
         muted=True,
     )
     if not models.chosen() and any(method.uses_model for method in chosen):

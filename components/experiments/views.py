@@ -53,7 +53,7 @@ def _accuracy(results: Results, frames: _Frames) -> None:
     _grid(frames["accuracy"])
     text.paragraph(
         "One run each, at temperature 0. Precision is the share of a graph's edges that are true, and recall the share "
-        "of true edges found; the Link columns ignore direction. A link that PC leaves unoriented counts as one error. "
+        "of true edges found; the Link columns ignore direction. A link that is left unoriented counts as one error. "
         "The baselines get standardised data and the same rules. First iteration is Paper before any test result: "
         "the model alone.",
         muted=True,

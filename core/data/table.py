@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..stats import Variable
+from ..stats import Variable, original_rows
 from ..wording import did_you_mean
 from .kind import Kind
 from .options import Reading
@@ -60,6 +60,21 @@ class Table:
         """Identifies the content, for caches."""
         cells = pd.util.hash_pandas_object(self.frame, index=False).to_numpy()
         return hashlib.sha256(repr(self.columns).encode() + cells.tobytes()).hexdigest()
+
+    @cached_property
+    def without_copies(self) -> "Table":
+        """With each row once, if many are copies in all the usable columns. Otherwise the table itself."""
+        if not self.usable:
+            return self
+        keys = pd.util.hash_pandas_object(self.frame[list(self.usable)], index=False).to_numpy()
+        rows = original_rows(map(self.variable, self.usable), keys)
+        return self if len(rows) == self.rows else self.taken(rows)
+
+    def taken(self, rows: np.ndarray) -> "Table":
+        """The table of these rows alone."""
+        frame = self.frame.iloc[rows].reset_index(drop=True)
+        columns = tuple(replace(column, missing=int(frame[column.name].isna().sum())) for column in self.columns)
+        return replace(self, frame=frame, columns=columns)
 
     def column(self, name: str) -> Column:
         for column in self.columns:

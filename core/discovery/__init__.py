@@ -1,6 +1,7 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
 from .assembly import assemble_task
+from .baselines import BASELINES
 from .candidates import disagreements
 from .cost_estimate import CostEstimate, estimate_cost
 from .disputes import disputed_rules
@@ -10,6 +11,7 @@ from .order import CausalOrder, OrderStage
 from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
 
 __all__ = [
+    "BASELINES",
     "CausalOrder",
     "CostEstimate",
     "Discovery",

@@ -1,11 +1,14 @@
-"""PC and DirectLiNGAM as single-pass methods, given standardised data and the same rules."""
+"""PC, DirectLiNGAM, BOSS and GES as single-pass methods, given standardised data and the same rules."""
 
+import random
+import threading
 import warnings
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
+from scipy.stats import norm
 
 from ..errors import InputError
 from ..graph import CycleError, Graph, Rules
@@ -13,11 +16,14 @@ from ..progress import Watcher
 from ..wording import counted, listed
 from .proposer import Proposer, attributed
 from .records import Iteration, Method, Proposal, Source, Task
-from .sample import draw_sample
+from .sample import draw_sample, recorded_share
 
 _MOST_ROWS = 20_000
 _JITTER = 1e-4
 """Keeps an exact identity or a duplicate from making a covariance matrix singular."""
+_SHUFFLING = threading.Lock()
+
+BASELINES = {Method.PC: "PC", Method.LINGAM: "DirectLiNGAM", Method.BOSS: "BOSS", Method.GES: "GES"}
 
 
 class Baseline(Proposer):
@@ -27,7 +33,7 @@ class Baseline(Proposer):
 
     def propose(self, history: Sequence[Iteration]) -> Proposal:
         table, rules, settings = self._task.table, self._task.rules, self._task.settings
-        title, algorithm = ("PC", _pc) if settings.method is Method.PC else ("DirectLiNGAM", _lingam)
+        title = BASELINES[settings.method]
         self._watcher.status(f"Running {title}")
         variables, notes = draw_sample(table, settings.seed, _MOST_ROWS)
         cells = np.column_stack([variable.standard for variable in variables])
@@ -35,7 +41,7 @@ class Baseline(Proposer):
             raise InputError(f"{title} needs more rows than variables. Choose fewer variables, or another method.")
         cells += _JITTER * np.random.default_rng(settings.seed).normal(size=cells.shape)
         with warnings.catch_warnings(action="ignore"):
-            graph = algorithm(cells, sorted(table.names), rules)
+            graph = self._search(cells)
         lawful = rules.enforce(graph)
         if lawful.undirected:
             notes += (f"The data cannot orient {listed([f'{a} — {b}' for a, b in lawful.undirected])}.",)
@@ -47,8 +53,43 @@ class Baseline(Proposer):
             notes=notes,
         )
 
+    def _search(self, cells: np.ndarray) -> Graph:
+        table, rules, settings = self._task.table, self._task.rules, self._task.settings
+        names = sorted(table.names)
+        if settings.method is Method.PC:
+            return _pc(cells, names, rules, recorded_share(table, settings.seed, _MOST_ROWS))
+        if settings.method is Method.LINGAM:
+            return _lingam(cells, names, rules)
+        marks = _boss(cells, settings.seed) if settings.method is Method.BOSS else _ges(cells)
+        return _turned(_graph_of(marks, names), rules)
 
-def _pc(cells: np.ndarray, names: list[str], rules: Rules) -> Graph:
+
+def _boss(cells: np.ndarray, seed: int) -> np.ndarray:
+    from causallearn.search.PermutationBased.BOSS import boss
+
+    with _SHUFFLING:  # it takes no seed, and shuffles with the global generator
+        state = random.getstate()
+        random.seed(seed)
+        try:
+            return boss(cells, verbose=False).graph
+        finally:
+            random.setstate(state)
+
+
+def _ges(cells: np.ndarray) -> np.ndarray:
+    from causallearn.search.ScoreBased.GES import ges
+
+    return ges(cells)["G"].graph
+
+
+def _turned(graph: Graph, rules: Rules) -> Graph:
+    """BOSS and GES take no rules. As in PC, an edge that one forbids keeps its link, if it may point the other way."""
+    wrong = [edge for edge in graph.edges if not rules.allows(*edge)]
+    kept = tuple(edge for edge in graph.edges if edge not in wrong)
+    return replace(graph, edges=kept, undirected=(*graph.undirected, *wrong))
+
+
+def _pc(cells: np.ndarray, names: list[str], rules: Rules, recorded: float) -> Graph:
     from causallearn.graph.GraphNode import GraphNode
     from causallearn.search.ConstraintBased.PC import pc
     from causallearn.utils.PCUtils.BackgroundKnowledge import BackgroundKnowledge
@@ -60,8 +101,14 @@ def _pc(cells: np.ndarray, names: list[str], rules: Rules) -> Graph:
                 background.add_required_by_node(GraphNode(a), GraphNode(b))
             elif not rules.allows(a, b):
                 background.add_forbidden_by_node(GraphNode(a), GraphNode(b))
-    marks = pc(cells, node_names=names, background_knowledge=background, show_progress=False).G.graph
+    # Filled cells are no evidence, so the level is 0.05 for as many rows as were recorded.
+    level = 2 * norm.sf(norm.isf(0.05 / 2) / recorded**0.5)
+    found = pc(cells, max(level, 1e-12), node_names=names, background_knowledge=background, show_progress=False)
+    return _graph_of(found.G.graph, names)
 
+
+def _graph_of(marks: np.ndarray, names: list[str]) -> Graph:
+    """From causal-learn's matrix, in which -1 is a tail and 1 an arrowhead."""
     graph = Graph(tuple(names))
     for i, j in zip(*np.nonzero(np.triu(marks)), strict=True):
         link = (names[i], names[j])

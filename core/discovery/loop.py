@@ -13,7 +13,7 @@ from ..llm import Call, Model, ModelClient, UnusableModel
 from ..progress import Watcher
 from ..stats import one_blas_thread
 from ..wording import counted
-from .baselines import Baseline
+from .baselines import BASELINES, Baseline
 from .disputes import disputed_rules
 from .edge_calibration import EdgeCalibration, shipped_calibration
 from .fusion import Fusion
@@ -142,7 +142,7 @@ class Discovery:
 
     def _make_proposer(self, calibration: EdgeCalibration) -> Proposer:
         task, client = self._task, self._client
-        if self.method in (Method.PC, Method.LINGAM):
+        if self.method in BASELINES:
             return Baseline(task, self._watcher)
         if client and self.method is Method.PAPER:
             return WholeGraph(task, PromptBuilder(task, client.model), client, self._watcher)

@@ -21,6 +21,8 @@ class Method(StrEnum):
     DATA = "data"
     PC = "pc"
     LINGAM = "lingam"
+    BOSS = "boss"
+    GES = "ges"
 
     @property
     def uses_model(self) -> bool:

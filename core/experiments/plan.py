@@ -4,15 +4,14 @@ from collections.abc import Iterable
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
 
-from ..discovery import Method, Settings
+from ..discovery import BASELINES, Method, Settings
 from ..errors import InputError
 from ..llm import LIGHT_ADVISER, WRITES_NOTHING
 from ..wording import listed
 
 MOST_RUNS = 200
 METHODS = {
-    Method.PC: "PC",
-    Method.LINGAM: "DirectLiNGAM",
+    **BASELINES,
     Method.DATA: "Data only",
     Method.PAPER: "Paper",
     Method.FUSION: "Fusion",

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from ..discovery import Method
+from ..discovery import BASELINES, Method
 from ..wording import counted, listed
 from .accuracy import Accuracy, accuracy
 from .depth import Correlation, Depth, correlations, depth
@@ -83,5 +83,7 @@ def what_varies(plan: Plan) -> Iterator[str]:
         )
     if Method.DATA in plan.methods:
         yield "Data only: there is no temperature. The seed changes where the search starts and any rows it draws."
-    if baselines := [Contender(m).title for m in (Method.PC, Method.LINGAM) if m in plan.methods]:
+    if Method.BOSS in plan.methods:
+        yield "BOSS: the seed changes the order in which it moves the variables, and any rows drawn or cells filled."
+    if baselines := [title for m, title in BASELINES.items() if m in plan.methods and m is not Method.BOSS]:
         yield f"{listed(baselines)}: deterministic, apart from a tiny seeded jitter and any rows drawn or cells filled."

@@ -2,6 +2,6 @@
 
 from .dependence import Axis, Dependence
 from .results import IndependenceResult
-from .tester import TESTS, IndependenceTester
+from .tester import MOST_ROWS, TESTS, IndependenceTester
 
-__all__ = ["TESTS", "Axis", "Dependence", "IndependenceResult", "IndependenceTester"]
+__all__ = ["MOST_ROWS", "TESTS", "Axis", "Dependence", "IndependenceResult", "IndependenceTester"]

@@ -49,6 +49,7 @@ class IndependenceTester:
     def __init__(self, table: Table, test: str = "fast", seed: int = 0) -> None:
         if test not in TESTS:
             raise InputError(f"'{test}' is not an independence test. {did_you_mean(test, TESTS)}")
+        table = table.without_copies
         self.table, self._test, self._seed = table, test, seed
         self._sampler = Sampler(table.names, table.variable, DOWHY_ROWS if test == "dowhy" else MOST_ROWS, seed)
         self._outcomes: LRUCache[Claim, IndependenceResult] = LRUCache(_OUTCOMES)

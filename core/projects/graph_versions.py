@@ -4,14 +4,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 
-from ..discovery import Iteration, Method
+from ..discovery import BASELINES, Iteration, Method
 from ..graph import Edge, Graph, unordered
 from ..wording import arrow
 from .importing import foreign_graph
 from .project import Project, Step
 from .review import Review
 
-_METHODS = {Method.PC: "PC", Method.LINGAM: "DirectLiNGAM", Method.DATA: "data only"}
+_METHODS = {**BASELINES, Method.DATA: "data only"}
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,8 @@
 """The statistics that every analysis shares. It works on arrays, and knows nothing of tables or graphs."""
 
 from .basis import Basis, kernel_features, natural_spline, squash, waves
+from .blanks import predictors_of
+from .copies import original_rows
 from .formulas import Formula, determines, find_formulas
 from .imputation import imputed
 from .sampler import Gaps, Sampler, complete_rows, halves, thinned
@@ -24,6 +26,8 @@ __all__ = [
     "kernel_features",
     "natural_spline",
     "one_blas_thread",
+    "original_rows",
+    "predictors_of",
     "rank_scores",
     "ranks",
     "serial_correlation",

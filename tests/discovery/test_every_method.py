@@ -1,6 +1,7 @@
 """What holds whichever method runs."""
 
 import itertools
+import random as global_generator
 
 import numpy as np
 import pytest
@@ -8,7 +9,7 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from core.data import read_table
-from core.discovery import Method
+from core.discovery import BASELINES, Method
 from core.errors import InputError
 from core.graph import Rules, Tier
 from tests.discovery.runs import CHAIN, best, case, links, run, table_of
@@ -73,7 +74,7 @@ def test_units_and_the_order_of_columns_and_rows_do_not_matter(method):
     assert found(table_of(**other), method).graph == found(case("chain"), method).graph
 
 
-@pytest.mark.parametrize("method", [Method.DATA, Method.PC])
+@pytest.mark.parametrize("method", [Method.DATA, Method.PC, Method.BOSS, Method.GES])
 def test_an_untidy_file_gives_the_same_links_and_says_that_they_are_unoriented(method):
     iteration = found(case("chain_untidy"), method)
     assert links(iteration.graph) == {frozenset(edge) for edge in itertools.pairwise(CHAIN)}
@@ -88,7 +89,7 @@ def test_identities_duplicates_and_constants_crash_nothing(method, everything):
     assert any("total" in link for link in (*graph.edges, *graph.undirected))
 
 
-@pytest.mark.parametrize("method", [Method.DATA, Method.PC, Method.LINGAM])
+@pytest.mark.parametrize("method", [Method.DATA, *BASELINES])
 def test_awkward_columns_crash_nothing(method):
     random = np.random.default_rng(0)
     base = random.normal(size=60)
@@ -101,3 +102,13 @@ def test_awkward_columns_crash_nothing(method):
         levels=random.choice(list("abcdefghijklmno"), 60),
     )
     assert found(table, method).graph.adjacent("base", "huge")
+
+
+@pytest.mark.parametrize("method", [Method.BOSS, Method.GES])
+def test_score_searches_orient_a_collider_alone_and_turn_an_edge_that_a_rule_forbids(method):
+    a, b, c, d = np.random.default_rng(0).normal(size=(4, 1000))
+    table, state = table_of(a=a, b=b, c=a + b + c, d=a + d), global_generator.getstate()
+    graph = best(run(table, method)).graph
+    assert (graph.edges, graph.undirected) == ((("a", "c"), ("b", "c")), (("a", "d"),))
+    assert global_generator.getstate() == state
+    assert ("c", "b") in best(run(table, method, rules=Rules(forbidden=(("b", "c"),)))).graph.edges

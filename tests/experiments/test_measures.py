@@ -47,8 +47,8 @@ def test_an_unoriented_link_is_an_error_but_a_true_link():
 def test_accuracy_lists_every_method_and_the_models_first_iteration():
     graphs, questions = in_turn(whole_graph(TRUE[:1], 0.3), whole_graph(TRUE, 0.9)), believer(CHAIN)
     model = named("m", lambda text: graphs(text) if "REFINED EDGES" in text else questions(text))
-    rows = {row.method: row for row in measured("accuracy", "pc lingam data paper fusion", [model]).accuracy}
-    assert list(rows) == ["empty", "pc", "lingam", "data", "first", "paper", "fusion"]
+    rows = {row.method: row for row in measured("accuracy", "pc lingam boss ges data paper fusion", [model]).accuracy}
+    assert list(rows) == ["empty", "pc", "lingam", "boss", "ges", "data", "first", "paper", "fusion"]
     assert [rows[name].score.shd for name in ("empty", "pc", "first", "paper", "fusion")] == [4, 4, 3, 0, 0]
     assert (rows["empty"].score.precision, rows["first"].confidence) == (None, 0.3)
     assert {request.temperature for request in model.requests} == {0}

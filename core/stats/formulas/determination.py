@@ -11,6 +11,7 @@ from ..variable import Variable, cells
 _PRECISION = 2e-5
 """What is lost by writing numbers to six significant digits, as a share of their spread."""
 _COARSEST_ROUNDING = 0.01
+_LOOKUP_REPEATS = 4
 
 
 def determines(given: list[Variable], variable: Variable, unexplained: float) -> bool:
@@ -28,7 +29,9 @@ def determines(given: list[Variable], variable: Variable, unexplained: float) ->
 def _is_lookup(variable: Variable, given: list[Variable]) -> bool:
     rows = len(variable.values)
     combinations = cells(given, rows).max() + 1
-    return bool(combinations <= rows / 2 and cells([*given, variable], rows).max() + 1 == combinations)
+    # A measurement that merely comes up twice marks a repeated row, in which everything else repeats too.
+    repeats = 2 if all(other.nominal for other in given) else _LOOKUP_REPEATS
+    return bool(combinations <= rows / repeats and cells([*given, variable], rows).max() + 1 == combinations)
 
 
 def _is_monotone(variable: Variable, other: Variable) -> bool:
