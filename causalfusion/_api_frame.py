@@ -1,6 +1,7 @@
 """Between the caller's pandas and networkx objects and ours. The caller's column labels are kept, whatever they are."""
 
 from collections.abc import Hashable, Iterable
+from dataclasses import asdict
 
 import networkx as nx
 import pandas as pd
@@ -65,9 +66,12 @@ class Frame:
 
     def stamp(self, digraph: nx.DiGraph, report: falsification.Report) -> nx.DiGraph:
         """Write what the tests found on the graph and its edges."""
+        failure = report.failure
         digraph.graph.update(
             verdict=report.verdict.value,
             headline=report.headline,
+            severity=report.severity,
+            failure=failure and {**asdict(failure), "severity": report.severity, "centre": self.labels(failure.centre)},
             violations=[
                 {
                     "x": self.label(test.x),

@@ -63,6 +63,8 @@ def run(arguments: argparse.Namespace) -> Output:
 
 def _findings(report: "Report", suggestions: Sequence["Suggestion"], hint: str | None) -> Iterator[str]:
     yield report.headline
+    if report.failure:
+        yield report.failure.sentence
     for test in report.violations[:_VIOLATIONS_SHOWN]:
         yield f"  {test.sentence} (effect {test.effect:.2f}, {test.rows:,} rows)"
     if len(report.violations) > _VIOLATIONS_SHOWN:
@@ -92,9 +94,12 @@ def _data(report: "Report", suggestions: Sequence["Suggestion"]) -> dict[str, An
     return {
         "verdict": report.verdict.value,
         "headline": report.headline,
+        "severity": report.severity,
+        "failure": report.failure and asdict(report.failure),
         "tests": [asdict(test) for test in report.tests],
         "violation_fraction": report.violation_fraction,
         "unnecessary_edges": report.unnecessary_edges,
+        "too_few_events": report.too_few_events,
         "unoriented_edges": report.unoriented,
         "edge_tests": [asdict(test) for test in report.edge_tests],
         "falsifiable": benchmark.falsifiable if benchmark else (None if report.tests else False),

@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from core.discovery import Iteration, Task
     from core.graph import Graph
 
-_METHODS = ("fusion", "paper", "data", "pc", "lingam")
+_METHODS = ("fusion", "paper", "data", "pc", "lingam", "boss", "ges")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -115,7 +115,7 @@ def run(arguments: argparse.Namespace) -> Output:
             "  " + " | ".join(" → ".join(edge) if edge else "no link" for edge in each.edges) for each in differing
         ]
     shuffled = [best.report.benchmark.sentence] if best.report.benchmark else []
-    lines += ["", best.report.headline, *shuffled, f"Stopped: {result.explanation}"]
+    lines += ["", best.report.summary, *shuffled, f"Stopped: {result.explanation}"]
     lines += [f"Used: {usage}"] if model else []
     if truth:
         data["shd"] = structural_hamming_distance(best.graph, truth)
@@ -197,6 +197,8 @@ def _iteration_data(iteration: "Iteration") -> dict[str, Any]:
         "undirected": iteration.graph.undirected,
         "confidence": iteration.confidence,
         "verdict": iteration.report.verdict.value,
+        "severity": iteration.report.severity,
+        "failure": iteration.report.failure and asdict(iteration.report.failure),
     }
 
 

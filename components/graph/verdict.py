@@ -15,7 +15,10 @@ _EFFECT = st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=
 
 
 def banner(report: Report) -> None:
-    text.callout(VERDICT_TITLES[report.verdict], report.headline, _TONES[report.verdict])
+    title, body = VERDICT_TITLES[report.verdict], report.headline
+    if failure := report.failure:
+        title, body = f"{title}: a {failure.severity} misfit", failure.detail
+    text.callout(title, body, _TONES[report.verdict])
 
 
 def details(report: Report, benchmark: PermutationTest | None) -> None:

@@ -5,6 +5,7 @@ from .falsifier import Falsifier
 from .permutation_test import DEFAULT_PERMUTATIONS
 from .results import Change, EdgeTest, HiddenCause, MarkovTest, PermutationTest, Report, Suggestion, Verdict
 from .settings import CheckSettings
+from .severity import Failure, Severity
 from .verdict import compare
 
 __all__ = [
@@ -15,11 +16,13 @@ __all__ = [
     "CheckSettings",
     "Dependence",
     "EdgeTest",
+    "Failure",
     "Falsifier",
     "HiddenCause",
     "MarkovTest",
     "PermutationTest",
     "Report",
+    "Severity",
     "Suggestion",
     "Verdict",
     "compare",

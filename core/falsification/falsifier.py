@@ -6,9 +6,10 @@ from dataclasses import replace
 
 from ..data import Table
 from ..errors import InputError
-from ..graph import Graph, MarkovStructure, Rules
-from ..independence import Dependence, IndependenceTester
+from ..graph import Claim, Graph, MarkovStructure, Rules
+from ..independence import Dependence, IndependenceResult, IndependenceTester
 from . import notes
+from .blanks import BlankCheck
 from .permutation_test import DEFAULT_PERMUTATIONS, permutation_test
 from .results import HiddenCause, MarkovTest, PermutationTest, Report, Suggestion
 from .settings import CheckSettings
@@ -25,6 +26,7 @@ class Falsifier:
     def __init__(self, table: Table, settings: CheckSettings = _DEFAULTS) -> None:
         self.table, self.settings = table, settings
         self.independence = IndependenceTester(table, settings.test, settings.seed)
+        self._blanks = BlankCheck(self.independence.table, settings)
         self._last_trials: dict[tuple[Graph, Rules], list[RetestedChange]] = {}
         # DoWhy's test takes seconds a claim, so the fast one chooses which changes it retests.
         self._screen = Falsifier(table, replace(settings, test="fast")) if settings.test == "dowhy" else None
@@ -33,17 +35,19 @@ class Falsifier:
         """Test the variables that the graph names. Without ``permutations`` the random-graph benchmark is skipped."""
         structure = self._structure(graph)
         started = time.perf_counter()
-        outcomes = outcomes_of(structure.claims, self.independence)
+        outcomes = self._outcomes(structure)
         tests = judge(outcomes, self.settings)
         seconds = time.perf_counter() - started
         edge_outcomes = outcomes_of(structure.edge_claims, self.independence)
         rare = {name: events for name in structure.measured if (events := self.independence.few_events(name))}
         caveats = (
             *notes.on_events(rare),
+            *notes.on_copies(self.table),
             *notes.on_order(structure.measured, self.independence),
             *notes.on_structure(structure, self.independence),
             *notes.on_tests(tests, self.settings),
-            *notes.on_rows([*outcomes.values(), *edge_outcomes.values()], self.table.rows),
+            *self._blanks.notes(tests),
+            *notes.on_rows([*outcomes.values(), *edge_outcomes.values()], self.independence.table.rows),
         )
         return Report(
             graph=graph,
@@ -91,7 +95,10 @@ class Falsifier:
         return structure
 
     def _markov_tests(self, graph: Graph) -> tuple[MarkovTest, ...]:
-        return judge(outcomes_of(MarkovStructure(graph).claims, self.independence), self.settings)
+        return judge(self._outcomes(MarkovStructure(graph)), self.settings)
+
+    def _outcomes(self, structure: MarkovStructure) -> dict[Claim, IndependenceResult]:
+        return self._blanks.excused(outcomes_of(structure.claims, self.independence), tuple(structure.measured))
 
     def _trials(self, report: Report, rules: Rules) -> list[RetestedChange]:
         """The latest are kept, since `suggest` and `hidden_cause` are asked about the same graph in turn."""

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 
+from ..data import Table
 from ..graph import MarkovStructure
 from ..independence import IndependenceResult, IndependenceTester
 from ..wording import counted, listed
@@ -16,6 +17,14 @@ def on_events(rare: Mapping[str, int]) -> Iterator[str]:
         yield (
             f"Too few events to judge: {counts}. An event is a row that differs from the column's usual value. "
             "Even a strong link can go unseen with so few, so no edge there is called unnecessary."
+        )
+
+
+def on_copies(table: Table) -> Iterator[str]:
+    if copies := table.rows - table.without_copies.rows:
+        yield (
+            f"{copies:,} of the {table.rows:,} rows are duplicates of other rows. Duplicates add no evidence, so the "
+            "tests leave them out. Check how the table was joined or exported."
         )
 
 

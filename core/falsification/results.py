@@ -7,6 +7,7 @@ from typing import Literal
 
 from ..graph import Edge, Graph, unordered
 from ..wording import arrow, counted, listed
+from .severity import Failure, failure_of
 
 PAPER_LEVEL = 0.05
 
@@ -189,6 +190,22 @@ class Report:
     @property
     def violated_pairs(self) -> dict[Edge, MarkovTest]:
         return violated_pairs(self.tests)
+
+    @property
+    def failure(self) -> Failure | None:
+        """How badly the graph fails, and where; None unless it is contradicted."""
+        effects = {pair: test.effect for pair, test in self.violated_pairs.items()}
+        tested = {test.pair for test in self.tests if test.p_value is not None}
+        return failure_of(effects, len(tested)) if effects else None
+
+    @property
+    def severity(self) -> str | None:
+        return failure.severity.value if (failure := self.failure) else None
+
+    @property
+    def summary(self) -> str:
+        """The headline, and for a contradicted graph how badly it fails and where."""
+        return f"{self.headline} {failure.sentence}" if (failure := self.failure) else self.headline
 
     @property
     def violation_fraction(self) -> float:

@@ -345,3 +345,10 @@ def test_focus_makes_a_crowded_graph_readable(page, server):
     assert canvas.frame.evaluate("frame => frame.canvas.network.getScale()") > 0.8
     page.get_by_label("Focus on a variable").select_option("")
     assert (places(canvas), project.positions) == (before, saved)
+
+
+def test_the_verdict_says_how_badly_the_graph_fails_and_where(page, server):
+    visit(page, server, project_with("ads; visits -> carts -> orders -> revenue"))
+    banner = page.get_by_role("status").filter(has_text="Contradicted by the data").first
+    expect(banner).to_contain_text("a severe misfit")
+    expect(banner).to_contain_text("involve ads.")
