@@ -8,10 +8,10 @@ import networkx as nx
 import pandas as pd
 
 from ._api_core import answers, data, discovery, errors, graphs, llm, wording
-from ._api_frame import Frame, Pair, table_of
+from ._api_frame import Frame, Pair, items_of, table_of
 
 InputError, ModelError = errors.InputError, errors.ModelError
-_EVIDENCE = ("reason", "link", "direction", "stability", "quote")
+_EVIDENCE = ("reason", "link", "direction", "stability", "quote", "calibrated", "dispute", "faint")
 
 
 @dataclass(frozen=True)
@@ -36,6 +36,10 @@ def discover(
     method: str = "fusion",
     require: Iterable[Pair] = (),
     forbid: Iterable[Pair] = (),
+    stages: Iterable[Iterable[Hashable]] = (),
+    randomised: Iterable[Hashable] = (),
+    computed: Iterable[Hashable] = (),
+    outcome: Hashable | None = None,
     seed: int = 0,
 ) -> nx.DiGraph:
     """Find a causal graph of the frame's usable columns, with the evidence as attributes of the graph and its edges.
@@ -43,6 +47,9 @@ def discover(
     ``knowledge`` is text, or the `pathlib.Path` of a document. ``model`` is ``light``, ``local``,
     ``local:NAME_OR_FOLDER`` or a litellm name; without one, nothing leaves this process. ``require`` and ``forbid``
     hold (cause, effect) pairs.
+
+    ``stages`` is your causal order: lists of columns, earliest first. Nothing causes a ``randomised`` column, a
+    ``computed`` one is a formula of others, and ``outcome`` is the one that you care about.
     """
     given = Frame(frame, seed)
     if method not in list(discovery.Method):
@@ -50,6 +57,8 @@ def discover(
     rules = graphs.Rules(required=given.edges(require), forbidden=given.edges(forbid))
     known, settings = _knowledge(knowledge), discovery.Settings(discovery.Method(method), seed=seed)
     task = discovery.assemble_task(given.table, data.choose_variables(given.table), known, rules, settings)
+    marks = given.names(randomised), given.names(computed), "" if outcome is None else given.name(outcome)
+    task = discovery.with_user_order(task, given.table, [given.names(stage) for stage in items_of(stages)], *marks)
     table, choice = task.table, llm.ModelChoice(model or "none", api_base, trust_address=True)
     opened = llm.open_model(choice, may_download=True) if settings.method.uses_model else None
 
@@ -57,6 +66,7 @@ def discover(
     best = run.run()
 
     found = nx.DiGraph(method=run.method.value, confidence=best.confidence, rationale=best.rationale)
+    found.graph["stages"] = [list(given.labels(names)) for names in best.order.names]
     found.add_nodes_from((given.label(column.name), {"kind": column.kind.value}) for column in table.columns)
     evidence = {entry.edge: entry for entry in best.evidence}
     for edge in best.graph.edges:

@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import asdict
+from typing import TypeVar
 
 import networkx as nx
 import pandas as pd
@@ -9,6 +10,7 @@ import pandas as pd
 from ._api_core import data, errors, falsification, graphs, wording
 
 Pair = tuple[Hashable, Hashable]
+_Item = TypeVar("_Item")
 
 
 def table_of(frame: pd.DataFrame, name: str = "the DataFrame") -> data.Table:
@@ -20,6 +22,13 @@ def table_of(frame: pd.DataFrame, name: str = "the DataFrame") -> data.Table:
     return data.table_from_frame(frame, name)
 
 
+def items_of(items: Iterable[_Item]) -> list[_Item]:
+    """A lone name would otherwise be read letter by letter."""
+    if isinstance(items, str) or not isinstance(items, Iterable):
+        raise errors.InputError(f"Expected a list, not {items!r}. Write [{items!r}].")
+    return list(items)
+
+
 class Frame:
     def __init__(self, frame: pd.DataFrame, seed: int) -> None:
         self.table = table_of(frame)
@@ -28,10 +37,13 @@ class Frame:
         self._labels = {name: label for label, name in self._names.items()}
 
     def name(self, label: Hashable) -> str:
-        if label not in self._names:
+        if not isinstance(label, Hashable) or label not in self._names:
             remedy = wording.did_you_mean(str(label), map(str, self._names))
             raise errors.InputError(f"{label!r} is not a column of the DataFrame. {remedy}")
         return self._names[label]
+
+    def names(self, labels: Iterable[Hashable]) -> list[str]:
+        return [self.name(label) for label in items_of(labels)]
 
     def label(self, name: str) -> Hashable:
         return self._labels.get(name, name)

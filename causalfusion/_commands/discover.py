@@ -11,7 +11,7 @@ from .model_flags import add_model_flags, announce, console, open_chosen_model, 
 from .table_flags import add_table_arguments, table_from
 
 if TYPE_CHECKING:
-    from core.discovery import Iteration, Task
+    from core.discovery import EdgeEvidence, Iteration, Task
     from core.graph import Graph
 
 _METHODS = ("fusion", "paper", "data", "pc", "lingam", "boss", "ges")
@@ -28,6 +28,11 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--require", **pair, help="the edge from A to B must be present")
     add("--forbid", **pair, help="the edge from A to B must be absent")
     add("--rules", metavar="FILE", help="a Tetrad knowledge file")
+    names: dict[str, Any] = {"nargs": "+", "default": [], "metavar": "NAME"}
+    add("--stage", **names, action="append", help="the variables of one stage of your order; repeat it, earliest first")
+    add("--randomised", **names, action="extend", help="variables that were set at random, so nothing causes them")
+    add("--computed", **names, action="extend", help="variables that are computed from others")
+    add("--outcome", default="", metavar="NAME", help="the variable that you care about")
     add("--iterations", type=bounded(int, 1, 50), default=5, metavar="N", help="stop after this many (default 5)")
     add(
         "--confidence",
@@ -55,6 +60,7 @@ def run(arguments: argparse.Namespace) -> Output:
     from core.falsification import CheckSettings, Falsifier
     from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
     from core.llm import Usage
+    from core.projects import edge_marks
     from core.saving import refuse_unwritable, write_file
 
     started = time.monotonic()
@@ -100,14 +106,13 @@ def run(arguments: argparse.Namespace) -> Output:
         "usage": asdict(usage),
     }
     lines = [f"Method: {discovery.method}, " + (f"with {model.name}." if model else "with no language model.")]
+    if best.order.stages:
+        lines += ["", "What comes first:"]
+        lines += [f"  {place}. {', '.join(names)}" for place, names in enumerate(best.order.names, 1)]
     for candidate in candidates:
         lines += ["", f"Graph of iteration {candidate.number}: {_summary(candidate)}"]
-        stable = {
-            each.edge: f"  (in {each.stability:.0%} of halves)"
-            for each in candidate.evidence
-            if each.stability is not None
-        }
-        lines += [f"  {edge[0]} → {edge[1]}{stable.get(edge, '')}" for edge in candidate.graph.edges]
+        remarks = {each.edge: _remarks(each) for each in candidate.evidence}
+        lines += [f"  {edge[0]} → {edge[1]}{remarks.get(edge, '')}" for edge in candidate.graph.edges]
         lines += [f"  {a} — {b}" for a, b in candidate.graph.undirected]
     if differing := disagreements(result.candidates):
         lines += ["", f"The {len(result.candidates)} best graphs, in order, disagree on:"]
@@ -121,7 +126,7 @@ def run(arguments: argparse.Namespace) -> Output:
         data["shd"] = structural_hamming_distance(best.graph, truth)
         lines.append(f"Structural Hamming distance from the true graph: {data['shd']}")
     if arguments.out:
-        written = write_graph(best.graph, arguments.out, rules=task.rules)
+        written = write_graph(best.graph, arguments.out, rules=task.rules, marks=edge_marks(best.evidence, task.rules))
         write_file(arguments.out, written.content)
         notes += written.notes
     data["seconds"] = time.monotonic() - started
@@ -144,7 +149,7 @@ def _keep(last: "Iteration", out: str | None) -> None:
 def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, ...]]:
     """The task, notes on the table, and the names of all its columns."""
     from core.data import choose_variables, read_knowledge
-    from core.discovery import Method, Settings, assemble_task
+    from core.discovery import Method, Settings, assemble_task, with_user_order
     from core.graph import Rules, read_rules
 
     table, knowledge = table_from(arguments), read_knowledge(arguments.knowledge)
@@ -169,7 +174,11 @@ def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, 
         resamples=arguments.resamples,
         analysis=not arguments.no_analysis,
     )
-    return assemble_task(table, chosen, knowledge, rules, settings), notes, table.names
+    randomised, computed, *stages = (
+        [name.strip() for name in names] for names in (arguments.randomised, arguments.computed, *arguments.stage)
+    )
+    task = assemble_task(table, chosen, knowledge, rules, settings)
+    return with_user_order(task, table, stages, randomised, computed, arguments.outcome.strip()), notes, table.names
 
 
 def _refuse_strangers(truth: "Graph", columns: tuple[str, ...], path: str) -> None:
@@ -190,11 +199,26 @@ def _summary(iteration: "Iteration") -> str:
     return ", ".join(parts)
 
 
+def _remarks(evidence: "EdgeEvidence") -> str:
+    from core.projects import direction_probability
+
+    probability = direction_probability(evidence)
+    remarks = [
+        probability and f"{probability} this way",
+        "direction unsure" * evidence.unsure,
+        "faint" * evidence.faint,
+        "" if evidence.stability is None else f"in {evidence.stability:.0%} of halves",
+    ]
+    aside = f"  ({', '.join(filter(None, remarks))})" if any(remarks) else ""
+    return f"{aside}\n    {evidence.dispute}" if evidence.dispute else aside
+
+
 def _iteration_data(iteration: "Iteration") -> dict[str, Any]:
     return {
         "iteration": iteration.number,
         "edges": iteration.graph.edges,
         "undirected": iteration.graph.undirected,
+        "stages": iteration.order.names,
         "confidence": iteration.confidence,
         "verdict": iteration.report.verdict.value,
         "severity": iteration.report.severity,

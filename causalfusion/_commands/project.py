@@ -34,6 +34,9 @@ def _summary(project: "Project") -> Output:
 
     review, rows, runs = project.review, project.table.rows, project.runs.all()
     graph, rules = review.graph, {"required": review.rules.required, "forbidden": review.rules.forbidden}
+    board, no_causes = project.board, review.rules_in_force.no_causes
+    stages = [stage for stage in board.stages if stage.variables]
+    whose = f"proposed by {board.adviser}" if board.adviser else "arranged by the user"
     counts = {
         "steps": len(project.history),
         "runs": len(runs),
@@ -47,11 +50,22 @@ def _summary(project: "Project") -> Output:
         *(f"  {a} — {b}" for a, b in graph.undirected),
         *(f"  {a} ↔ {b}" for a, b in graph.bidirected),
         *(f"{kind.title()}: {', '.join(arrow(*edge) for edge in edges)}" for kind, edges in rules.items() if edges),
+        *([f"What comes first, {whose}:"] if stages else []),
+        *(f"  {n}. {', '.join(s.variables)}{' (confirmed)' * s.confirmed}" for n, s in enumerate(stages, 1)),
+        *([f"Has no causes: {', '.join(no_causes)}"] if no_causes else []),
+        *([f"Computed from others: {', '.join(board.computed)}"] if board.computed else []),
+        *([f"Outcome: {board.outcome}"] if board.outcome else []),
         f"It holds {listed(counted(count, plural.removesuffix('s')) for plural, count in counts.items())}.",
     ]
     printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    order = {
+        "stages": board.order.names,
+        "no_causes": no_causes,
+        "computed": board.computed,
+        "outcome": board.outcome or None,
+    }
     data = {"name": project.name, "rows": rows, "variables": review.variables, "edges": graph.edges}
-    return Output("\n".join(printable), data | rules | counts)
+    return Output("\n".join(printable), data | rules | counts | order)
 
 
 def _refuse_bad_place(out: str, file: str) -> None:

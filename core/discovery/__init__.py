@@ -1,6 +1,6 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
-from .assembly import assemble_task
+from .assembly import assemble_task, with_user_order
 from .baselines import BASELINES
 from .candidates import disagreements
 from .cost_estimate import CostEstimate, estimate_cost
@@ -29,4 +29,5 @@ __all__ = [
     "disputed_rules",
     "estimate_cost",
     "propose_order",
+    "with_user_order",
 ]

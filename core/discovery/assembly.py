@@ -1,10 +1,14 @@
 """Putting together what a run is given, alike for the app, the commands, the API and the experiments."""
 
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
 
 from ..data import Knowledge, Table
 from ..errors import InputError
 from ..graph import Rules
+from ..wording import did_you_mean
+from .order import CausalOrder, OrderStage
 from .records import Settings, Task
 
 
@@ -27,3 +31,42 @@ def assemble_task(
         )
     knowledge = (knowledge or Knowledge()).with_labels(chosen)
     return Task(chosen, knowledge, rules.among(chosen.names), settings or Settings(), expert_notes)
+
+
+def with_user_order(
+    task: Task,
+    table: Table,
+    stages: Sequence[Sequence[str]] = (),
+    randomised: Sequence[str] = (),
+    computed: Sequence[str] = (),
+    outcome: str = "",
+) -> Task:
+    """With what a command or a call says comes first. ``table`` has every column, analysed or not."""
+    placed = Counter(name for stage in stages for name in dict.fromkeys(stage))
+    roles = {
+        "A stage names": list(placed),
+        "The randomised variables include": randomised,
+        "The computed variables include": computed,
+        "The outcome is": [outcome] if outcome else [],
+    }
+    for opening, names in roles.items():
+        for name in names:
+            _refuse_unanalysed(name, opening, task, table)
+    for name in (name for name, count in placed.items() if count > 1):
+        raise InputError(f"'{name}' is in more than one stage. Choose one.")
+    rules = replace(task.rules, no_causes=(*task.rules.no_causes, *randomised))
+    for name in (name for name in computed if name in rules.no_causes):
+        raise InputError(f"'{name}' cannot be computed from others and have no causes. Drop one of the two.")
+    order = CausalOrder(tuple(OrderStage(tuple(dict.fromkeys(stage))) for stage in stages if stage))
+    return replace(task, rules=rules, order=order, computed=tuple(dict.fromkeys(computed)), outcome=outcome)
+
+
+def _refuse_unanalysed(name: str, opening: str, task: Task, table: Table) -> None:
+    if name not in table.names:
+        raise InputError(f"{opening} '{name}', which is not a column of the table. {did_you_mean(name, table.names)}")
+    if name not in task.table.names:
+        why = table.column(name).set_aside
+        raise InputError(
+            f"{opening} '{name}', which is {'set aside' if why else 'not analysed'}. "
+            + f"{why} Analyse that column too, or leave the name out.".lstrip()
+        )

@@ -10,7 +10,7 @@ import secrets
 import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -18,14 +18,14 @@ from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
 from ..data import MAX_VARIABLES, Column, Knowledge, Table, decode_cells, encode_cells
-from ..discovery import Task
+from ..discovery import CausalOrder, Task
 from ..errors import InputError
 from ..falsification import CheckSettings
 from ..graph import Graph, Rules
 from ..paths import own
 from ..saving import save_file, writing_in
 from .plan import Plan, Study, Trial
-from .subject import Subject, with_truth_fitted
+from .subject import Subject, with_own_order_only, with_truth_fitted
 from .trial import TrialResult
 
 _FORMAT = 2
@@ -53,6 +53,9 @@ class _Given:
     knowledge: Knowledge
     expert_notes: tuple[str, ...]
     checks: CheckSettings
+    order: CausalOrder = field(default_factory=CausalOrder)
+    computed: tuple[str, ...] = ()
+    outcome: str = ""
 
 
 _HEADING, _GIVEN, _OUTCOME = TypeAdapter(Heading), TypeAdapter(_Given), TypeAdapter(TrialResult)
@@ -74,7 +77,8 @@ class Experiment:
             given = _GIVEN.validate_json((self._folder / "given.json").read_bytes())
             frame = decode_cells((self._folder / "cells.parquet").read_bytes(), columns)
         table = Table(given.table_name, frame, columns)
-        return Task(table, given.knowledge, self.heading.rules, self.plan.settings, given.expert_notes), given.checks
+        task = Task(table, given.knowledge, self.heading.rules, self.plan.settings, given.expert_notes)
+        return replace(task, order=given.order, computed=given.computed, outcome=given.outcome), given.checks
 
     def outcomes(self) -> tuple[TrialResult, ...]:
         """The finished runs, in the plan's order. One whose file is damaged counts as not made."""
@@ -129,6 +133,7 @@ class Experiment:
 
 def create_experiment(subject: Subject, plan: Plan) -> Experiment:
     """Save what is to be done. Nothing is run."""
+    subject = with_own_order_only(subject)
     task, table = subject.task, subject.task.table
     if not 2 <= len(table.names) <= MAX_VARIABLES:
         raise InputError(f"An experiment needs 2 to {MAX_VARIABLES} variables, not {len(table.names)}. Choose others.")
@@ -138,7 +143,9 @@ def create_experiment(subject: Subject, plan: Plan) -> Experiment:
     heading = Heading(
         subject.title, datetime.now(UTC), plan, table.rows, table.columns, task.rules, subject.truth, subject.notes
     )
-    given = _Given(table.name, task.knowledge, task.expert_notes, subject.checks)
+    given = _Given(
+        table.name, task.knowledge, task.expert_notes, subject.checks, task.order, task.computed, task.outcome
+    )
     folder = own("experiments") / secrets.token_hex(4)
     save_file(folder / "cells.parquet", encode_cells(table))
     save_file(folder / "given.json", _GIVEN.dump_json(given))

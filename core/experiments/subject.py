@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from ..data import Knowledge
-from ..discovery import Task, assemble_task
+from ..discovery import CausalOrder, Task, assemble_task
 from ..errors import InputError
 from ..examples import EXAMPLES, load_example
 from ..falsification import CheckSettings
@@ -24,7 +24,7 @@ class Subject:
     notes: tuple[str, ...] = ()
 
     def without_knowledge(self) -> "Subject":
-        task = replace(self.task, knowledge=Knowledge(), expert_notes=())
+        task = replace(self.task, knowledge=Knowledge(), expert_notes=(), order=CausalOrder())
         return replace(self, task=task, notes=(*self.notes, "The domain knowledge was withheld."))
 
 
@@ -45,6 +45,17 @@ def read_truth(source: str | Path | bytes, name: str, columns: Sequence[str]) ->
             f"{name} names '{stranger}', which is not a column of the table. {did_you_mean(stranger, columns)}"
         )
     return file.graph
+
+
+def with_own_order_only(subject: Subject) -> Subject:
+    """A model's earlier proposal is left out: every model under test would be credited with it, and none asked."""
+    order = subject.task.order
+    if not order.stages:
+        return subject
+    if not order.adviser:
+        return replace(subject, notes=(*subject.notes, "Every run is given your order of the variables."))
+    note = f"The order that {order.adviser} proposed is not used: each run works out its own."
+    return replace(subject, task=replace(subject.task, order=CausalOrder()), notes=(*subject.notes, note))
 
 
 def with_truth_fitted(subject: Subject) -> Subject:

@@ -3,6 +3,7 @@
 from .compare import Difference, difference, structural_hamming_distance
 from .equivalence import oriented
 from .files import FORMATS, Format, GraphFile, Written, format_for, read_graph, read_rules, write_graph, write_rules
+from .formats import EdgeMarks
 from .graph import CycleError, Edge, Graph, Positions, find_cycle, unordered
 from .hidden_causes import district, latent_projection, markov_pillows, upstream
 from .identification import Estimand, confounded_children, estimands
@@ -17,6 +18,7 @@ __all__ = [
     "CycleError",
     "Difference",
     "Edge",
+    "EdgeMarks",
     "Estimand",
     "Format",
     "Graph",

@@ -10,7 +10,7 @@ import numpy as np
 from ..errors import InputError
 from ..paths import read_file
 from ..wording import listed
-from .formats import FORMATS, KNOWLEDGE, Document, Format, GraphBuilder, Unreadable, decode, read_knowledge
+from .formats import FORMATS, KNOWLEDGE, Document, EdgeMarks, Format, GraphBuilder, Unreadable, decode, read_knowledge
 from .graph import CycleError, Graph, Positions
 from .layout import CANVAS
 from .rules import Rules
@@ -125,12 +125,17 @@ def format_for(format_or_suffix: str | Path, plain_text: str = "") -> Format:
 
 
 def write_graph(
-    graph: Graph, format_or_suffix: str | Path, positions: Positions | None = None, rules: Rules | None = None
+    graph: Graph,
+    format_or_suffix: str | Path,
+    positions: Positions | None = None,
+    rules: Rules | None = None,
+    marks: EdgeMarks | None = None,
 ) -> Written:
-    """The graph as a file. A picture without ``positions`` is laid out."""
+    """The graph as a file. A picture without ``positions`` is laid out. Only pictures show the ``marks``."""
     chosen, given = format_for(format_or_suffix), positions or {}
     places = {name: (float(given[name][0]), float(given[name][1])) for name in graph.nodes if name in given}
-    document = Document(graph, {n: xy for n, xy in places.items() if all(map(math.isfinite, xy))}, rules or Rules())
+    finite = {name: place for name, place in places.items() if all(map(math.isfinite, place))}
+    document = Document(graph, finite, rules or Rules(), marks=marks or EdgeMarks())
     content = chosen.write(document)
     lost = {
         "the nodes' positions": document.positions and not chosen.holds_positions,

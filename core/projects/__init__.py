@@ -2,8 +2,10 @@
 
 from .answer_job import answering, start_answer, take_second_table
 from .answers import SavedAnswer
+from .board_edits import BoardEditor, board_to_show
 from .checking import LastEdit, ReviewChecker
 from .database import Conflict
+from .edge_marks import direction_probability, direction_sentence, edge_marks
 from .edge_summary import EdgeFacts, all_edge_facts, edge_facts
 from .graph_versions import Version, lineage, link_differences, move_between, restore_step, take_version, versions
 from .importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
@@ -27,6 +29,9 @@ from .library import (
     open_project,
     temporary_copy,
 )
+from .order_board import BoardStage, OrderBoard
+from .order_changes import OrderSummary, Shift, order_shifts, order_summary
+from .order_job import fresh_order, proposing, start_proposal
 from .placing import placed
 from .project import Project, Step
 from .review import Decision, Review
@@ -39,6 +44,8 @@ from .tables import shared_profile
 __all__ = [
     "MAX_PROJECT_MEGABYTES",
     "SUFFIX",
+    "BoardEditor",
+    "BoardStage",
     "Conflict",
     "Decision",
     "Doubt",
@@ -46,24 +53,32 @@ __all__ = [
     "Entry",
     "ImportedGraph",
     "LastEdit",
+    "OrderBoard",
+    "OrderSummary",
     "Project",
     "Review",
     "ReviewChecker",
     "Run",
     "RunStatus",
     "SavedAnswer",
+    "Shift",
     "Step",
     "Version",
     "add_knowledge",
     "all_edge_facts",
     "answering",
+    "board_to_show",
     "choose",
     "create_project",
     "delete_project",
+    "direction_probability",
+    "direction_sentence",
     "doubts",
     "edge_facts",
+    "edge_marks",
     "following_up",
     "foreign_graph",
+    "fresh_order",
     "import_graph",
     "import_project",
     "lineage",
@@ -73,10 +88,13 @@ __all__ = [
     "move_between",
     "neighbour",
     "open_project",
+    "order_shifts",
+    "order_summary",
     "placed",
     "project_from_example",
     "project_from_file",
     "project_from_recording",
+    "proposing",
     "read_again",
     "replace_table",
     "respelled",
@@ -84,6 +102,7 @@ __all__ = [
     "shared_profile",
     "split_forbidden",
     "start_answer",
+    "start_proposal",
     "start_run",
     "take_candidate",
     "take_iteration",

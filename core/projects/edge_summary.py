@@ -7,6 +7,7 @@ from ..discovery import Source
 from ..falsification import EdgeTest, Report
 from ..graph import Edge, unordered
 from ..wording import listed
+from .edge_marks import FAINT
 from .review import Decision, Review
 
 _PROPOSERS = {
@@ -90,7 +91,7 @@ def _of_edge(review: Review, report: Report, table: Table, edge: Edge) -> EdgeFa
         test=test,
         sign=sign,
         relation=_relation(test, sign, table) if test and test.needed else "",
-        need=_need(edge, test, review),
+        need=FAINT if evidence and evidence.faint else _need(edge, test, review),
         unoriented=edge in report.unoriented,
         note=review.note(edge),
     )

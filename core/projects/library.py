@@ -64,7 +64,7 @@ def _read_whole(path: Path) -> Project:
     project.verify_cells()
     _ = project.name, project.table, project.source, project.knowledge, project.settings, project.check_settings
     _ = project.truth, project.positions, project.review, [project.review_at(s.number) for s in project.history]
-    _ = project.second_table, project.answers
+    _ = project.second_table, project.answers, project.board
     for run in project.runs.all():
         project.runs.iterations(run.number)
     return project

@@ -13,9 +13,10 @@ from ..data import MAX_VARIABLES, Knowledge, Table, encode_cells
 from ..discovery import EdgeEvidence, Settings, Task, assemble_task
 from ..errors import InputError
 from ..falsification import CheckSettings, Falsifier
-from ..graph import Graph, Positions
+from ..graph import Graph, Positions, Rules
 from .answers import SavedAnswer, why_stale
 from .database import damaged, from_json, to_json, transaction
+from .order_board import OrderBoard
 from .parts import Parts
 from .placing import placed
 from .review import Review
@@ -52,6 +53,7 @@ _PARTS: dict[str, tuple[Any, Any]] = {
     "review": (_Cursor, _Cursor()),
     "second": (TableRecord | None, None),
     "answers": (tuple[SavedAnswer, ...], ()),
+    "board": (OrderBoard, OrderBoard()),
 }
 
 
@@ -171,8 +173,28 @@ class Project(Parts):
     def task(self) -> Task:
         """What a run would be given now."""
         review = self.review
-        rules = review.rules.among(review.variables)
-        return assemble_task(self.table, review.variables, self.knowledge, rules, self.settings, review.notes_for_model)
+        rules, board = review.rules.among(review.variables), self._get("board").fitted_to(review)
+        task = assemble_task(self.table, review.variables, self.knowledge, rules, self.settings, review.notes_for_model)
+        return replace(task, order=board.order, computed=board.computed, outcome=board.outcome)
+
+    @property
+    def board(self) -> OrderBoard:
+        """What comes first. It has no stages until the user arranges some, or asks a model to."""
+        with transaction(self.path) as database:
+            return self._current(database, "board").fitted_to(self._review(database))
+
+    def edit_board(
+        self, description: str, change: Callable[[OrderBoard, Review], tuple[OrderBoard, Rules]], checked: bool = True
+    ) -> None:
+        """Change the board and the rules together. Only a change of the rules is a step of the history."""
+        with self._changing("board", checked) as database:
+            review = self._review(database)
+            before = self._current(database, "board").fitted_to(review)
+            board, rules = change(before, review)
+            if rules != review.rules:
+                self._append(database, description, review.with_rules(rules))
+            if board != before:
+                self._put(database, "board", board)
 
     @property
     def review(self) -> Review:

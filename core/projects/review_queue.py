@@ -22,7 +22,9 @@ class Doubt:
 def doubts(review: Review, report: Report) -> tuple[Doubt, ...]:
     """Of edges that are doubted alike, the weaker comes first."""
     tests = {test.edge: test for test in report.edge_tests}
-    queue = [Doubt(pair, 1.0, "The two are linked, but no direction is given yet.") for pair in review.graph.undirected]
+    queue = [
+        Doubt(pair, 0.95, "The two are linked, but no direction is given yet.") for pair in review.graph.undirected
+    ]
     for edge in review.graph.edges:
         if review.decision(edge) is Decision.UNDECIDED:
             queue.append(Doubt(edge, *max(_grounds(edge, review, report, tests.get(edge)), default=(0.0, ""))))
@@ -38,8 +40,12 @@ def neighbour(queue: Sequence[Doubt], edge: Edge, step: int = 1) -> Edge | None:
 
 
 def _grounds(edge: Edge, review: Review, report: Report, test: EdgeTest | None) -> Iterator[tuple[float, str]]:
-    cause, effect = edge
-    if test and test.needed is False:
+    (cause, effect), evidence = edge, review.evidence_for(edge)
+    if evidence and evidence.dispute:
+        yield 1.0, evidence.dispute
+    if evidence and evidence.faint:
+        yield 0.35, "The link is weak."
+    elif test and test.needed is False:
         yield 0.9, "The data show no sign of this edge."
     elif not test or test.needed is None:
         yield 0.5, "The data cannot check this edge, so it rests on your judgement."
@@ -54,7 +60,6 @@ def _grounds(edge: Edge, review: Review, report: Report, test: EdgeTest | None) 
             reason = f"The graph makes {cause} and {other} separate causes of {effect}, yet the two are related."
             yield 0.7 + violation.effect / 10, reason
 
-    evidence = review.evidence_for(edge)
     if evidence and evidence.model_direction is not None and evidence.model_direction < 0.5:
         yield 0.7 - evidence.model_direction / 5, "The language model would point it the other way."
     direction = evidence.direction if evidence else None

@@ -20,9 +20,13 @@ def start_run(project: Project, model: Model | None, resume: Run | None = None) 
     task = replace(project.task, settings=resume.settings) if resume else project.task
     name = model.name if model and (resume.method if resume else task.settings.method).uses_model else ""
     given = (project.table.digest, task.table.names, task.knowledge, task.rules, task.expert_notes, name)
-    basis = hashlib.sha256(repr((given, project.check_settings)).encode()).hexdigest()
+    board = task.order.names, task.order.adviser, task.computed, task.outcome
+    # An empty board stays out of the digest, so that a run that was stopped before there were boards can go on.
+    basis = hashlib.sha256(repr((given, project.check_settings, *[board] * any(board))).encode()).hexdigest()
     if resume and resume.basis != basis:
-        raise InputError("The table, knowledge, rules or model have changed since this run stopped. Start a new run.")
+        raise InputError(
+            "The table, knowledge, order, rules or model have changed since this run stopped. Start a new run."
+        )
     earlier = project.runs.iterations(resume.number) if resume else []
     discovery = Discovery(task, project.falsifier, model if name else None, job, earlier)
 
@@ -35,7 +39,7 @@ def start_run(project: Project, model: Model | None, resume: Run | None = None) 
         else:
             now = datetime.now(UTC)
             run = Run(0, now, discovery.method, name, task.settings, project.check_settings, task.rules, basis)
-            run = project.runs.add(run)
+            run = project.runs.add(replace(run, order=task.order))
         job.run = run.number
         return start_job(project.id, lambda job: _work(job, project, run, discovery), job)
 

@@ -3,12 +3,12 @@
 import hashlib
 import sqlite3
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from datetime import datetime
 from enum import StrEnum
 from pathlib import Path
 
-from ..discovery import Iteration, Method, Result, Settings
+from ..discovery import CausalOrder, Iteration, Method, Result, Settings
 from ..falsification import CheckSettings
 from ..graph import Rules
 from ..llm import Call
@@ -43,6 +43,8 @@ class Run:
     """Model calls that led to no iteration."""
     recorded_by: str = ""
     """For a recording that came with an example, the command that makes it again. Empty for the user's own run."""
+    order: CausalOrder = field(default_factory=CausalOrder)
+    """What the board held."""
 
     @property
     def recording(self) -> str:

@@ -1,7 +1,7 @@
 """What a report's conclusions rest on, and what is still open."""
 
 from ..graph import Rules
-from ..wording import arrow, counted, listed
+from ..wording import counted, listed
 from .contents import Contents
 
 
@@ -56,8 +56,10 @@ def open_points(contents: Contents) -> list[str]:
         points.append(f"{'No edge has' if waiting == len(edges) else some} been reviewed by an expert.")
     if unsure := [edge.title for edge in edges if edge.unsure]:
         points.append(f"The evidence leaves the direction open for {listed(unsure, 3)}.")
-    if unneeded := contents.tested.unnecessary_edges:
-        points.append(f"The data do not need {listed((arrow(*edge) for edge in unneeded), 3)}.")
+    if disputed := [edge.title for edge in edges if edge.dispute and not edge.accepted]:
+        points.append(f"The data disagree with the causal order about {listed(disputed, 3)}.")
+    if unneeded := [edge.title for edge in edges if edge.unneeded]:
+        points.append(f"The data do not need {listed(unneeded, 3)}.")
     if stale := sum(bool(saved.stale) for saved in contents.answers):
         points.append(f"{counted(stale, 'answer is', 'answers are')} out of date, and left out of this summary.")
     return points

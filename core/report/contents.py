@@ -5,10 +5,10 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from ..data import Table
-from ..discovery import Iteration
+from ..discovery import CausalOrder, Iteration
 from ..falsification import CheckSettings, Report
 from ..graph import Graph, Positions
-from ..projects import Project, Review, Run, SavedAnswer, placed
+from ..projects import OrderBoard, Project, Review, Run, SavedAnswer, placed
 from .edges import EdgeAccount, edge_accounts
 
 
@@ -34,6 +34,12 @@ class Contents:
     """The one that the graph was taken from."""
     iterations: tuple[Iteration, ...]
     truth: Graph | None
+    board: OrderBoard
+
+    @property
+    def run_order(self) -> CausalOrder:
+        """Of the iteration that the graph was taken from."""
+        return self.iterations[self.review.origin[1] - 1].order if self.run and self.review.origin else CausalOrder()
 
     @property
     def graph(self) -> Graph:
@@ -75,4 +81,5 @@ def gather(project: Project, with_rows: bool = False) -> Contents:
         run=run,
         iterations=tuple(project.runs.iterations(run.number)) if run else (),
         truth=project.truth,
+        board=project.board,
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..data import Table
 from ..discovery import EdgeEvidence, Source
 from ..falsification import Report
-from ..projects import Decision, EdgeFacts, Review, all_edge_facts
+from ..projects import Decision, EdgeFacts, Review, all_edge_facts, direction_probability
 
 _PROPOSERS = {Source.EXPERT: "The reviewer", Source.KNOWLEDGE: "The domain knowledge"}
 """Where the app says "you"."""
@@ -49,7 +49,20 @@ class EdgeAccount:
 
     @property
     def unneeded(self) -> bool:
-        return self.facts.test is not None and self.facts.test.needed is False
+        return self.facts.test is not None and self.facts.test.needed is False and not self.faint
+
+    @property
+    def faint(self) -> bool:
+        return self.evidence is not None and self.evidence.faint
+
+    @property
+    def dispute(self) -> str:
+        return self.evidence.dispute if self.evidence else ""
+
+    @property
+    def probability(self) -> str:
+        """Of its direction. Empty unless it is calibrated."""
+        return direction_probability(self.evidence)
 
     @property
     def unsure(self) -> bool:
@@ -57,6 +70,11 @@ class EdgeAccount:
         weighed = self.evidence is not None and self.evidence.direction is not None
         is_open = self.evidence.unsure if self.evidence and weighed else self.facts.unoriented
         return self.facts.present and not self.accepted and is_open
+
+    @property
+    def coin_toss(self) -> bool:
+        """A run weighed its direction, and that is why it is unsure."""
+        return self.unsure and self.evidence is not None and self.evidence.unsure
 
     @property
     def _by_reviewer(self) -> bool:

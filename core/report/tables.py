@@ -45,6 +45,8 @@ def _edge(edge: EdgeAccount) -> dict[str, object]:
         "Relation": facts.relation,
         "Stability": evidence and evidence.stability,
         "Evidence for the direction": evidence and evidence.direction,
+        "Probability of the direction": evidence.direction if evidence and evidence.calibrated else None,
+        "Dispute": edge.dispute,
         "Model's probability for the direction": evidence and evidence.model_direction,
         "From the knowledge": evidence.quote if evidence else "",
     }

@@ -2,7 +2,7 @@
 
 from . import dagitty, dot, edge_list, gml, graphml, html_page, json_graph, mermaid, png, svg, tetrad, tetrad_knowledge
 from .builder import GraphBuilder, Unreadable
-from .format import Document, Format
+from .format import Document, EdgeMarks, Format
 from .tetrad_knowledge import read as read_knowledge
 from .text import decode
 
@@ -23,4 +23,14 @@ FORMATS = (
     html_page.FORMAT,
 )
 
-__all__ = ["FORMATS", "KNOWLEDGE", "Document", "Format", "GraphBuilder", "Unreadable", "decode", "read_knowledge"]
+__all__ = [
+    "FORMATS",
+    "KNOWLEDGE",
+    "Document",
+    "EdgeMarks",
+    "Format",
+    "GraphBuilder",
+    "Unreadable",
+    "decode",
+    "read_knowledge",
+]

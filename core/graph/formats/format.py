@@ -5,12 +5,23 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
 
 from ...wording import listed
-from ..graph import Graph, Positions
+from ..graph import Edge, Graph, Positions
 from ..rules import Rules
 from .builder import GraphBuilder
 
 CONTROL = re.compile("[\x00-\x1f\x7f\ufffe\uffff]")
 """Characters that XML and DAGitty cannot hold, or hold unreliably."""
+
+
+@dataclass(frozen=True)
+class EdgeMarks:
+    """The edges that a picture draws in a way of their own."""
+
+    unsure: frozenset[Edge] = frozenset()
+    """The direction is a coin toss, so they get no arrowhead."""
+    faint: frozenset[Edge] = frozenset()
+    disputed: frozenset[Edge] = frozenset()
+    """The data disagree with the causal order."""
 
 
 @dataclass(frozen=True)
@@ -20,6 +31,7 @@ class Document:
     rules: Rules
     notes: list[str] = field(default_factory=list)
     """The writer adds what its format could not hold."""
+    marks: EdgeMarks = field(default_factory=EdgeMarks)
 
     def links(self) -> list[tuple[str, str, str]]:
         """Every link as (a, mark, b), where the mark is ``->``, ``--`` or ``<->``."""

@@ -8,6 +8,7 @@ from ..layout import layered_layout
 from .format import CONTROL, Document
 
 INK, LINE, BORDER, FILL, PAPER = "#1b2434", "#55617a", "#4763c7", "#eef2ff", "#ffffff"
+FAINT, DISPUTED = "#c3c9d8", "#c56f00"
 CORNER, CAPTION_SIZE = 9, 12
 FONTS = "Helvetica, Arial, sans-serif"
 _MARGIN, _HEAD, _BOW = 24, 11, 45
@@ -45,6 +46,7 @@ class Stroke:
     """A quadratic Bézier curve, straight unless another link joins the same two nodes."""
     heads: tuple[tuple[complex, complex, complex], ...]
     dashed: bool
+    colour: str
 
 
 @dataclass(frozen=True)
@@ -64,13 +66,24 @@ def placed(document: Document) -> Positions:
 
 
 def legend(document: Document) -> list[str]:
-    graph = document.graph
+    graph, marks = document.graph, document.marks
     meanings = {
-        "Line without an arrow: the direction is open.": graph.undirected,
+        "Line without an arrow: the direction is open.": graph.undirected or marks.unsure.intersection(graph.edges),
+        "Pale line: a faint link.": (marks.faint - marks.disputed).intersection(graph.edges),
+        "Orange line: the data disagree with the causal order.": marks.disputed.intersection(graph.edges),
         "Dashed line with two arrows: a hidden common cause.": graph.bidirected,
         "Dashed box: not measured.": graph.latent,
     }
     return [meaning for meaning, cases in meanings.items() if cases]
+
+
+def look(document: Document, link: tuple[str, str, str]) -> tuple[str, str]:
+    """The mark that a link is drawn with, and its colour."""
+    (a, mark, b), marks = link, document.marks
+    if mark != "->":
+        return mark, LINE
+    colour = DISPUTED if (a, b) in marks.disputed else FAINT if (a, b) in marks.faint else LINE
+    return "--" if (a, b) in marks.unsure else mark, colour
 
 
 def _head(tip: complex, behind: complex) -> tuple[complex, complex, complex]:
@@ -78,13 +91,13 @@ def _head(tip: complex, behind: complex) -> tuple[complex, complex, complex]:
     return tip, tip + back * (1 + 0.4j), tip + back * (1 - 0.4j)
 
 
-def _stroke(a: Box, mark: str, b: Box, bowed: bool) -> Stroke:
+def _stroke(a: Box, b: Box, mark: str, colour: str, bowed: bool) -> Stroke:
     span = b.centre - a.centre
     bend = a.centre + span / 2 + (_BOW * 1j * span / (abs(span) or 1) if bowed else 0)
     start, end = a.rim(bend), b.rim(bend)
     bend = bend if bowed else (start + end) / 2
     tips = {"->": (end,), "--": (), "<->": (start, end)}[mark]
-    return Stroke((start, bend, end), tuple(_head(tip, bend) for tip in tips), dashed=mark == "<->")
+    return Stroke((start, bend, end), tuple(_head(tip, bend) for tip in tips), mark == "<->", colour)
 
 
 def bowed(document: Document) -> set[tuple[str, str, str]]:
@@ -100,7 +113,9 @@ def bowed(document: Document) -> set[tuple[str, str, str]]:
 def scene(document: Document) -> Geometry:
     graph, positions, curved = document.graph, placed(document), bowed(document)
     boxes = {n: Box(n, complex(*positions[n]), complex(*node_size(n)), n in graph.latent) for n in graph.nodes}
-    strokes = [_stroke(boxes[a], mark, boxes[b], (a, mark, b) in curved) for a, mark, b in document.links()]
+    strokes = [
+        _stroke(boxes[link[0]], boxes[link[2]], *look(document, link), link in curved) for link in document.links()
+    ]
     points = [box.corner + side * box.size for box in boxes.values() for side in (0, 1)]
     points = [*points, *(stroke.curve[1] for stroke in strokes)] or [0j]
     low = complex(min(p.real for p in points), min(p.imag for p in points))

@@ -11,7 +11,7 @@ from string import Template
 
 from ..labels import FONT_SIZE, wrap_label
 from .format import Document, Format
-from .geometry import BORDER, FILL, FONTS, INK, LINE, PAPER, bowed, legend, placed
+from .geometry import BORDER, FILL, FONTS, INK, LINE, PAPER, bowed, legend, look, placed
 
 _SCRIPT = "pyvis/lib/vis-9.1.2/vis-network.min.js"
 _ARROWS = {"->": "to", "--": "", "<->": "from,to"}
@@ -62,9 +62,11 @@ def _write(document: Document) -> bytes:
         for name in graph.nodes
     ]
     edges = [
-        {"from": ids[a], "to": ids[b], "arrows": _ARROWS[mark], "dashes": mark == "<->"}
+        {"from": ids[a], "to": ids[b], "arrows": _ARROWS[drawn], "dashes": mark == "<->"}
+        | ({} if colour == LINE else {"color": {"color": colour}})
         | ({"smooth": {"enabled": True, "type": "curvedCW", "roundness": 0.25}} if (a, mark, b) in curved else {})
         for a, mark, b in document.links()
+        for drawn, colour in [look(document, (a, mark, b))]
     ]
     script = Path(str(metadata.distribution("pyvis").locate_file(_SCRIPT))).read_text(encoding="utf-8")
     return _PAGE.substitute(

@@ -65,10 +65,12 @@ def _write(document: Document) -> bytes:
 
     for dashed in (False, True):
         codes = [Path.MOVETO, Path.CURVE3, Path.CURVE3]
-        curves = [Path(_xy(stroke.curve), codes) for stroke in drawn.strokes if stroke.dashed == dashed]
-        axes.add_collection(PathCollection(curves, facecolor="none", edgecolor=LINE, **line(dashed)), autolim=False)
+        strokes = [stroke for stroke in drawn.strokes if stroke.dashed == dashed]
+        curves, colours = [Path(_xy(stroke.curve), codes) for stroke in strokes], [stroke.colour for stroke in strokes]
+        axes.add_collection(PathCollection(curves, facecolor="none", edgecolor=colours, **line(dashed)), autolim=False)
     heads = [_xy(head) for stroke in drawn.strokes for head in stroke.heads]
-    axes.add_collection(PolyCollection(heads, facecolor=LINE, linewidth=0), autolim=False)
+    colours = [stroke.colour for stroke in drawn.strokes for _ in stroke.heads]
+    axes.add_collection(PolyCollection(heads, facecolor=colours, linewidth=0), autolim=False)
     for box in drawn.boxes:
         corner, size = _xy((box.corner, box.size))
         patch = FancyBboxPatch(corner, *size, f"round,pad=0,rounding_size={CORNER}", **line(box.latent))

@@ -23,10 +23,9 @@ def _sized(size: complex) -> str:
 
 def _stroke(stroke: Stroke) -> str:
     start, bend, end = map(_point, stroke.curve)
-    line = (
-        f'<path d="M {start} Q {bend} {end}" fill="none" stroke="{LINE}" stroke-width="1.4"{_DASHED * stroke.dashed}/>'
-    )
-    return line + "".join(f'<polygon points="{" ".join(map(_point, head))}" fill="{LINE}"/>' for head in stroke.heads)
+    paint = f'fill="none" stroke="{stroke.colour}" stroke-width="1.4"{_DASHED * stroke.dashed}'
+    heads = (f'<polygon points="{" ".join(map(_point, head))}" fill="{stroke.colour}"/>' for head in stroke.heads)
+    return f'<path d="M {start} Q {bend} {end}" {paint}/>{"".join(heads)}'
 
 
 def _box(box: Box) -> str:
