@@ -3,7 +3,7 @@
 import streamlit as st
 
 from components.common import session
-from components.direction import asking, choosing, plots, verdict
+from components.direction import asking, choosing, in_graph, plots, verdict
 from components.model import call_log
 from core.paths import ASSETS
 
@@ -11,6 +11,7 @@ project = session.open_project_page("Direction", "Which of two columns causes th
 st.html(ASSETS / "styles" / "direction.css")
 judgement, calibration = asking.judged(project, *choosing.pair(project))
 findings = judgement.findings
+in_graph.show(project, judgement)
 
 answer, adviser = st.columns((3, 2), border=True)
 with answer:

@@ -1,5 +1,5 @@
 // Draws a Scene (components/scene.py). Users' text reaches the page only as canvas text or textContent, never as markup.
-// It is loaded after styles.js.
+// It is loaded after styles.js and outbox.js.
 
 const ACTIONS = {
   accept: ["Accept", "Every later run keeps this edge"],
@@ -15,7 +15,6 @@ const ACTIONS = {
 const MOVE_MILLISECONDS = 450;
 const LARGEST_SCALE = 1.25;
 const SMALL_PRINT = 0.7; // below this scale, names are hard to read
-const RESEND_MILLISECONDS = 1500;
 const canvases = new WeakMap();
 
 function loadLibrary(url) {
@@ -35,7 +34,7 @@ class Canvas {
     this.edges = new vis.DataSet();
     this.links = new Map();
     this.nudged = new Map(); // where a page that saves no positions had a variable, to where it was dragged
-    this.outbox = { sender: Math.random().toString(36), count: 0, events: [] };
+    this.outbox = new Outbox(this.frame);
     this.network = new vis.Network(root.querySelector(".network"), { nodes: this.nodes, edges: this.edges }, {
       physics: false,
       layout: { improvedLayout: false },
@@ -78,7 +77,7 @@ class Canvas {
     this.tools.in.onclick = () => this.zoom(1.25);
     this.tools.out.onclick = () => this.zoom(0.8);
     this.tools.fit.onclick = () => { this.steered = false; this.fit(); };
-    this.tools.tidy.onclick = () => { this.focusOn(undefined); this.steered = false; this.send({ action: "tidy" }); };
+    this.tools.tidy.onclick = () => { this.focusOn(undefined); this.steered = false; this.outbox.send({ action: "tidy" }); };
     this.tools.draw.onclick = () => this.setDrawing(!this.drawing);
     // Streamlit does not call a component when the theme changes.
     const timer = setInterval(() => {
@@ -94,22 +93,6 @@ class Canvas {
     // Opaque, so that edges do not show through a name.
     const shaded = parseInt(colours.background.slice(1, 3), 16) < 128 ? "#474b5c" : "#d7d9e1";
     return { ...colours, shaded, line: "#7a819b", faint: "#9aa0b5", font: style.fontFamily };
-  }
-
-  // An event is repeated until the page's receipt covers it; components/canvas.py says why.
-  send(event) {
-    const { outbox } = this;
-    if (event) outbox.events.push({ ...event, number: ++outbox.count });
-    this.trigger({ sender: outbox.sender, events: outbox.events });
-  }
-
-  received({ sender, number }, trigger) {
-    const { outbox } = this;
-    this.trigger = trigger;
-    if (sender === outbox.sender) outbox.events = outbox.events.filter((event) => event.number > number);
-    clearTimeout(outbox.timer);
-    const count = outbox.count;
-    if (outbox.events.length) outbox.timer = setTimeout(() => this.frame.isConnected && count === outbox.count && this.send(), RESEND_MILLISECONDS);
   }
 
   update(scene) {
@@ -230,12 +213,12 @@ class Canvas {
       };
     }));
     this.edges.update([...this.links].map(([id, link]) => {
-      const { arrows = "", dashes = false, bend } = STYLES[link.style];
+      const { dashes = false, bend } = STYLES[link.style], arrows = arrowsOf(link);
       const head = (end) => ({ enabled: arrows.includes(end), scaleFactor: 0.62 });
       return {
         id, from: link.edge[0], to: link.edge[1], hidden: Boolean(this.gathered && !this.inFocus(link)), dashes, arrows: { to: head("to"), from: head("from") },
         width: (link.style === "violation" ? 2.2 : 1.2) + 1.8 * link.strength + (id === this.selected ? 2 : 0),
-        color: { color: this.colourOf(link), opacity: this.inFocus(link) ? 1 : 0.12, inherit: false },
+        color: { color: this.colourOf(link), opacity: !this.inFocus(link) ? 0.12 : id === this.selected ? 1 : opacityOf(link), inherit: false },
         shadow: { enabled: id === this.selected, color: this.colourOf(link), size: 5, x: 0, y: 0 },
         smooth: bend ? { enabled: true, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) } : false,
       };
@@ -278,9 +261,11 @@ class Canvas {
   showMenu() {
     const link = this.menuOpen && this.links.get(this.selected);
     this.menu.hidden = !link;
-    if (!link || this.menu.shows === JSON.stringify([link.title, link.actions])) return this.placeMenu();
-    this.menu.shows = JSON.stringify([link.title, link.actions]); // rebuilding the buttons would swallow a click in progress
+    const shows = link && JSON.stringify([link.title, link.notes, link.actions]);
+    if (!link || this.menu.shows === shows) return this.placeMenu();
+    this.menu.shows = shows; // rebuilding the buttons would swallow a click in progress
     this.menu.firstChild.textContent = link.title;
+    this.menu.children[1].replaceChildren(...link.notes.map((note) => element("li", {}, note)));
     this.menu.lastChild.replaceChildren(...link.actions.map((action) => {
       const [words, title] = ACTIONS[action];
       const button = element("button", { title, onclick: () => this.act(action, link) }, typeof words === "string" ? words : words(link.edge));
@@ -333,14 +318,14 @@ class Canvas {
     this.selected = id;
     this.paint();
     if (link) this.reveal(id);
-    if (changed) this.send({ action: "select", edge: link?.edge, style: link?.style });
+    if (changed) this.outbox.send({ action: "select", edge: link?.edge, style: link?.style });
   }
 
   act(action, link) {
     this.menuOpen = false;
     this.showMenu();
     this.stage.focus({ preventScroll: true });
-    this.send({ action, edge: link.edge, style: link.style });
+    this.outbox.send({ action, edge: link.edge, style: link.style });
   }
 
   pressed(event) {
@@ -383,7 +368,7 @@ class Canvas {
     if (from === undefined || (node === from && !second && this.drawing)) return;
     this.sketch = undefined;
     this.network.redraw();
-    if (node !== undefined && node !== from) this.send({ action: "draw", edge: [from, node] });
+    if (node !== undefined && node !== from) this.outbox.send({ action: "draw", edge: [from, node] });
   }
 
   drawSketch(context) {
@@ -411,7 +396,7 @@ class Canvas {
     const places = this.places();
     if (!names.length || this.gathered) return;
     if (!this.scene.editable) for (const node of this.scene.nodes) if (names.includes(node.name)) this.nudged.set(placeId(node), places.get(node.name));
-    this.send({ action: "move", positions: names.map((name) => [name, Math.round(places.get(name).x), Math.round(places.get(name).y)]) });
+    this.outbox.send({ action: "move", positions: names.map((name) => [name, Math.round(places.get(name).x), Math.round(places.get(name).y)]) });
   }
 
   glide(targets) {
@@ -460,7 +445,7 @@ export default function ({ parentElement, data, setTriggerValue }) {
     () => {
       const frame = parentElement.querySelector(".frame");
       if (!canvases.has(frame)) canvases.set(frame, new Canvas(parentElement));
-      canvases.get(frame).received(data.receipt, (sent) => setTriggerValue("event", sent));
+      canvases.get(frame).outbox.received(data.receipt, (sent) => setTriggerValue("event", sent));
       canvases.get(frame).update(data.scene);
     },
     () => { parentElement.querySelector(".hint").textContent = "The graph could not be drawn. Reload the page."; },

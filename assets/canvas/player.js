@@ -142,7 +142,7 @@ class Picture {
       const late = drawn.link.style === "violation" ? 0.35 : 0, grown = drawn.entering ? phase(time, 0.15 + late, 0.65 + late) : 1;
       const opacity = drawn.leaving ? 1 - phase(time, 0, 0.3) : Math.min(1, 5 * grown);
       this.trace(drawn, grown);
-      drawn.line.style.opacity = opacity;
+      drawn.line.style.opacity = opacity * opacityOf(drawn.link);
       drawn.sign.style.opacity = drawn.entering ? phase(time, 0.6, 0.8) : opacity;
       if (drawn.leaving && !opacity) { drawn.line.remove(); drawn.sign.remove(); this.links.delete(id); }
     }
@@ -150,7 +150,7 @@ class Picture {
 
   // The first `grown` of a link's curve, with the arrowhead at its growing end.
   trace({ link, curve, line, sign }, grown) {
-    const [start, control] = curve, { arrows = "" } = STYLES[link.style], badge = along(curve, 0.42);
+    const [start, control] = curve, arrows = arrowsOf(link), badge = along(curve, 0.42);
     const pull = between(start, control, grown), tip = along(curve, grown), length = Math.hypot(tip.x - pull.x, tip.y - pull.y) || 1;
     const stop = arrows ? between(tip, pull, Math.min(1, 8 / length)) : tip, [path, head, tail] = line.children;
     set(path, { d: `M${start.x} ${start.y}Q${pull.x} ${pull.y} ${stop.x} ${stop.y}` });
@@ -163,7 +163,7 @@ class Picture {
 class Player {
   constructor(root) {
     this.root = root;
-    for (const part of ["graph", "label", "legend", "account", "title", "sentence", "verdict", "figures", "quote", "speaker", "words", "tabs"]) {
+    for (const part of ["graph", "label", "order", "legend", "account", "title", "sentence", "verdict", "figures", "quote", "speaker", "words", "tabs"]) {
       this[part] = root.querySelector(`.${part}`);
     }
     this.buttons = Object.fromEntries([...root.querySelectorAll("[data-do]")].map((button) => [button.dataset.do, button]));
@@ -201,6 +201,7 @@ class Player {
     cancelAnimationFrame(this.picture?.frame);
     Object.assign(this, { state, run, slides, picture: new Picture(this.graph, slides[0].scene.nodes, new Map(sizes)) });
     this.label.textContent = label;
+    this.order.hidden = !slides.some(({ order }) => order?.stages.length);
     this.tabs.replaceChildren(...slides.map(({ tab }, place) => element("button", { onclick: () => this.go(place) }, tab, element("i"))));
     this.go(index, play);
   }
@@ -213,6 +214,7 @@ class Player {
     Object.assign(this.verdict, { textContent: slide.verdict_title, hidden: !slide.verdict }).dataset.verdict = slide.verdict;
     this.quote.hidden = !slide.words;
     this.figures.replaceChildren(...slide.figures.map(([value, name]) => element("div", {}, element("b", {}, value), element("span", {}, name))));
+    this.showOrder(slide.order);
     this.legend.replaceChildren(...legendOf(slide.scene, COLOURS), slide.scene.caption);
     [...this.tabs.children].forEach((tab, place) => set(tab, { "aria-current": place === index, class: place <= index ? "reached" : "" }));
     [this.buttons.back.disabled, this.buttons.next.disabled] = [!index, last];
@@ -220,6 +222,12 @@ class Player {
     this.fitWords();
     this.picture.show(slide.scene);
     this.setPlaying(playing && !last);
+  }
+
+  showOrder(order) {
+    const stages = (order?.stages ?? []).map((names) => element("li", {}, ...names.flatMap(([name, shift], place) => [place ? ", " : "", shift ? element("mark", {}, name) : name])));
+    this.order.firstChild.replaceChildren(...stages);
+    this.order.lastChild.textContent = stages.length || order?.moved ? order.moved || "What came first in this iteration" : "";
   }
 
   // The bar under the slide's tab is also the timer: it fills for as long as the words take to read.

@@ -15,12 +15,15 @@ const MARKS = {
   rejected: { legend: "Rejected", colour: "red", sign: "✕" },
   new: { legend: "Added", colour: "primary", sign: "new" },
   turned: { legend: "Reversed", colour: "primary", sign: "turned" },
-  unsure: { legend: "Direction unsure", sign: "?" },
+  disputed: { legend: "The data disagree with the order", colour: "orange", sign: "disputed" },
+  unsure: { legend: "Direction unsure, so no arrow", sign: "?" },
+  faint: { legend: "Faint link" },
   unoriented: { legend: "Tests cannot tell the direction", sign: "⇄" },
   cycle: { legend: "Part of the cycle", colour: "red", sign: "cycle" },
   only: { legend: "Not in the other graph", colour: "primary", sign: "only here" },
   differs: { legend: "Linked differently there", colour: "orange", sign: "differs" },
 };
+const FAINT_OPACITY = 0.38;
 
 function element(tag, properties = {}, ...children) {
   const made = Object.assign(document.createElement(tag), properties);
@@ -29,6 +32,9 @@ function element(tag, properties = {}, ...children) {
 }
 
 const linkId = (link) => JSON.stringify([STYLES[link.style].bend ?? 0, ...link.edge]);
+
+const arrowsOf = (link) => (link.marks.includes("unsure") ? "" : STYLES[link.style].arrows ?? "");
+const opacityOf = (link) => (link.marks.includes("faint") && !link.marks.includes("disputed") ? FAINT_OPACITY : 1);
 
 function legendOf({ links, nodes }, theme) {
   const entry = (sample, words) => element("span", {}, sample, words);
@@ -41,10 +47,11 @@ function legendOf({ links, nodes }, theme) {
     const kind = !dashes ? "solid" : dashes[0] === 1 ? "dotted" : "dashed";
     return styled("i", { width: "22px", borderTop: `${kind === "dotted" ? 3 : 2}px ${kind} ${theme[colour]}` });
   };
+  const faintLine = styled("i", { width: "22px", borderTop: `2px solid ${theme.line}`, opacity: FAINT_OPACITY });
   return [
     ...Object.entries(STYLES).filter(([name]) => links.some((link) => link.style === name)).map(([, style]) => entry(line(style), style.legend)),
     ...Object.entries(MARKS).filter(([name]) => links.some((link) => link.marks.includes(name)))
-      .map(([, mark]) => entry(styled("b", { color: theme[mark.colour ?? "line"] }, mark.sign), mark.legend)),
+      .map(([, mark]) => entry(mark.sign ? styled("b", { color: theme[mark.colour ?? "line"] }, mark.sign) : faintLine, mark.legend)),
     ...(nodes.some((node) => node.latent) ? [entry(styled("i", { width: "16px", height: "9px", border: "1px dashed" }), "Not measured")] : []),
     ...(nodes.some((node) => node.accounted) ? [entry(styled("i", { width: "18px", height: "11px", background: `${theme.faint}66` }), "Accounted for")] : []),
   ];

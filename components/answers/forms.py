@@ -53,8 +53,9 @@ def subject(project: Project) -> FormContext:
     names = [name for name in review.variables if table.column(name).kind not in (Kind.DATE, Kind.TEXT)]
     if not names:
         raise InputError("No variable of the graph can be an outcome. Choose a number or a category on the Data page.")
-    names.sort(key=lambda name: -len(nx.ancestors(digraph, name)))
-    outcome = st.selectbox("Outcome", names, **kept("outcome"))
+    named = project.board.outcome
+    names.sort(key=lambda name: (name != named, -len(nx.ancestors(digraph, name))))
+    outcome = st.selectbox("Outcome", names, **kept(f"outcome-{named}" if named else "outcome"))
     column, level = table.column(outcome), ""
     if column.kind is Kind.CATEGORICAL and column.levels:
         level = st.selectbox("The chance that it is", column.levels[::-1], **kept(f"level-{outcome}"))

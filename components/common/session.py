@@ -66,6 +66,11 @@ def attempt(action: Callable[..., object], *arguments: Any, **options: Any) -> b
     return True
 
 
+def pending_refusal() -> str:
+    """In a callback: why an earlier action of this run was not done, if one was not."""
+    return st.session_state.get(_PROBLEM, "")
+
+
 def act(action: Callable[..., object], *arguments: Any) -> None:
     """`attempt`, in the form that a widget takes as its callback."""
     attempt(action, *arguments)

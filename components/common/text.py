@@ -62,6 +62,11 @@ def header(title: str, purpose: str, project: str = "") -> None:
     )
 
 
+def heading(title: str, aside: str) -> None:
+    """Of a large part of a page."""
+    st.html(f'<div class="cf-header"><h2>{escape(title)}</h2><span class="cf-muted">{escape(aside)}</span></div>')
+
+
 def progress(message: str, fraction: float | None, aside: str = "") -> None:
     """A bar that fills, or that only shimmers where the amount of work is unknown."""
     bar = '<i class="cf-unknown"></i>' if fraction is None else f'<i style="width: {fraction:.0%}"></i>'

@@ -1,6 +1,7 @@
-"""The calibrated probability of an edge's direction, in one line for its card."""
+"""The probability of an edge's direction, in one line for its card: the run's, or else that of the pair alone."""
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.direction import MODEL, Judgement, at_hand, calibration_for, percent, weigh
 from core.graph import Edge
@@ -8,6 +9,12 @@ from core.projects import Project
 
 from ..common import background, text
 from .asking import ready_model
+
+
+def of_the_run(project: Project, edge: Edge, sentence: str) -> None:
+    with _line():
+        text.paragraph(sentence, strong=True)
+        _see_why(project, edge)
 
 
 def show(project: Project, edge: Edge) -> None:
@@ -20,19 +27,27 @@ def show(project: Project, edge: Edge) -> None:
         (table.digest, edge, knowledge, model and model.identity(), calibration.scores.digest),
         lambda _: weigh(at_hand(table, *edge, knowledge, model, brief=True), calibration),
     )
-    with st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="direction-line"):
+    with _line():
         if not job.wait(0):
             background.waiting(job, "Weighing the two directions…")
         elif isinstance(job.result, Judgement):
             text.paragraph(_sentence(job.result))
         else:
             text.paragraph(job.error, muted=True)
-        st.page_link(
-            "pages/direction.py",
-            label="See why",
-            icon=":material/compare_arrows:",
-            query_params={"project": project.id, "x": edge[0], "y": edge[1]},
-        )
+        _see_why(project, edge)
+
+
+def _line() -> DeltaGenerator:
+    return st.container(horizontal=True, vertical_alignment="center", gap="xsmall", key="direction-line")
+
+
+def _see_why(project: Project, edge: Edge) -> None:
+    st.page_link(
+        "pages/direction.py",
+        label="See why",
+        icon=":material/compare_arrows:",
+        query_params={"project": project.id, "x": edge[0], "y": edge[1]},
+    )
 
 
 def _sentence(judgement: Judgement) -> str:

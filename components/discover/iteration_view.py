@@ -13,7 +13,7 @@ from core.wording import counted
 from ..common import background, session, text
 from ..graph import canvas, edits, verdict
 from ..graph.scene import Scene, scene_of
-from . import run_status
+from . import order_strip, run_status
 
 _ACTIONS = ("accept", "reject", "unlink", "undecide")
 _VIOLATIONS_LISTED = 3
@@ -34,7 +34,7 @@ def scene(shown: Iteration, positions: Positions, review: Review | None = None, 
         shown.report,
         review,
         changes=shown.changes if changes and shown.number > 1 else None,
-        unsure=[evidence.edge for evidence in shown.evidence if evidence.unsure],
+        evidence=shown.evidence,
         actions=_ACTIONS if review else (),
     )
 
@@ -61,11 +61,12 @@ def sketch(project: Project, links: tuple[Edge, ...]) -> None:
         text.callout(f"A first sketch: {counted(len(links), 'link')}, not yet tested", words)
 
 
-def account(project: Project, run: Run, shown: Iteration, job: Job | None, latest: bool) -> None:
-    report = shown.report
+def account(project: Project, run: Run, iterations: list[Iteration], shown: Iteration, job: Job | None) -> None:
+    report, latest = shown.report, shown is iterations[-1]
     with st.container():
         verdict.banner(report)
         text.figures(figures(shown, project.truth))
+        order_strip.show(iterations, shown)
         if job and latest and (job.text or not shown.finished):
             run_status.writing(job, run.model, f"analysis for iteration {shown.number + shown.finished}")
         elif shown.analysis:

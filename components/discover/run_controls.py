@@ -5,6 +5,7 @@ from dataclasses import replace
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from core.discovery import BASELINES, Method
 from core.falsification import TESTS
@@ -25,7 +26,8 @@ METHODS = {
 }
 
 
-def bar(project: Project, job: Job | None, has_runs: bool) -> None:
+def bar(project: Project, job: Job | None, has_runs: bool) -> DeltaGenerator:
+    """Returns the place for further buttons."""
     with st.container(horizontal=True, vertical_alignment="center"):
         if job:
             st.button("Cancel", icon=":material/stop:", on_click=job.cancel, disabled=job.cancelled(), width=130)
@@ -51,21 +53,23 @@ def bar(project: Project, job: Job | None, has_runs: bool) -> None:
             with rest:
                 test_options(project)
                 spending.budget_fields()
+        further = st.container(width="content", key="further-buttons")
         if not job:
             run_estimate.show(project)
         if project.settings.method.uses_model and not job:
-            _model_hint(project)
+            _model_hint(project, has_runs)
+    return further
 
 
-def _model_hint(project: Project) -> None:
+def _model_hint(project: Project, has_runs: bool) -> None:
     chosen, paper = model_picker.choice(), project.settings.method is Method.PAPER
     if chosen.is_light and paper:
         text.paragraph(WRITES_NOTHING, muted=True)
     elif chosen.name == "none":
-        outcome = "and this method needs one" if paper else "so only plain statements in your knowledge count"
+        outcome = "and this method needs one" if paper else "so only your order and plain statements count"
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             text.paragraph(f"No model is chosen, {outcome}.", muted=True)
-            if not paper:
+            if has_runs and not paper:  # until then, the board offers it
                 model_picker.offer_light(lambda model: start_run(project, model, None), "Run with the light adviser")
 
 

@@ -28,4 +28,7 @@ def show(project: Project) -> None:
 
 def _cost(task: Task, model: Model | None) -> CostEstimate:
     given = task.table.names, task.table.rows, task.knowledge, task.rules, task.settings, task.expert_notes
-    return background.computed("Estimating", (given, model and model.identity()), lambda: estimate_cost(task, model))
+    board = task.order, task.computed, task.outcome
+    return background.computed(
+        "Estimating", (given, board, model and model.identity()), lambda: estimate_cost(task, model)
+    )

@@ -6,7 +6,6 @@ import streamlit as st
 from core.discovery import Iteration
 from core.jobs import Job
 from core.projects import Project, Run, following_up, take_iteration
-from core.wording import counted
 
 from ..common import charts, session, text
 from ..graph import decisions, verdict
@@ -17,9 +16,6 @@ from .run_controls import METHODS
 
 def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None:
     """``saved`` is the job's count from before the runs were read."""
-    if not runs:
-        _welcome(project)
-        return
     status, steps = st.container(), st.container(horizontal=True, vertical_alignment="center")
     with steps:
         stepper = st.container(horizontal=True, vertical_alignment="center")
@@ -53,9 +49,11 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
         text.label("Violations and confidence by iteration")
         charts.show(_trend(run, iterations), "trend", height=230)
     with right:
-        iteration_view.account(project, run, shown, working, latest=shown is iterations[-1])
+        iteration_view.account(project, run, iterations, shown, working)
         if follow_up:
             run_status.progress(follow_up, 0)
+        if run is runs[-1] and project.board.order.names != run.order.names:
+            text.callout("", "The board has changed since this run. Run again to start from its order.", "warn")
         decisions.show(project, run.rules)
     candidates.show(project, run)
     if (tests := st.expander("Tests", icon=":material/rule:", key="tests", on_change="rerun")).open:
@@ -63,20 +61,6 @@ def show(project: Project, runs: list[Run], job: Job | None, saved: int) -> None
             verdict.details(shown.report, shown.report.benchmark)
     unused = run.unused_calls if shown is iterations[-1] else ()
     call_log.show((*shown.calls, *unused), f"{run.number}-{shown.number}")
-
-
-def _welcome(project: Project) -> None:
-    variables, rows = counted(len(project.review.variables), "variable"), counted(project.table.rows, "row")
-    text.callout(f"Ready: {variables}, {rows}", "Choose a model above, then press Run.", "model")
-    stages = {
-        "1. Propose": "The data draft a graph. A language model, if you choose one, weighs in from your knowledge.",
-        "2. Falsify": "Independence tests look for relations in the data that the graph fails to explain.",
-        "3. Decide": "Each iteration appears here. Click an edge to accept or reject it; the next run obeys.",
-    }
-    for column, (title, words) in zip(st.columns(3, border=True), stages.items(), strict=True):
-        with column:
-            text.paragraph(title, strong=True)
-            text.paragraph(words, muted=True)
 
 
 def _run_name(run: Run) -> str:

@@ -14,15 +14,16 @@ from starlette.routing import Route
 from core.graph import Edge, Positions
 from core.paths import ASSETS
 
+from ..common import events
 from .scene import Scene
 
 _LIBRARY_URL = "canvas/vis-network.js"
 
 
-def sources(name: str, css: Path) -> dict[str, Any]:
-    """The files of a component that draws scenes."""
-    folder = ASSETS / "canvas"
-    parts = {"html": [folder / f"{name}.html"], "css": [css], "js": [folder / "styles.js", folder / f"{name}.js"]}
+def sources(name: str, css: Path, folder: Path = ASSETS / "canvas") -> dict[str, Any]:
+    """The files of a component of our own. Its script follows the shared ones."""
+    scripts = [ASSETS / "canvas" / "styles.js", ASSETS / "canvas" / "outbox.js", folder / f"{name}.js"]
+    parts = {"html": [folder / f"{name}.html"], "css": [css], "js": scripts}
     return {kind: "\n".join(path.read_text(encoding="utf-8") for path in paths) for kind, paths in parts.items()}
 
 
@@ -61,22 +62,12 @@ def show(
 
     ``height`` is in pixels, or is a CSS length.
     """
-    # Streamlit drops a run, callbacks and all, when the next click arrives. So the canvas numbers its events and
-    # repeats them until it is told which was the last one handled.
-    receipt = st.session_state.setdefault(f"{key}-receipt", {"sender": "", "number": 0})
-
-    def relay() -> None:
-        sent = st.session_state[key].get("event") or {}
-        for event in sent.get("events", ()):
-            if sent["sender"] != receipt["sender"] or event["number"] > receipt["number"]:
-                on_event(_event(event))
-                receipt.update(sender=sent["sender"], number=event["number"])
-
+    receipt, relay = events.receiver(key, lambda event: on_event(_event(event)))
     # Registered on use: the registry belongs to the running server, which does not exist yet at import.
     mount = st.components.v2.component("graph_canvas", **_FILES)
     length = f"{height}px" if isinstance(height, int) else height
     drawing = {**asdict(scene), "height": length, "editable": editable}
-    mount(key=key, data={"scene": drawing, "library": _LIBRARY_URL, "receipt": dict(receipt)}, on_event_change=relay)
+    mount(key=key, data={"scene": drawing, "library": _LIBRARY_URL, "receipt": receipt}, on_event_change=relay)
 
 
 def _event(sent: dict[str, Any]) -> Event:

@@ -3,9 +3,10 @@
 from collections.abc import Collection, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from core.discovery import EdgeEvidence
 from core.falsification import Report
-from core.graph import Difference, Edge, Graph, Positions, unordered, wrap_label
-from core.projects import Decision, Review
+from core.graph import Difference, Edge, Graph, Positions, Rules, unordered, wrap_label
+from core.projects import Decision, Review, direction_sentence, edge_marks
 from core.wording import arrow
 
 _VIOLATIONS_DRAWN = 10
@@ -37,6 +38,8 @@ class Link:
     actions: tuple[str, ...] = ()
     """Offered when it is selected; `edits.apply` carries them out."""
     selected: bool = False
+    notes: tuple[str, ...] = ()
+    """Said under the title when it is selected."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,7 @@ def scene_of(
     report: Report | None = None,
     review: Review | None = None,
     changes: Difference | None = None,
-    unsure: Collection[Edge] = (),
+    evidence: Sequence[EdgeEvidence] = (),
     actions: Sequence[str] = (),
     selected: Edge | None = None,
     highlighted: Collection[str] = (),
@@ -74,24 +77,28 @@ def scene_of(
     )
     changes = changes or Difference()
     tests = {test.edge: test for test in report.edge_tests} if report else {}
+    known, looks = {item.edge: item for item in evidence}, edge_marks(evidence, review.rules if review else Rules())
     links = []
     for edge in graph.edges:
         decision, test = review.decision(edge) if review else Decision.UNDECIDED, tests.get(edge)
         accepted, rejected = decision is Decision.ACCEPTED, decision in _REJECTED
-        style = "unnecessary" if test and test.needed is False else "edge"
+        style = "unnecessary" if test and test.needed is False and edge not in looks.faint else "edge"
         applies = {
             "accepted": accepted,
             "rejected": rejected,
             "new": edge in changes.added,
             "turned": edge in changes.reversed,
-            "unsure": edge in unsure and decision is Decision.UNDECIDED,
-            "unoriented": edge in unoriented and edge not in unsure and decision is Decision.UNDECIDED,
+            "disputed": edge in looks.disputed,
+            "unsure": edge in looks.unsure,
+            "faint": edge in looks.faint,
+            "unoriented": edge in unoriented and edge not in looks.unsure and decision is Decision.UNDECIDED,
         }
         done = {"accept": accepted, "reject": rejected, "unlink": decision is Decision.NO_LINK}
         done["undecide"] = decision is Decision.UNDECIDED
         offered = tuple(action for action in actions if action in _EDGE_ACTIONS and not done.get(action))
         marks = tuple(mark for mark in applies if applies[mark])
-        links.append(Link(edge, style, arrow(*edge), marks, test.effect if test else 0.3, offered))
+        notes = tuple(filter(None, (direction_sentence(known[edge]), known[edge].dispute))) if edge in known else ()
+        links.append(Link(edge, style, arrow(*edge), marks, test.effect if test else 0.3, offered, notes=notes))
 
     open_actions = tuple(action for action in actions if action in _OPEN_ACTIONS)
     hidden_actions = tuple(action for action in actions if action == "unconfound")

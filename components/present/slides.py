@@ -3,12 +3,12 @@
 from dataclasses import dataclass, replace
 
 from core.discovery import Iteration
-from core.projects import Project, Run, placed
+from core.projects import OrderSummary, Project, Run, order_summary, placed
 from core.report import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
 from core.wording import counted
 
 from ..common import background
-from ..discover import iteration_view
+from ..discover import iteration_view, order_strip
 from ..graph.scene import Scene
 
 
@@ -24,6 +24,7 @@ class Slide:
     verdict_title: str = ""
     speaker: str = ""
     words: str = ""
+    order: OrderSummary | None = None
 
 
 def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[Slide]:
@@ -44,6 +45,7 @@ def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[S
             shown.report.verdict.value,
             VERDICT_TITLES[shown.report.verdict],
             *((speaker, words) if words else ("What was done", " ".join(shown.steps))),
+            order=order_strip.summary(iterations, shown),
         )
 
     slides = [slide(iteration) for iteration in iterations]
@@ -57,6 +59,7 @@ def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[S
         title="Result",
         sentence=closing_sentence(best),
         scene=iteration_view.scene(best, positions, changes=False),
+        order=order_summary(best.order, None),
         speaker="Why the run stopped",
         words=f"{run.result.explanation} Tests can contradict a graph but never prove it: an expert has the last word.",
     )

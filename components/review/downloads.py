@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from core.graph import FORMATS, Format, format_for, write_graph, write_rules
-from core.projects import Project, placed
+from core.projects import Project, edge_marks, placed
 
 from ..common import background, text
 
@@ -16,10 +16,11 @@ def show(project: Project) -> None:
         "Format", list(labels), format_func=labels.__getitem__, key="download-format", persist_state="session"
     )
     chosen, review, saved = format_for(key), project.review, project.positions
+    marks = edge_marks(review.evidence, review.rules)
     written = background.computed(
         "Writing the file",
         (key, review, saved),
-        lambda: write_graph(review.graph, chosen.key, placed(review.graph, saved), review.rules_in_force),
+        lambda: write_graph(review.graph, chosen.key, placed(review.graph, saved), review.rules_in_force, marks),
     )
     name = _file_name(project, chosen)
     st.download_button(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 import streamlit as st
 
 from core.graph import Edge, unordered
-from core.projects import Decision, EdgeFacts, neighbour
+from core.projects import Decision, EdgeFacts, direction_sentence, neighbour
 from core.wording import arrow, counted
 
 from ..common import text
@@ -51,12 +51,17 @@ def show(state: ReviewState) -> None:
                 args=(state, action, facts.edge),
             )
     with st.container(gap="xsmall"):  # containers keep the plot and the note in their places from edge to edge
+        evidence = state.review.evidence_for(facts.edge)
+        if probability := direction_sentence(evidence):
+            direction_card.of_the_run(state.project, facts.edge, probability)
         if doubt and doubt.reason:
             text.callout("", doubt.reason, "warn")
+        if evidence and evidence.dispute and not doubt:  # while it is in the queue, that is its reason
+            text.callout("", evidence.dispute, "warn")
         text.bullets(_evidence(state, facts))
-        if (evidence := state.review.evidence_for(facts.edge)) and evidence.quote:
+        if evidence and evidence.quote:
             text.callout("From your knowledge", f"“{' '.join(evidence.quote.split())}”")
-        if facts.present:
+        if facts.present and not probability:
             direction_card.show(state.project, facts.edge)
     with st.container(gap="xsmall"):
         if facts.test and facts.test.needed is not None:
@@ -125,7 +130,7 @@ def _evidence(state: ReviewState, facts: EdgeFacts) -> Iterator[str]:
     if facts.unoriented and facts.directed:
         yield "Independence tests cannot tell which way it points."
     evidence = state.review.evidence_for(facts.edge)
-    if evidence and evidence.model_direction is not None:
+    if evidence and evidence.model_direction is not None and not evidence.calibrated:  # else it is in the one figure
         yield f"The language model gave this direction {evidence.model_direction:.0%}, uncalibrated."
     if evidence and evidence.stability is not None:
         yield f"It came back, pointing this way, in {evidence.stability:.0%} of random halves of the rows."

@@ -4,7 +4,7 @@ import pandas as pd
 import streamlit as st
 
 from core.graph import unordered
-from core.projects import Decision, EdgeFacts, all_edge_facts
+from core.projects import Decision, EdgeFacts, all_edge_facts, direction_probability
 from core.wording import counted
 
 from ..common import session, text
@@ -16,6 +16,7 @@ _COLUMNS = {
     "": st.column_config.TextColumn(width=30),
     "Strength": st.column_config.ProgressColumn(format="%.2f", min_value=0, max_value=1, width=105),
     "Sign": st.column_config.TextColumn(help="+ if the two rise together, − if one falls as the other rises."),
+    "This way": st.column_config.TextColumn(help="The probability of this direction rather than the opposite."),
     "Doubt": st.column_config.NumberColumn(help="Its place in the queue; 1 is the most doubtful."),
 }
 _FOR_SEVERAL = {"accept": "Accept", "reject": "Not this direction", "unlink": "No direct link", "delete": "Delete"}
@@ -41,6 +42,8 @@ def _table(state: ReviewState) -> None:
 
     places = {doubt.edge: place for place, doubt in enumerate(state.queue, 1)}
     frame = pd.DataFrame([_row(facts, places.get(facts.edge)) for facts in rows])
+    if any(figures := [direction_probability(state.review.evidence_for(facts.edge)) for facts in rows]):
+        frame.insert(5, "This way", figures)
     table = st.dataframe(
         frame.astype({"Strength": float, "Doubt": "Int64"}),
         hide_index=True,

@@ -25,7 +25,7 @@ def show(state: ReviewState) -> None:
         state.positions,
         state.report,
         review,
-        unsure=[evidence.edge for evidence in review.evidence if evidence.unsure],
+        evidence=review.evidence,
         unoriented=state.report.unoriented,
         actions=_ACTIONS,
         selected=violation.pair if violation else edge if tab.panel == EDGE else None,

@@ -45,7 +45,7 @@ def show(state: ReviewState) -> None:
     report = background.computed("Testing that step", (falsifier, then.graph), lambda: falsifier.check(then.graph))
     with left:
         changes = difference(project.review_at(step.follows).graph, then.graph)
-        scene = scene_of(then.graph, placed(then.graph, state.positions), report, then, changes)
+        scene = scene_of(then.graph, placed(then.graph, state.positions), report, then, changes, then.evidence)
         canvas.show(scene, session.key("history-canvas"), height=HEIGHT)
     with account:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):

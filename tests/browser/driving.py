@@ -169,11 +169,13 @@ def sign_in(page, name, password):
 
 
 def settle(page):
-    """Wait until the page has heard of every canvas event and has finished running."""
+    """Wait until the page has heard of every event of a canvas or a board, and has finished running."""
     page.wait_for_function("""() => {
         const app = document.querySelector("[data-testid=stApp]");
-        const frames = [...app.querySelectorAll("div")].map((host) => host.shadowRoot?.querySelector(".frame"));
-        return app.dataset.testScriptState === "notRunning" && !frames.some((f) => f?.canvas?.outbox.events.length);
+        const roots = [...app.querySelectorAll("div")].map((host) => host.shadowRoot);
+        const frames = roots.map((root) => root?.querySelector(".frame, .board"));
+        const unheard = frames.some((frame) => (frame?.canvas ?? frame?.board)?.outbox.events.length);
+        return app.dataset.testScriptState === "notRunning" && !unheard;
     }""")
 
 

@@ -35,7 +35,7 @@ def test_an_example_opens_in_one_click_and_typed_knowledge_survives_leaving_the_
 
     page.get_by_role("textbox", name="Domain knowledge").fill("Storms close the roads.")
     page.get_by_role("link", name="Discover").first.click()
-    expect(page.get_by_text("Ready: 9 variables")).to_be_visible()
+    expect(page.locator(".board .chip")).to_have_count(9)
     assert project.knowledge.text == "Storms close the roads."
 
 
