@@ -77,7 +77,9 @@ def scene_of(
     )
     changes = changes or Difference()
     tests = {test.edge: test for test in report.edge_tests} if report else {}
-    known, looks = {item.edge: item for item in evidence}, edge_marks(evidence, review.rules if review else Rules())
+    rules = review.rules if review else Rules()
+    looks = edge_marks(evidence, rules)
+    said = {item.edge: tuple(filter(None, (direction_sentence(item, rules), item.dispute))) for item in evidence}
     links = []
     for edge in graph.edges:
         decision, test = review.decision(edge) if review else Decision.UNDECIDED, tests.get(edge)
@@ -97,7 +99,7 @@ def scene_of(
         done["undecide"] = decision is Decision.UNDECIDED
         offered = tuple(action for action in actions if action in _EDGE_ACTIONS and not done.get(action))
         marks = tuple(mark for mark in applies if applies[mark])
-        notes = tuple(filter(None, (direction_sentence(known[edge]), known[edge].dispute))) if edge in known else ()
+        notes = said.get(edge, ())
         links.append(Link(edge, style, arrow(*edge), marks, test.effect if test else 0.3, offered, notes=notes))
 
     open_actions = tuple(action for action in actions if action in _OPEN_ACTIONS)

@@ -52,7 +52,7 @@ def show(state: ReviewState) -> None:
             )
     with st.container(gap="xsmall"):  # containers keep the plot and the note in their places from edge to edge
         evidence = state.review.evidence_for(facts.edge)
-        if probability := direction_sentence(evidence):
+        if probability := direction_sentence(evidence, state.review.rules):
             direction_card.of_the_run(state.project, facts.edge, probability)
         if doubt and doubt.reason:
             text.callout("", doubt.reason, "warn")

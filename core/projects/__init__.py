@@ -5,7 +5,7 @@ from .answers import SavedAnswer
 from .board_edits import BoardEditor, board_to_show
 from .checking import LastEdit, ReviewChecker
 from .database import Conflict
-from .edge_marks import direction_probability, direction_sentence, edge_marks
+from .edge_marks import direction_probability, direction_sentence, edge_marks, is_ruled
 from .edge_summary import EdgeFacts, all_edge_facts, edge_facts
 from .graph_versions import Version, lineage, link_differences, move_between, restore_step, take_version, versions
 from .importing import ImportedGraph, foreign_graph, import_graph, respelled, unknown_names
@@ -81,6 +81,7 @@ __all__ = [
     "fresh_order",
     "import_graph",
     "import_project",
+    "is_ruled",
     "lineage",
     "link_differences",
     "list_projects",

@@ -6,8 +6,6 @@ from ..direction import percent
 from ..discovery import EdgeEvidence
 from ..graph import EdgeMarks, Rules
 
-FAINT = "The link is faint: it is unlikely to be chance, but too weak to count as a violation if it were left out."
-
 
 def edge_marks(evidence: Sequence[EdgeEvidence], rules: Rules) -> EdgeMarks:
     """A decision on an edge ends the doubt about its direction."""
@@ -24,7 +22,14 @@ def direction_probability(evidence: EdgeEvidence | None) -> str:
     return percent(evidence.direction) if evidence and evidence.calibrated and evidence.direction is not None else ""
 
 
-def direction_sentence(evidence: EdgeEvidence | None) -> str:
+def is_ruled(evidence: EdgeEvidence | None, rules: Rules) -> bool:
+    """The run had no choice of direction, so it weighed none."""
+    return evidence is not None and evidence.direction == 1 and not rules.allows(*evidence.edge[::-1])
+
+
+def direction_sentence(evidence: EdgeEvidence | None, rules: Rules) -> str:
+    if is_ruled(evidence, rules):
+        return "A rule fixes this direction."
     if not (evidence and (figure := direction_probability(evidence))):
         return ""
     return f"Probability of this direction: {figure}{', little better than a coin toss' * evidence.unsure}."

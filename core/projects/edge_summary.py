@@ -7,7 +7,6 @@ from ..discovery import Source
 from ..falsification import EdgeTest, Report
 from ..graph import Edge, unordered
 from ..wording import listed
-from .edge_marks import FAINT
 from .review import Decision, Review
 
 _PROPOSERS = {
@@ -20,6 +19,7 @@ _PROPOSERS = {
     Source.KNOWLEDGE: "Your knowledge",
 }
 _STRENGTHS = ((0.5, "strong"), (0.25, "moderate"), (0.0, "weak"))
+_FAINT = "Leaving it out would be too slight a fault to count as a violation."
 _STEADY = 0.5
 """A relation has a sign if its rank correlation is at least this share of the whole dependence."""
 
@@ -91,7 +91,7 @@ def _of_edge(review: Review, report: Report, table: Table, edge: Edge) -> EdgeFa
         test=test,
         sign=sign,
         relation=_relation(test, sign, table) if test and test.needed else "",
-        need=FAINT if evidence and evidence.faint else _need(edge, test, review),
+        need=_FAINT if evidence and evidence.faint else _need(edge, test, review),
         unoriented=edge in report.unoriented,
         note=review.note(edge),
     )

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..data import Table
 from ..discovery import EdgeEvidence, Source
 from ..falsification import Report
-from ..projects import Decision, EdgeFacts, Review, all_edge_facts, direction_probability
+from ..projects import Decision, EdgeFacts, Review, all_edge_facts, direction_probability, is_ruled
 
 _PROPOSERS = {Source.EXPERT: "The reviewer", Source.KNOWLEDGE: "The domain knowledge"}
 """Where the app says "you"."""
@@ -21,6 +21,7 @@ _DECISIONS = {
 class EdgeAccount:
     facts: EdgeFacts
     evidence: EdgeEvidence | None
+    ruled: bool
 
     @property
     def title(self) -> str:
@@ -65,6 +66,11 @@ class EdgeAccount:
         return direction_probability(self.evidence)
 
     @property
+    def leaning(self) -> float | None:
+        """The score for its direction, from a run that gave no probability."""
+        return self.evidence.direction if self.evidence and not (self.probability or self.ruled) else None
+
+    @property
     def unsure(self) -> bool:
         """Nobody has decided its direction, and the evidence leaves it open."""
         weighed = self.evidence is not None and self.evidence.direction is not None
@@ -83,5 +89,6 @@ class EdgeAccount:
 
 def edge_accounts(review: Review, tested: Report, table: Table) -> tuple[EdgeAccount, ...]:
     """The graph's edges, strongest first, and then those that were rejected."""
-    accounts = (EdgeAccount(facts, review.evidence_for(facts.edge)) for facts in all_edge_facts(review, tested, table))
+    known = ((facts, review.evidence_for(facts.edge)) for facts in all_edge_facts(review, tested, table))
+    accounts = (EdgeAccount(facts, evidence, is_ruled(evidence, review.rules)) for facts, evidence in known)
     return tuple(sorted(accounts, key=lambda account: (not account.facts.present, -(account.strength or 0))))

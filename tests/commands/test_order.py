@@ -33,7 +33,7 @@ def test_the_flags_reach_the_run(tasks):
     assert_as_said(tasks[0])
     assert all(effect != "revenue" for _, effect in data["edges"])
     assert list(map(set, data["stages"])) == list(map(set, STAGES))
-    assert ["carts", "visits"] in data["edges"] and all(item["calibrated"] for item in data["edge_evidence"])
+    assert ["carts", "visits"] in data["edges"]
     printed = command("discover", TABLE, *flags).out
     assert "What comes first:\n  1. revenue\n  2. carts, orders\n" in printed
     assert re.search(r"carts → visits  \((over )?\d+% this way", printed)

@@ -6,7 +6,7 @@ import pytest
 
 from components.graph.scene import scene_of
 from core.discovery import EdgeEvidence, Source
-from core.graph import write_graph
+from core.graph import Rules, write_graph
 from core.projects import direction_sentence, doubts, edge_marks, placed, project_from_file
 from core.report import gather, report_html
 from tests.support import CASES, graph_of
@@ -65,11 +65,18 @@ def test_the_report_gives_the_same_figures_and_says_the_dispute(project):
     page = report_html(gather(project))
     assert page.count("marker-end=") == 4 and 'path class="faint"' in page and DISPUTE in page
     assert "<b>83%</b>" in page and "<b>over 99%</b>" in page and "not a calibrated probability" not in page
-    assert direction_sentence(FIRM) == "Probability of this direction: over 99%."
+    assert direction_sentence(FIRM, Rules()) == "Probability of this direction: over 99%."
+
+
+def test_a_direction_that_a_rule_fixed_gets_no_figure():
+    project = project_with([ruled := replace(TOSS, direction=1.0, calibrated=False)])
+    project.edit("A rule", lambda review: review.with_rules(Rules(no_causes=("ads",))))
+    assert direction_sentence(ruled, project.review.rules) == "A rule fixes this direction."
+    assert "Leaning" not in report_html(gather(project))
 
 
 def test_evidence_from_the_first_release_is_not_called_a_probability():
     old = tuple(replace(item, calibrated=False) for item in EVIDENCE)
     page = report_html(gather(project_with(old)))
-    assert not any(map(direction_sentence, old))
+    assert not any(direction_sentence(item, Rules()) for item in old)
     assert "<b>0.83</b>" in page and "is the probability" not in page and "not a calibrated probability" in page
