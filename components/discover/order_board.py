@@ -5,7 +5,7 @@ import streamlit as st
 from core.discovery import CausalOrder, Method
 from core.errors import InputError
 from core.jobs import Job
-from core.llm import Model, open_model
+from core.llm import LIGHT_ADVISER, Model, open_model
 from core.progress import Watcher
 from core.projects import (
     BoardEditor,
@@ -44,8 +44,9 @@ def toggle(runs: list[Run], job: Job | None) -> None:
 
 
 def show(project: Project, runs: list[Run]) -> None:
-    job = st.session_state[session.key("board-job")] = proposing(project) or _last_job()
+    job = proposing(project) or st.session_state.get(session.key("board-job"))
     busy = bool(job and not job.wait(0))  # asked first, so that what it saves as it ends is not missed
+    st.session_state[session.key("board-job")] = job if busy else None  # so a failure shows once
     review, saved = project.review, project.board
     head, notices = (
         st.container(horizontal=True, vertical_alignment="center", key="board-head"),
@@ -62,10 +63,6 @@ def show(project: Project, runs: list[Run]) -> None:
         text.heading(_TITLE, f"{origin or _origin(board)} {_use(project.settings.method, board)}")
         _buttons(project, saved, editor, first=not runs, busy=busy)
     board_widget.show(board, review, editor, busy)
-
-
-def _last_job() -> Job | None:
-    return st.session_state.get(session.key("board-job"))
 
 
 def _answers_at_once(project: Project) -> bool:
@@ -95,6 +92,8 @@ def _suggestion(project: Project, runs: list[Run]) -> tuple[CausalOrder, str]:
 def _origin(board: OrderBoard) -> str:
     if not board.placed:
         return "Place the variables that you are sure of."
+    if board.adviser == LIGHT_ADVISER:
+        return "Proposed by the light adviser, from names and descriptions."
     return f"Proposed by {board.adviser}." if board.adviser else "Your order."
 
 
@@ -113,7 +112,8 @@ def _buttons(project: Project, saved: OrderBoard, editor: BoardEditor, first: bo
         model_picker.offer_light(lambda model: _ask(project, model), "Fill it in with the light adviser")
     elif chosen.name != "none" and (saved.stages or not first or not _answers_at_once(project)):
         about = text.literal(f"{chosen.label} proposes an order, in place of this one. Your rules stay.")
-        if st.button("Ask the model", icon=":material/neurology:", help=about, disabled=busy):
+        label = "Ask again" if saved.adviser == chosen.label else "Ask the model"
+        if st.button(label, icon=":material/neurology:", help=about, disabled=busy):
             model_picker.with_model(lambda model: _ask(project, model))
     if arranged or (saved.stages and not first):
         about = "Forget these stages, and withdraw the ones that are confirmed."
