@@ -32,7 +32,7 @@ class Distribution:
 @dataclass(frozen=True)
 class Caution:
     topic: str
-    """One of: set aside, identity, few rows, missing, rare level, time order, wide."""
+    """One of: set aside, identity, few rows, missing, copies, rare level, time order, wide."""
     columns: tuple[str, ...]
     text: str
 
@@ -136,6 +136,9 @@ def _size_warnings(table: Table, names: tuple[str, ...], complete: int, by_defau
         worst = tuple(c.name for c in sorted(map(table.column, names), key=lambda c: -c.missing)[:3] if c.missing)
         text = f"Only {complete:,} of {table.rows:,} rows are complete. Most gaps are in {listed(worst)}."
         yield Caution("missing", worst, text)
+    if copies := table.rows - table.without_copies.rows:
+        text = f"{copies:,} of {table.rows:,} rows are duplicates of others. Discovery and the tests leave them out."
+        yield Caution("copies", (), f"{text} Answers do not, so their intervals will be too narrow.")
     if rare := tuple(n for n in names if table.column(n).levels and table.frame[n].value_counts().min() < 5):
         yield Caution("rare level", rare, f"Some levels of {listed(rare)} have under 5 rows, too few to learn from.")
 

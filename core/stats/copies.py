@@ -1,7 +1,7 @@
 """Rows that are copies of others, as a join or a repeated export leaves them. They add no evidence.
 
 Equal rows are natural among categories and coarse numbers. They are taken for copies only where chance cannot explain
-them: they agree on two finely measured values that no other row has, or every row occurs twice over, or more.
+them: they agree on two finely measured values that no other row has, or all their counts have a common factor.
 """
 
 from collections.abc import Iterable
@@ -12,6 +12,8 @@ from .variable import Variable
 
 _FEWEST_REPEATED = 20
 _LEAST_SHARE = 0.05
+_MOST_COPIES = 10
+"""Rows that recur more often than this are the levels of a coarse variable, such as age beside its square."""
 _PILE = 5
 """A row this many times as common as the other repeated ones is a real pile, such as nothing in every column."""
 
@@ -25,7 +27,7 @@ def original_rows(variables: Iterable[Variable], keys: np.ndarray) -> np.ndarray
         return every
     own = [_held_once(variable.values[first]) for variable in variables if not variable.nominal]
     telling = sum((once for once in own if once.mean() > 0.5), np.zeros(len(first))) >= 2
-    if np.count_nonzero(repeated := telling & (counts > 1)) >= least:
+    if np.count_nonzero(repeated := telling & (counts > 1)) >= least and np.median(counts[repeated]) <= _MOST_COPIES:
         piled = counts > _PILE * np.median(counts[repeated])
         kept = np.where(piled, counts / counts[~piled].mean(), 1)
     else:

@@ -5,7 +5,7 @@ import pandas as pd
 import pytest
 
 from benchmarks.falsification_systems import table_of
-from core.data import read_table, table_from_frame
+from core.data import profile_table, read_table, table_from_frame
 from core.falsification import Falsifier, Verdict
 from core.graph import read_graph
 from tests.support import CASES, command, graph_of
@@ -39,6 +39,7 @@ def test_doubled_rows_are_counted_once_and_make_no_formula():
     assert report.verdict is Verdict.CONTRADICTED
     assert {test.rows for test in report.tests} == {500}
     assert len(report.notes) == 1 and "500 of the 1,000 rows are duplicates" in report.notes[0]
+    assert "copies" in {warning.topic for warning in profile_table(falsifier.table).warnings}
 
 
 def test_copies_are_found_whether_of_some_rows_or_of_all_and_under_new_identifiers():
@@ -54,7 +55,9 @@ def test_rows_that_are_equal_by_nature_are_no_copies():
     random = np.random.default_rng(0)
     coarse = random.integers(4, size=(2000, 5))
     idle = random.lognormal(size=(2000, 5)) * (random.random((2000, 1)) < 0.5)
-    for cells in (coarse, idle, random.normal(size=(2000, 2)).round(1)):
+    age = random.integers(18, 80, 2000)
+    ages = np.column_stack([age, age**2, random.random(2000) < 0.01])
+    for cells in (coarse, idle, ages, random.normal(size=(2000, 2)).round(1)):
         assert table_from_frame(pd.DataFrame(cells).add_prefix("v")).without_copies.rows == 2000
 
 
