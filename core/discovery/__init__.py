@@ -1,6 +1,7 @@
 """The loop that proposes and falsifies graphs, its proposers, and the baselines."""
 
-from .assembly import assemble_task
+from .assembly import assemble_task, with_user_order
+from .baselines import BASELINES
 from .candidates import disagreements
 from .cost_estimate import CostEstimate, estimate_cost
 from .disputes import disputed_rules
@@ -11,6 +12,7 @@ from .order import CausalOrder, OrderStage
 from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
 
 __all__ = [
+    "BASELINES",
     "AdviceKind",
     "CausalOrder",
     "CostEstimate",
@@ -30,4 +32,5 @@ __all__ = [
     "estimate_cost",
     "propose_order",
     "shipped_calibration",
+    "with_user_order",
 ]

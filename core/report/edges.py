@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..data import Table
 from ..discovery import EdgeEvidence, Source
 from ..falsification import Report
-from ..projects import Decision, EdgeFacts, Review, all_edge_facts
+from ..projects import Decision, EdgeFacts, Review, all_edge_facts, direction_probability, is_ruled
 
 _PROPOSERS = {Source.EXPERT: "The reviewer", Source.KNOWLEDGE: "The domain knowledge"}
 """Where the app says "you"."""
@@ -21,6 +21,7 @@ _DECISIONS = {
 class EdgeAccount:
     facts: EdgeFacts
     evidence: EdgeEvidence | None
+    ruled: bool
 
     @property
     def title(self) -> str:
@@ -49,7 +50,25 @@ class EdgeAccount:
 
     @property
     def unneeded(self) -> bool:
-        return self.facts.test is not None and self.facts.test.needed is False
+        return self.facts.test is not None and self.facts.test.needed is False and not self.faint
+
+    @property
+    def faint(self) -> bool:
+        return self.evidence is not None and self.evidence.faint
+
+    @property
+    def dispute(self) -> str:
+        return self.evidence.dispute if self.evidence else ""
+
+    @property
+    def probability(self) -> str:
+        """Of its direction. Empty unless it is calibrated."""
+        return direction_probability(self.evidence)
+
+    @property
+    def leaning(self) -> float | None:
+        """The score for its direction, from a run that gave no probability."""
+        return self.evidence.direction if self.evidence and not (self.probability or self.ruled) else None
 
     @property
     def unsure(self) -> bool:
@@ -59,11 +78,17 @@ class EdgeAccount:
         return self.facts.present and not self.accepted and is_open
 
     @property
+    def coin_toss(self) -> bool:
+        """A run weighed its direction, and that is why it is unsure."""
+        return self.unsure and self.evidence is not None and self.evidence.unsure
+
+    @property
     def _by_reviewer(self) -> bool:
         return self.evidence is not None and self.evidence.source is Source.EXPERT
 
 
 def edge_accounts(review: Review, tested: Report, table: Table) -> tuple[EdgeAccount, ...]:
     """The graph's edges, strongest first, and then those that were rejected."""
-    accounts = (EdgeAccount(facts, review.evidence_for(facts.edge)) for facts in all_edge_facts(review, tested, table))
+    known = ((facts, review.evidence_for(facts.edge)) for facts in all_edge_facts(review, tested, table))
+    accounts = (EdgeAccount(facts, evidence, is_ruled(evidence, review.rules)) for facts, evidence in known)
     return tuple(sorted(accounts, key=lambda account: (not account.facts.present, -(account.strength or 0))))

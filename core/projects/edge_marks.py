@@ -1,0 +1,35 @@
+"""How an edge's evidence is drawn and worded, alike on every page, in pictures and in the report."""
+
+from collections.abc import Sequence
+
+from ..direction import percent
+from ..discovery import EdgeEvidence
+from ..graph import EdgeMarks, Rules
+
+
+def edge_marks(evidence: Sequence[EdgeEvidence], rules: Rules) -> EdgeMarks:
+    """A decision on an edge ends the doubt about its direction."""
+    undecided = [item for item in evidence if item.edge not in rules.required and rules.allows(*item.edge)]
+    return EdgeMarks(
+        unsure=frozenset(item.edge for item in undecided if item.unsure),
+        faint=frozenset(item.edge for item in evidence if item.faint),
+        disputed=frozenset(item.edge for item in undecided if item.dispute),
+    )
+
+
+def direction_probability(evidence: EdgeEvidence | None) -> str:
+    """As a percentage. Empty unless it is calibrated: the first release's figure is only a score."""
+    return percent(evidence.direction) if evidence and evidence.calibrated and evidence.direction is not None else ""
+
+
+def is_ruled(evidence: EdgeEvidence | None, rules: Rules) -> bool:
+    """The run had no choice of direction, so it weighed none."""
+    return evidence is not None and evidence.direction == 1 and not rules.allows(*evidence.edge[::-1])
+
+
+def direction_sentence(evidence: EdgeEvidence | None, rules: Rules) -> str:
+    if is_ruled(evidence, rules):
+        return "A rule fixes this direction."
+    if not (evidence and (figure := direction_probability(evidence))):
+        return ""
+    return f"Probability of this direction: {figure}{', little better than a coin toss' * evidence.unsure}."
