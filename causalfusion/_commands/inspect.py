@@ -18,7 +18,7 @@ def run(arguments: argparse.Namespace) -> Output:
     table = table_from(arguments)
     profile = profile_table(table)
     means = [distribution.mean for distribution in profile.distributions]
-    notes = [*table.notes, *(warning.text for warning in profile.warnings)]
+    notes = [*table.notes, *profile.warnings]
 
     rows = [("column", "kind", "missing", "mean", "levels")]
     for column, mean in zip(table.columns, means, strict=True):

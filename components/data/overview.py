@@ -43,7 +43,7 @@ def bar(project: Project) -> None:
 def notes(project: Project, profile: Profile) -> None:
     table = project.table
     read = [note for note in table.notes if note not in table.reading.questions]
-    said = [*read, *(caution.text for caution in profile.warnings)]
+    said = [*read, *profile.warnings]
     text.bullets(said[:_NOTES_SHOWN], "Worth knowing")
     if rest := said[_NOTES_SHOWN:]:
         with st.expander(f"{len(rest):,} more"):

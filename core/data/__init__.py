@@ -1,12 +1,11 @@
 """Tables, their columns' kinds, and the user's domain knowledge."""
 
 from .files.encoding import to_utf8, unfenced
-from .files.opening import TABLE_SUFFIXES
 from .kind import Kind
 from .knowledge.documents import KNOWLEDGE_SUFFIXES
 from .knowledge.excerpts import Excerpt, Knowledge, read_knowledge
 from .options import DECIMAL_MARKS, ENCODINGS, OPERATORS, SEPARATORS, Reading, ReadOptions, RowFilter
-from .profile import Caution, Distribution, Profile, profile_table
+from .profile import Distribution, Profile, profile_table
 from .read import Preview, preview_table, read_table, table_from_frame
 from .selection import ColumnChanges, choose_variables, column_changes
 from .stored_cells import decode_cells, encode_cells
@@ -19,8 +18,6 @@ __all__ = [
     "MAX_VARIABLES",
     "OPERATORS",
     "SEPARATORS",
-    "TABLE_SUFFIXES",
-    "Caution",
     "Column",
     "ColumnChanges",
     "Distribution",

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 import pandas as pd
 
-from ..stats import Formula, find_formulas, serial_correlation, standardised, thinned
+from ..stats import find_formulas, serial_correlation, standardised, thinned
 from ..wording import counted, listed
 from .columns.names import names_a_time
 from .kind import NUMERIC, Kind
@@ -29,14 +29,6 @@ class Distribution:
     """Least, lower quartile, median, upper quartile, greatest."""
 
 
-@dataclass(frozen=True)
-class Caution:
-    topic: str
-    """One of: set aside, identity, few rows, missing, rare level, time order, wide."""
-    columns: tuple[str, ...]
-    text: str
-
-
 @dataclass(frozen=True, eq=False)
 class Profile:
     distributions: tuple[Distribution, ...]
@@ -44,9 +36,7 @@ class Profile:
     variables: tuple[str, ...]
     dependence: np.ndarray
     """Between the variables, from 0 (none seen) to 1. It also sees curves and categories."""
-    complete_rows: int
-    formulas: tuple[Formula, ...]
-    warnings: tuple[Caution, ...]
+    warnings: tuple[str, ...]
 
 
 def profile_table(table: Table, variables: Sequence[str] | None = None) -> Profile:
@@ -55,15 +45,14 @@ def profile_table(table: Table, variables: Sequence[str] | None = None) -> Profi
     sample = replace(table, frame=table.frame.iloc[thinned(np.arange(table.rows), _SAMPLE)])
     numeric = [name for name in names if table.column(name).kind in NUMERIC]
     formulas = find_formulas([sample.variable(name) for name in numeric])
-    complete = int(table.select(names).frame.notna().all(axis=1).sum())
     warnings = (
-        *_set_aside(table, names),
-        *(Caution("identity", formula.names, f"{formula.text}. {_ARITHMETIC}") for formula in formulas),
-        *_size_warnings(table, names, complete, variables is None),
+        *(f"{c.name} is set aside. {c.set_aside}" for c in table.columns if c.set_aside and c.name not in names),
+        *(f"{formula.text}. {_ARITHMETIC}" for formula in formulas),
+        *_size_warnings(table, names, variables is None),
         *_time_order(table, numeric),
     )
     distributions = tuple(_distribution(table, name) for name in table.names)
-    return Profile(distributions, names, _dependence(sample, names), complete, formulas, warnings)
+    return Profile(distributions, names, _dependence(sample, names), warnings)
 
 
 def _distribution(table: Table, name: str) -> Distribution:
@@ -120,27 +109,20 @@ def _dependence(table: Table, names: Sequence[str]) -> np.ndarray:
     return matrix
 
 
-def _set_aside(table: Table, names: Sequence[str]) -> Iterator[Caution]:
-    for column in table.columns:
-        if column.set_aside and column.name not in names:
-            yield Caution("set aside", (column.name,), f"{column.name} is set aside. {column.set_aside}")
-
-
-def _size_warnings(table: Table, names: tuple[str, ...], complete: int, by_default: bool) -> Iterator[Caution]:
+def _size_warnings(table: Table, names: tuple[str, ...], by_default: bool) -> Iterator[str]:
     if by_default and len(table.usable) > MAX_VARIABLES:
-        yield Caution("wide", (), f"There are {len(table.usable):,} usable columns. Choose up to {MAX_VARIABLES}.")
+        yield f"There are {len(table.usable):,} usable columns. Choose up to {MAX_VARIABLES}."
     if table.rows < max(_FEW_ROWS, 5 * len(names)):
         size = f"{counted(table.rows, 'row')} for {counted(len(names), 'variable')}"
-        yield Caution("few rows", (), f"With only {size}, the tests will miss all but strong relations.")
-    if complete < 0.8 * table.rows:
+        yield f"With only {size}, the tests will miss all but strong relations."
+    if (complete := int(table.select(names).frame.notna().all(axis=1).sum())) < 0.8 * table.rows:
         worst = tuple(c.name for c in sorted(map(table.column, names), key=lambda c: -c.missing)[:3] if c.missing)
-        text = f"Only {complete:,} of {table.rows:,} rows are complete. Most gaps are in {listed(worst)}."
-        yield Caution("missing", worst, text)
+        yield f"Only {complete:,} of {table.rows:,} rows are complete. Most gaps are in {listed(worst)}."
     if rare := tuple(n for n in names if table.column(n).levels and table.frame[n].value_counts().min() < 5):
-        yield Caution("rare level", rare, f"Some levels of {listed(rare)} have under 5 rows, too few to learn from.")
+        yield f"Some levels of {listed(rare)} have under 5 rows, too few to learn from."
 
 
-def _time_order(table: Table, numeric: Sequence[str]) -> Iterator[Caution]:
+def _time_order(table: Table, numeric: Sequence[str]) -> Iterator[str]:
     if table.rows < 20:
         return
     timed = (c.name for c in table.columns if c.kind is Kind.DATE or (c.kind in NUMERIC and names_a_time(c.name)))
@@ -152,5 +134,4 @@ def _time_order(table: Table, numeric: Sequence[str]) -> Iterator[Caution]:
     if clocks or drifting:
         text = f"The rows are in time order, by {clocks[0]}." if clocks else "The rows seem sorted, or in time order."
         text += f" Neighbouring rows are alike in {listed(drifting, 5)}." if drifting else ""
-        text += " The tests take rows as independent, so a shared trend can look like a cause."
-        yield Caution("time order", (*clocks[:1], *drifting), text)
+        yield f"{text} The tests take rows as independent, so a shared trend can look like a cause."

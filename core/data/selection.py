@@ -29,9 +29,6 @@ class ColumnChanges:
     changed: tuple[tuple[str, Kind, Kind], ...]
     """The name, the old kind and the new. Count and continuous are analysed alike, so that is no change."""
 
-    def __bool__(self) -> bool:
-        return bool(self.added or self.removed or self.changed)
-
     @property
     def sentences(self) -> tuple[str, ...]:
         groups = (("New", self.added), ("No longer there", self.removed))

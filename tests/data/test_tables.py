@@ -174,8 +174,12 @@ def test_profile():
     frame = pd.DataFrame({"price": price, "units": units, "cost": cost, "revenue": price * units})
     frame = frame.assign(profit=frame.revenue - cost, curve=(cost - 5) ** 2 + noise / 9)
     profile = profile_table(table_from_frame(frame.assign(day=pd.date_range("2024", periods=300))))
-    assert {formula.text for formula in profile.formulas} == {"revenue = profit + cost", "revenue = price × units"}
-    assert {warning.topic for warning in profile.warnings} == {"identity", "set aside", "time order"}
+    assert {warning.partition(". ")[0] for warning in profile.warnings} == {
+        "revenue = profit + cost",
+        "revenue = price × units",
+        "day is set aside",
+        "The rows are in time order, by day",
+    }
     assert profile.dependence[2, 5] > 0.9 > 0.2 > profile.dependence[0, 1]
     assert {sum(distribution.counts) for distribution in profile.distributions} == {300}
     assert not profile_table(read_table(CASES / "tight.csv")).warnings

@@ -89,9 +89,9 @@ def test_the_data_page_names_a_rounded_formula_and_no_mere_correlation():
     random = np.random.default_rng(0)
     clicks, views = random.integers(20, 400, 300), random.integers(1000, 9000, 300)
     frame = pd.DataFrame({"clicks": clicks, "views": views, "rate": (100 * clicks / views).round(1)})
-    (formula,) = profile_table(table_from_frame(frame)).formulas
-    assert formula.text == "rate = 100 × clicks ÷ views, rounded"
-    assert not profile_table(table_from_frame(frame.assign(rate=frame.rate + random.normal(0, 0.2, 300)))).formulas
+    (warning,) = profile_table(table_from_frame(frame)).warnings
+    assert warning.startswith("rate = 100 × clicks ÷ views, rounded. ")
+    assert not profile_table(table_from_frame(frame.assign(rate=frame.rate + random.normal(0, 0.2, 300)))).warnings
 
 
 @pytest.mark.parametrize(("memory", "found"), [(0.0, 0.0), (0.15, 0.0), (0.8, 0.8), (-0.6, -0.6)])

@@ -18,10 +18,6 @@ from .json_table import is_json, read_json
 from .typed import read_labelled, read_parquet
 from .workbook import read_sheets
 
-TABLE_SUFFIXES = (
-    *("csv", "tsv", "tab", "txt", "dat", "psv", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "pq"),
-    *("json", "jsonl", "ndjson", "dta", "sav", "zsav", "zip", "gz", "bz2", "xz"),
-)
 _REMEDY = "Save the table as CSV, Excel, Parquet, JSON, Stata or SPSS."
 _UNREADABLE = "\ufffd".encode()
 _MARKUP = re.compile(rb"\s*<(\?xml|!doctype|html|table|head|meta|body)\b", re.IGNORECASE)
