@@ -6,7 +6,6 @@ import numpy as np
 
 from ..data import Kind, Table
 from ..errors import InputError
-from ..graph import markov_pillows
 from ..stats import thinned
 from ..wording import counted, listed
 from .context import QueryContext, hidden_cause_notes
@@ -36,7 +35,7 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
             )
     both = {name: np.concatenate([side[name] for side in sides]) for name in variables}
     periods = np.repeat((0.0, 1.0), [len(side) for side in scores])
-    system = fit_structural_model(context, markov_pillows(replace(graph, bidirected=())), variables, both, periods)
+    system = fit_structural_model(context, graph, variables, both, periods)
 
     context.watcher.status("Sharing out the change", 0.4)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)

@@ -4,7 +4,6 @@ from dataclasses import replace
 
 import numpy as np
 
-from ..graph import markov_pillows
 from ..stats import thinned
 from .context import QueryContext, hidden_cause_notes
 from .mechanisms import CategoricalMechanism
@@ -22,7 +21,7 @@ _STEADY = 0.6  # the correlation between a variable's own movement and its effec
 def drivers(context: QueryContext, asked: DriversQuestion) -> Answer:
     outcome, graph = context.outcome(asked.outcome, asked.level), context.leading_to(asked.outcome)
     variables, cells = context.columns(graph.nodes)
-    system = fit_structural_model(context, markov_pillows(replace(graph, bidirected=())), variables, cells)
+    system = fit_structural_model(context, graph, variables, cells)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
     pools = {}
     for name, causes in system.inputs.items():

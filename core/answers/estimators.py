@@ -1,7 +1,7 @@
 """Estimators of an effect. Each gives a response: the outcome in each row, had the cause been set to some value."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import stdtrit
@@ -13,13 +13,11 @@ from ..stats.regression.solving import solve
 from ..stats.regression.terms import TermBuilder
 from ..wording import listed
 from .context import QueryContext
-from .mechanisms import CategoricalMechanism
 from .noise_sample import NoiseSample, cycled
 from .results import MechanismFit, Value
 from .scales import Outcome, Scale
 from .shapley import around
-from .structural_model import rows_to_fit
-from .what_if import open_to_change
+from .structural_model import fit_structural_model, rows_to_fit
 
 _MOST_FITTED, _MOST_AVERAGED, _MOST_SIMULATED = 200_000, 20_000, 3_000
 _DETERMINED, _NEARLY_DETERMINED = 0.9999, 0.95
@@ -139,10 +137,11 @@ def two_stage_least_squares(
 
 def front_door(context: QueryContext, cause: Scale, outcome: Outcome, estimand: Estimand) -> Response:
     """Follow the change down the graph, while the cause's observed value stands in for what is hidden."""
-    system, _, cells = open_to_change(context, context.leading_to(outcome.name), [cause.name])
+    graph = context.leading_to(outcome.name)
+    variables, cells = context.columns(graph.nodes)
+    system = fit_structural_model(context, graph, variables, cells, moved=[cause.name])
     rows = np.flatnonzero(np.isfinite(cells[cause.name]))
-    by_chance = any(isinstance(mechanism, CategoricalMechanism) for mechanism in system.mechanisms.values())
-    picks = cycled(rows, _MOST_SIMULATED if by_chance else min(len(rows), _MOST_SIMULATED), context.random)
+    picks = cycled(rows, _MOST_SIMULATED if system.by_chance else min(len(rows), _MOST_SIMULATED), context.random)
     sample = NoiseSample(system, cells, picks, context.random)
     noises = [sample.noises(draw) for draw in range(DRAWS + 1)]
 
@@ -155,5 +154,5 @@ def front_door(context: QueryContext, cause: Scale, outcome: Outcome, estimand: 
         f"A hidden common cause rules out adjusting, so the effect is traced through {listed(estimand.through)} (the "
         "front door). That holds only if all of the effect passes that way, out of the hidden cause's reach."
     )
-    response = Response(cells[cause.name][picks], under, len(rows), len(rows) - len(system.inputs))
-    return replace(response, fits=system.fits, notes=(note,))
+    freedom = len(rows) - len(system.inputs)
+    return Response(cells[cause.name][picks], under, len(rows), freedom, fits=system.fits, notes=(note,))

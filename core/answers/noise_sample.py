@@ -5,7 +5,7 @@ import numpy as np
 from ..errors import InputError
 from ..wording import listed
 from .mechanisms import CategoricalMechanism
-from .scales import Cells
+from .scales import Cells, Scale
 from .structural_model import StructuralModel
 
 
@@ -45,7 +45,7 @@ def cycled(rows: np.ndarray, size: int, random: np.random.Generator) -> np.ndarr
     return np.concatenate([random.permutation(rows) for _ in range(-(-size // len(rows)))])[:size]
 
 
-def filled(system: StructuralModel, row: Cells, cells: Cells, levelled: set[str]) -> tuple[Cells, list[str]]:
+def filled(system: StructuralModel, row: Cells, cells: Cells, variables: dict[str, Scale]) -> tuple[Cells, list[str]]:
     """One row, with what is typical given its causes in each missing cell; and a note if there was one."""
     row, gaps = dict(row), [name for name in system.inputs if np.isnan(row[name][0])]
     for name in gaps:
@@ -56,6 +56,7 @@ def filled(system: StructuralModel, row: Cells, cells: Cells, levelled: set[str]
         elif causes:
             row[name] = mechanism.value(causes, np.zeros(1), 0)
         else:
-            row[name] = np.array([np.bincount(seen.astype(int)).argmax() if name in levelled else seen.mean()], float)
+            typical = np.bincount(seen.astype(int)).argmax() if variables[name].levels else seen.mean()
+            row[name] = np.array([typical], float)
     note = f"The row has no usable {listed(gaps)}. A typical value stands in, so the next variable takes the blame."
     return row, [note] if gaps else []

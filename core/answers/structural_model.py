@@ -5,11 +5,12 @@ coefficients that the data also allow.
 """
 
 from collections.abc import Callable, Collection, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..errors import InputError
+from ..graph import Graph, district, markov_pillows
 from ..stats import complete_rows, thinned
 from ..wording import counted, listed
 from .context import QueryContext
@@ -50,15 +51,20 @@ class StructuralModel:
     inputs: dict[str, tuple[str, ...]]
     """In causal order."""
     mechanisms: dict[str, Mechanism]
-    changed: frozenset[str] = frozenset()
+    changed: frozenset[str]
     """The variables whose mechanism takes the period as a further input."""
-    unmoved: Mapping[str, Collection[str]] = field(default_factory=dict)
+    unmoved: Mapping[str, Collection[str]]
     """For each variable, the inputs that stand in for a hidden cause, and so must not feel an intervention."""
 
     @property
     def fits(self) -> tuple[MechanismFit, ...]:
         fitted = ((name, m) for name, m in self.mechanisms.items() if not isinstance(m, RootMechanism))
         return tuple(MechanismFit(name, mechanism.form, mechanism.explained) for name, mechanism in fitted)
+
+    @property
+    def by_chance(self) -> bool:
+        """Whether a level is drawn somewhere, so that one row can run in several ways."""
+        return any(isinstance(mechanism, CategoricalMechanism) for mechanism in self.mechanisms.values())
 
     def run(
         self, noises: Cells, draw: int = 0, periods: Cells | None = None, setters: Mapping[str, Setter] | None = None
@@ -90,7 +96,7 @@ class StructuralModel:
 
 def fit_structural_model(
     context: QueryContext,
-    inputs: dict[str, tuple[str, ...]],
+    graph: Graph,
     variables: Mapping[str, Scale],
     cells: Cells,
     periods: np.ndarray | None = None,
@@ -99,7 +105,9 @@ def fit_structural_model(
     """With ``periods``, 0 or 1 in each row, a mechanism is shared by both unless the data show that it changed.
 
     What follows from the ``moved`` variables is fitted as generously as an effect, to keep its intervals honest.
+    None of them may have `confounded_children`. If nothing is moved, hidden causes are ignored.
     """
+    inputs = markov_pillows(graph if moved else replace(graph, bidirected=()), last=moved)
     mechanisms: dict[str, Mechanism] = {}
     changed, reached = set(), set(moved)
     for done, (name, causes) in enumerate(inputs.items()):
@@ -123,4 +131,5 @@ def fit_structural_model(
             if apart.cost + _CHANGE_MUST_WIN_BY < shared.cost:
                 mechanisms[name] = apart
                 changed.add(name)
-    return StructuralModel(inputs, mechanisms, frozenset(changed))
+    unmoved = {name: district(graph.bidirected, name).intersection(moved) for name in inputs}
+    return StructuralModel(inputs, mechanisms, frozenset(changed), unmoved)

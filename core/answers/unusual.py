@@ -1,12 +1,9 @@
 """Why one row is unusual: the outcome's distance from its average, shared out among that row's noises."""
 
-from dataclasses import replace
-
 import numpy as np
 
 from ..data import Table
 from ..errors import InputError
-from ..graph import markov_pillows
 from ..wording import listed
 from .context import QueryContext, hidden_cause_notes, row_of
 from .noise_sample import NoiseSample, cycled, filled
@@ -28,8 +25,8 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
         raise InputError(f"There is no usable {outcome.name} in {where}. Choose another row.")
     if outcome.level and not asked.level:  # what needs explaining is the level that the row has
         outcome = outcome_of(outcome.variable, str(outcome.variable.setting(row[outcome.name][0])))
-    system = fit_structural_model(context, markov_pillows(replace(graph, bidirected=())), variables, cells)
-    row, gaps = filled(system, row, cells, {name for name in variables if variables[name].levels})
+    system = fit_structural_model(context, graph, variables, cells)
+    row, gaps = filled(system, row, cells, variables)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
 
     context.watcher.status("Tracing the row back", 0.4)

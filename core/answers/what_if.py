@@ -1,17 +1,17 @@
 """What if: each row is run again with its own noises, but with some variables set or shifted."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ..data import Kind
 from ..errors import InputError
-from ..graph import Graph, confounded_children, district, latent_projection, markov_pillows
+from ..graph import confounded_children, latent_projection
 from ..stats import thinned
 from ..wording import listed
 from .context import QueryContext, row_of
-from .mechanisms import CategoricalMechanism, ContinuousMechanism
+from .mechanisms import ContinuousMechanism
 from .noise_sample import NoiseSample, cycled, filled
 from .questions import Intervention, WhatIfQuestion
 from .results import Answer, Chart, Flow, Value
@@ -24,16 +24,6 @@ _SAMPLES, _REPEATED = 40_000, 2_000
 _NOTABLY_OUTSIDE = 0.05
 _MOST_WARNINGS = 2
 _MUCH_LESS_SURE = 5
-
-
-def open_to_change(
-    context: QueryContext, graph: Graph, moved: Collection[str]
-) -> tuple[StructuralModel, dict[str, Scale], Cells]:
-    """A system in which ``moved`` can be set. None of them may have `confounded_children`."""
-    variables, cells = context.columns(graph.nodes)
-    system = fit_structural_model(context, markov_pillows(graph, last=moved), variables, cells, moved=moved)
-    unmoved = {name: district(graph.bidirected, name).intersection(moved) for name in graph.nodes}
-    return replace(system, unmoved=unmoved), variables, cells
 
 
 def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
@@ -53,17 +43,14 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
             why = f"something unmeasured ties {name} to {listed(tied)}, so its effect cannot be told from that"
             return Answer(asked, question, f"The data cannot answer this: {why}.", Chart.NONE)
 
-    system, variables, cells = open_to_change(context, graph, moved)
+    variables, cells = context.columns(graph.nodes)
+    system = fit_structural_model(context, graph, variables, cells, moved=moved)
     context.watcher.status("Running the change through the graph", 0.4)
     system, base, caveats = _subjects(context, system, variables, cells, asked.row)
     rows = len(base[outcome.name])
-    random, by_chance = (
-        context.random,
-        any(isinstance(mechanism, CategoricalMechanism) for mechanism in system.mechanisms.values()),
-    )
     used = min(rows, _SAMPLES)
-    size = _SAMPLES // used * used if by_chance else used
-    sample = NoiseSample(system, base, cycled(thinned(np.arange(rows), used), size, random), random)
+    size = _SAMPLES // used * used if system.by_chance else used
+    sample = NoiseSample(system, base, cycled(thinned(np.arange(rows), used), size, context.random), context.random)
 
     def both_worlds(draw: int, first: int | None = None) -> tuple[Cells, Cells]:
         noises = sample.noises(draw, first)
@@ -114,8 +101,7 @@ def _subjects(
 ) -> tuple[StructuralModel, Cells, list[str]]:
     if row is None:
         return system, cells, []
-    levelled = {name for name in variables if variables[name].levels}
-    base, gaps = filled(system, row_of(context.table, row, variables), cells, levelled)
+    base, gaps = filled(system, row_of(context.table, row, variables), cells, variables)
     mechanisms = {
         name: m.proportional() if isinstance(m, ContinuousMechanism) else m for name, m in system.mechanisms.items()
     }
