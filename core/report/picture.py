@@ -5,6 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..graph import Edge, node_size, wrap_label
+from ..graph.formats.geometry import Box
 from .contents import Contents
 
 _MARGIN, _CLEARANCE = 12, 4
@@ -20,17 +21,10 @@ _LEGEND = {
 }
 
 
-@dataclass(frozen=True)
-class NodeBox:
-    lines: list[str]
-    centre: complex
-    size: complex
-    latent: bool
-
-    def rim(self, towards: complex) -> complex:
-        way = (towards - self.centre) or 1
-        reach = max(abs(way.real) / (self.size.real / 2 + 3), abs(way.imag) / (self.size.imag / 2 + 3))
-        return self.centre + way / reach
+class NodeBox(Box):
+    @property
+    def lines(self) -> list[str]:
+        return wrap_label(self.name).split("\n")
 
     def covers(self, points: np.ndarray) -> int:
         off, half = points - self.centre, self.size / 2 + _CLEARANCE * (1 + 1j)
@@ -66,12 +60,7 @@ class Picture:
 
 def picture_of(contents: Contents) -> Picture:
     graph, places = contents.graph, contents.positions
-    boxes = {
-        name: NodeBox(
-            wrap_label(name).split("\n"), complex(*places[name]), complex(*node_size(name)), name in graph.latent
-        )
-        for name in graph.nodes
-    }
+    boxes = {n: NodeBox(n, complex(*places[n]), complex(*node_size(n)), n in graph.latent) for n in graph.nodes}
     lines = [
         _line(boxes, test.pair, "violation") for test in [*contents.tested.violated_pairs.values()][:_MOST_VIOLATIONS]
     ]
@@ -96,7 +85,7 @@ def _line(boxes: dict[str, NodeBox], pair: Edge, style: str, strength: float = 0
     tried: dict[int, EdgeLine] = {}
     for bend in _BENT if style in ("violation", "hidden") else _STRAIGHT:
         aside = (a.centre + b.centre) / 2 - 1j * bend * (b.centre - a.centre)
-        start, end = a.rim(aside), b.rim(aside)
+        start, end = a.rim(aside, gap=3), b.rim(aside, gap=3)
         line = EdgeLine(style, start, aside if bend else (start + end) / 2, end, strength, unsure)
         points = line.at(np.linspace(0, 1, 30))
         tried.setdefault(sum(box.covers(points) for box in others), line)

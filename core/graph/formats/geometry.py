@@ -31,11 +31,11 @@ class Box:
             (text, self.centre + 1j * (LINE_HEIGHT * (i - (len(texts) - 1) / 2) + 5)) for i, text in enumerate(texts)
         ]
 
-    def rim(self, towards: complex) -> complex:
-        """Where a line from the centre leaves the box."""
+    def rim(self, towards: complex, gap: float = 2) -> complex:
+        """Where a line from the centre is ``gap`` pixels clear of the box."""
         way = (towards - self.centre) or 1
         return self.centre + way / max(
-            abs(way.real) / (self.size.real / 2 + 2), abs(way.imag) / (self.size.imag / 2 + 2)
+            abs(way.real) / (self.size.real / 2 + gap), abs(way.imag) / (self.size.imag / 2 + gap)
         )
 
 
