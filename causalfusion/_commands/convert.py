@@ -1,6 +1,7 @@
 """Show what a graph or rules file holds, or save it in another format."""
 
 import argparse
+from dataclasses import asdict
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
@@ -41,13 +42,7 @@ def run(arguments: argparse.Namespace) -> Output:
     }
     lines = [f"{Path(arguments.graph).name}: {format_for(file.format).label}", *_graph_lines(graph)]
     if rules := file.rules:
-        data |= {
-            "required": rules.required,
-            "forbidden": rules.forbidden,
-            "tiers": [tier.variables for tier in rules.tiers],
-            "no_causes": rules.no_causes,
-            "no_effects": rules.no_effects,
-        }
+        data |= asdict(rules) | {"tiers": [tier.variables for tier in rules.tiers]}
         lines += _rule_lines(rules)
     if arguments.out:
         label, write_notes = _save(file, arguments.out, arguments.format)

@@ -82,13 +82,9 @@ def _standing(scores: ScoreSet, saved: bool, in_use: bool) -> None:
         hint = "It is saved, and in use with its model. Without it, the shipped calibration is used."
         st.button("Stop using it", help=hint, on_click=_forget, args=(scores,))
     elif scores != direction.shipped_scores():
-        st.button("Use this calibration", type="primary", on_click=_save, args=(scores,))
+        st.button("Use this calibration", type="primary", on_click=session.act, args=(direction.save_scores, scores))
     if in_use:
         st.badge("In use", icon=":material/check:", color="green")
-
-
-def _save(scores: ScoreSet) -> None:
-    session.attempt(direction.save_scores, scores)
 
 
 def _forget(scores: ScoreSet) -> None:

@@ -2,6 +2,7 @@
 
 import textwrap
 from statistics import pstdev
+from typing import Any
 
 import plotly.graph_objects as go
 
@@ -29,18 +30,17 @@ def _rows(figure: go.Figure, titles: list[str]) -> None:
     )
 
 
+def _bars(lengths: list[Any], colour: str | list[str], **options: Any) -> go.Bar:
+    """One bar in each of the `_rows`."""
+    return go.Bar(x=lengths, y=list(range(len(lengths))), orientation="h", marker_color=colour, **options)
+
+
 def distances(results: Results) -> go.Figure:
     figure, scores = go.Figure(), [row.score for row in results.accuracy]
     places, totals = list(range(len(scores))), [score.shd for score in scores]
     for kind, colour in _ERRORS.items():
-        figure.add_bar(
-            x=[getattr(score, kind) for score in scores],
-            y=places,
-            orientation="h",
-            name=kind.capitalize(),
-            marker_color=colour,
-            hovertemplate=f"%{{x}} {kind}<extra></extra>",
-        )
+        counts = [getattr(score, kind) for score in scores]
+        figure.add_trace(_bars(counts, colour, name=kind.capitalize(), hovertemplate=f"%{{x}} {kind}<extra></extra>"))
     labels = [f"<b> {total}</b>" for total in totals]
     figure.add_scatter(
         x=totals, y=places, text=labels, mode="text", textposition="middle right", showlegend=False, hoverinfo="skip"
@@ -53,14 +53,9 @@ def distances(results: Results) -> go.Figure:
 def precision_and_recall(results: Results) -> go.Figure:
     figure = go.Figure()
     for measure, colour in (("precision", PRIMARY), ("recall", GOOD)):
-        figure.add_bar(
-            x=[getattr(row.score, measure) for row in results.accuracy],
-            y=list(range(len(results.accuracy))),
-            orientation="h",
-            name=measure.capitalize(),
-            marker_color=colour,
-            hovertemplate=f"{measure} %{{x:.0%}}<extra></extra>",
-        )
+        shares = [getattr(row.score, measure) for row in results.accuracy]
+        hover = f"{measure} %{{x:.0%}}<extra></extra>"
+        figure.add_trace(_bars(shares, colour, name=measure.capitalize(), hovertemplate=hover))
     _rows(figure, [row.title for row in results.accuracy])
     figure.update_xaxes(title="Share of edges, direction included", range=[0, 1.02], tickformat=".0%", showgrid=True)
     return figure.update_layout(bargap=0.35)
@@ -87,15 +82,8 @@ def unique_graphs(results: Results) -> go.Figure:
 
 def ratios(results: Results) -> go.Figure:
     rows, colours = results.reproducibility, _colours(results)
-    figure = go.Figure().add_bar(
-        x=[row.ratio for row in rows],
-        y=list(range(len(rows))),
-        orientation="h",
-        marker_color=[colours[row.contender.title] for row in rows],
-        texttemplate="%{x:.2f}",
-        textposition="outside",
-        hoverinfo="skip",
-    )
+    shares, fills = [row.ratio for row in rows], [colours[row.contender.title] for row in rows]
+    figure = go.Figure(_bars(shares, fills, texttemplate="%{x:.2f}", textposition="outside", hoverinfo="skip"))
     _rows(figure, [row.contender.title for row in rows])
     figure.update_xaxes(title="0: no two runs agree · 1: all agree", range=[0, 1.12], tickvals=[0, 0.25, 0.5, 0.75, 1])
     return figure.update_layout(bargap=0.45)
