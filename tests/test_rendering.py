@@ -7,6 +7,7 @@ import pytest
 from streamlit.testing.v1 import AppTest
 
 from components.review.views import VIEWS
+from core.data import ReadOptions
 from core.examples import EXAMPLES
 from core.falsification import Falsifier
 from core.llm import ModelChoice, save_choice
@@ -82,3 +83,16 @@ def test_the_report_follows_a_change_made_elsewhere(project):
     app = opened("report", project)
     project.rename("Another name")
     assert "Another name" in drawn(app).get("iframe")[0].proto.srcdoc
+
+
+def test_a_file_whose_encoding_is_guessed_wrongly_can_be_given_another():
+    app = opened("data")
+    app.session_state["refused-upload"] = "prices.pdf", b"%PDF-1.7", ReadOptions()
+    assert not drawn(app).selectbox
+    app.session_state["refused-upload"] = (
+        "prices.csv",
+        ("цена,число\n" + "1,2\n" * 3).encode("utf-16-le"),
+        ReadOptions(),
+    )
+    drawn(app).selectbox("refused-encoding").select("Unicode (UTF-16)")
+    assert drawn(app).session_state["project"].table.names == ("цена", "число")

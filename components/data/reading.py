@@ -31,7 +31,9 @@ def show(project: Project) -> None:
         raw_rows(preview_table(project.source, table.name, options))
 
 
-def layout(found: Reading, options: ReadOptions, save: Callable[[ReadOptions], object], key: str) -> None:
+def layout(found: Reading | None, options: ReadOptions, save: Callable[[ReadOptions], object], key: str) -> None:
+    """``found`` is None for a file that could not be opened, which is offered every choice of a text file."""
+
     def changed(field: str, value: Callable[[Any], object]) -> None:
         session.attempt(lambda: save(options.with_layout(**{field: value(st.session_state[f"{key}-{field}"])})))
 
@@ -42,11 +44,12 @@ def layout(found: Reading, options: ReadOptions, save: Callable[[ReadOptions], o
         st.selectbox(label, [_GUESS, *choices], key=f"{key}-{field}", on_change=changed, args=arguments, width=190)
 
     with st.container(horizontal=True):
-        if len(found.sheets) > 1 or options.sheet:
-            choice("Sheet", "sheet", {sheet: sheet for sheet in found.sheets})
-        if found.encoding or options.encoding:
+        sheets = found.sheets if found else ()
+        if len(sheets) > 1 or options.sheet:
+            choice("Sheet", "sheet", {sheet: sheet for sheet in sheets})
+        if not found or found.encoding or options.encoding:
             choice("Encoding", "encoding", ENCODINGS)
-        if found.separator or found.encoding or options.separator:
+        if not found or found.separator or found.encoding or options.separator:
             choice("Separator", "separator", SEPARATORS)
         st.session_state[f"{key}-header_row"] = options.header_row
         st.number_input(

@@ -4,7 +4,7 @@ from contextlib import suppress
 
 import streamlit as st
 
-from core.data import Reading, ReadOptions, preview_table
+from core.data import ReadOptions, preview_table, takes_encoding
 from core.errors import InputError
 from core.examples import EXAMPLES, Example, has_recording
 from core.hosting import user
@@ -79,14 +79,14 @@ def _open_example(example: Example) -> None:
 
 
 def _second_try(name: str, content: bytes, options: ReadOptions) -> None:
-    """A file that was refused may still be readable with another sheet, separator or header row."""
+    """A file that was refused may still be readable with another sheet, encoding, separator or header row."""
     preview = None
     with suppress(InputError):
         preview = preview_table(content, name, options)
-    if preview is None and options == ReadOptions():
+    if preview is None and options == ReadOptions() and not takes_encoding(content, name):
         return
     text.paragraph(f"Say how {name} is laid out", strong=True)
-    found = preview.reading if preview else Reading()
+    found = preview.reading if preview else None
     reading.layout(found, options, lambda chosen: _open(name, content, chosen), "refused")
     if preview:
         reading.raw_rows(preview)

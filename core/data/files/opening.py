@@ -33,6 +33,14 @@ def table_bytes(source: str | Path | bytes, name: str) -> tuple[bytes, str]:
     return source, name
 
 
+def takes_encoding(content: bytes, name: str) -> bool:
+    """Whether choosing another encoding could change how the file is read."""
+    try:
+        return bool(content) and format_of(content, name) in ("text", "Stata", "SPSS", *ARCHIVES)
+    except InputError:
+        return False
+
+
 def open_table(content: bytes, name: str, options: ReadOptions, notes: Notes) -> tuple[Grid | Body, Reading]:
     format = format_of(content, name)
     if format not in ARCHIVES:
