@@ -19,7 +19,7 @@ def add_table_arguments(parser: argparse.ArgumentParser, optional: bool = False)
     add("--separator", metavar="MARK", help="comma, semicolon, tab, bar, space, or one character")
     add("--header-row", metavar="N", type=bounded(int, 0, 2_000_000), help="the row of names, from 1; 0 for none")
     add("--decimal", metavar="MARK", help="point or comma: settles numbers such as 1,234")
-    add("--dates", choices=("day-first", "month-first"), help="settles dates such as 01/02/2024")
+    add("--dates", choices=("day-first", "month-first"), help="holds for every cell; dates that break it are missing")
     add("--keep-all-rows", action="store_true", help="keep rows that look like units, totals or footnotes")
     for flag, metavar, text in (
         ("--missing", "CODE", "a code that means missing in every column, such as --missing=-999"),

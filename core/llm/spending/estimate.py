@@ -14,7 +14,7 @@ from .usage import charge
 
 
 class Workload(Protocol):
-    """Discovery's `Outlook` is one."""
+    """Discovery's `CostEstimate` is one."""
 
     @property
     def requests(self) -> tuple[Request, ...]: ...
