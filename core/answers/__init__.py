@@ -16,27 +16,3 @@ from .results import Answer, Chart, Dose, EffectEstimate, Flow, MechanismFit, Se
 from .scales import read_second
 from .unusual import most_unusual
 from .words import number
-
-__all__ = [
-    "Answer",
-    "ChangeQuestion",
-    "Chart",
-    "Dose",
-    "DoubtQuestion",
-    "DriversQuestion",
-    "EffectEstimate",
-    "EffectQuestion",
-    "Flow",
-    "Intervention",
-    "MechanismFit",
-    "Question",
-    "Rows",
-    "Sensitivity",
-    "UnusualQuestion",
-    "Value",
-    "WhatIfQuestion",
-    "ask",
-    "most_unusual",
-    "number",
-    "read_second",
-]

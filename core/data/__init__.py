@@ -11,36 +11,3 @@ from .read import Preview, preview_table, read_table, table_from_frame
 from .selection import ColumnChanges, choose_variables, column_changes
 from .stored_cells import decode_cells, encode_cells
 from .table import MAX_VARIABLES, Column, Table
-
-__all__ = [
-    "DECIMAL_MARKS",
-    "ENCODINGS",
-    "KNOWLEDGE_SUFFIXES",
-    "MAX_VARIABLES",
-    "OPERATORS",
-    "SEPARATORS",
-    "Column",
-    "ColumnChanges",
-    "Distribution",
-    "Excerpt",
-    "Kind",
-    "Knowledge",
-    "Preview",
-    "Profile",
-    "ReadOptions",
-    "Reading",
-    "RowFilter",
-    "Table",
-    "choose_variables",
-    "column_changes",
-    "decode_cells",
-    "encode_cells",
-    "preview_table",
-    "profile_table",
-    "read_knowledge",
-    "read_table",
-    "table_from_frame",
-    "takes_encoding",
-    "to_utf8",
-    "unfenced",
-]

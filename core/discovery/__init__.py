@@ -6,20 +6,3 @@ from .cost_estimate import CostEstimate, estimate_cost
 from .disputes import disputed_rules
 from .loop import Discovery
 from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
-
-__all__ = [
-    "CostEstimate",
-    "Discovery",
-    "EdgeEvidence",
-    "Iteration",
-    "Method",
-    "Result",
-    "Settings",
-    "Source",
-    "StopReason",
-    "Task",
-    "assemble_task",
-    "disagreements",
-    "disputed_rules",
-    "estimate_cost",
-]

@@ -12,20 +12,3 @@ from .recording import (
     save_recording,
 )
 from .simulation import Noise, SimulatedSystem
-
-__all__ = [
-    "EXAMPLES",
-    "RECORDINGS",
-    "Example",
-    "ExampleFiles",
-    "LoadedExample",
-    "Noise",
-    "Recording",
-    "SimulatedSystem",
-    "example_files",
-    "has_recording",
-    "load_example",
-    "load_recording",
-    "record",
-    "save_recording",
-]

@@ -6,21 +6,3 @@ from .permutation_test import DEFAULT_PERMUTATIONS
 from .results import Change, EdgeTest, HiddenCause, MarkovTest, PermutationTest, Report, Suggestion, Verdict
 from .settings import CheckSettings
 from .verdict import compare
-
-__all__ = [
-    "DEFAULT_PERMUTATIONS",
-    "TESTS",
-    "Axis",
-    "Change",
-    "CheckSettings",
-    "Dependence",
-    "EdgeTest",
-    "Falsifier",
-    "HiddenCause",
-    "MarkovTest",
-    "PermutationTest",
-    "Report",
-    "Suggestion",
-    "Verdict",
-    "compare",
-]

@@ -5,21 +5,3 @@ from .accounts import Account, Accounts
 from .acting_user import acting_as, find_user_with, user
 from .logins import SESSION_SECONDS, Logins
 from .oidc import oidc_account, provider_redirect
-
-__all__ = [
-    "IDENTITY_HEADERS",
-    "SESSION_SECONDS",
-    "Account",
-    "Accounts",
-    "Logins",
-    "Policy",
-    "SignIn",
-    "acting_as",
-    "find_user_with",
-    "is_hosted",
-    "is_loopback",
-    "oidc_account",
-    "policy",
-    "provider_redirect",
-    "user",
-]

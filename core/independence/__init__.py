@@ -3,5 +3,3 @@
 from .dependence import Axis, Dependence
 from .results import IndependenceResult
 from .tester import TESTS, IndependenceTester
-
-__all__ = ["TESTS", "Axis", "Dependence", "IndependenceResult", "IndependenceTester"]

@@ -3,15 +3,3 @@
 from .job import Job, LatestJob, explained
 from .job_queue import Lane, limit_jobs, refuse_if_line_is_full
 from .registry import registry_lock, running_job, start_job
-
-__all__ = [
-    "Job",
-    "Lane",
-    "LatestJob",
-    "explained",
-    "limit_jobs",
-    "refuse_if_line_is_full",
-    "registry_lock",
-    "running_job",
-    "start_job",
-]

@@ -5,17 +5,3 @@ from .html_report import ROWS_SHOWN, report_html
 from .script import dowhy_script, scripted_effects
 from .story import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
 from .tables import report_tables
-
-__all__ = [
-    "ROWS_SHOWN",
-    "VERDICT_TITLES",
-    "Contents",
-    "closing_sentence",
-    "dowhy_script",
-    "gather",
-    "opening_sentence",
-    "report_html",
-    "report_tables",
-    "scripted_effects",
-    "sentence_of",
-]

@@ -6,5 +6,3 @@ It imports nothing heavier than `stats`, so that a worker process starts in a fr
 from .orders import SPARSENESS, Constraints, OrderSearch, Pair, ScoredOrder
 from .score import Scorer
 from .stability import Resampling
-
-__all__ = ["SPARSENESS", "Constraints", "OrderSearch", "Pair", "Resampling", "ScoredOrder", "Scorer"]

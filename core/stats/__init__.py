@@ -7,28 +7,3 @@ from .sampler import Gaps, Sampler, complete_rows, halves, thinned
 from .serial import serial_correlation
 from .threads import one_blas_thread
 from .variable import FEW_LEVELS, Variable, cells, rank_scores, ranks, standardised
-
-__all__ = [
-    "FEW_LEVELS",
-    "Basis",
-    "Formula",
-    "Gaps",
-    "Sampler",
-    "Variable",
-    "cells",
-    "complete_rows",
-    "determines",
-    "find_formulas",
-    "halves",
-    "imputed",
-    "kernel_features",
-    "natural_spline",
-    "one_blas_thread",
-    "rank_scores",
-    "ranks",
-    "serial_correlation",
-    "squash",
-    "standardised",
-    "thinned",
-    "waves",
-]

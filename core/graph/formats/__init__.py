@@ -22,5 +22,3 @@ FORMATS = (
     png.FORMAT,
     html_page.FORMAT,
 )
-
-__all__ = ["FORMATS", "KNOWLEDGE", "Document", "Format", "GraphBuilder", "Unreadable", "decode", "read_knowledge"]

@@ -7,5 +7,3 @@ the free place where the real drawing is cleanest. The work is counted, never ti
 
 from .layered import layered_layout
 from .layers import CANVAS
-
-__all__ = ["CANVAS", "layered_layout"]

@@ -2,5 +2,3 @@
 
 from .determination import determines
 from .finding import Formula, find_formulas
-
-__all__ = ["Formula", "determines", "find_formulas"]
