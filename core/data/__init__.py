@@ -1,50 +1,14 @@
 """Tables, their columns' kinds, and the user's domain knowledge."""
 
 from .files.encoding import to_utf8, unfenced
-from .files.opening import TABLE_SUFFIXES
+from .files.opening import takes_encoding
 from .kind import Kind
 from .knowledge.documents import KNOWLEDGE_SUFFIXES
 from .knowledge.excerpts import Excerpt, Knowledge, read_knowledge
 from .options import DECIMAL_MARKS, ENCODINGS, OPERATORS, SEPARATORS, Reading, ReadOptions, RowFilter
-from .profile import Caution, Distribution, Profile, profile_table
+from .profile import Distribution, Profile, profile_table
 from .read import Preview, preview_table, read_table, table_from_frame
 from .selection import ColumnChanges, choose_variables, column_changes
 from .settled import as_first_read, zeros_as_in
 from .stored_cells import decode_cells, encode_cells
 from .table import MAX_VARIABLES, Column, Table
-
-__all__ = [
-    "DECIMAL_MARKS",
-    "ENCODINGS",
-    "KNOWLEDGE_SUFFIXES",
-    "MAX_VARIABLES",
-    "OPERATORS",
-    "SEPARATORS",
-    "TABLE_SUFFIXES",
-    "Caution",
-    "Column",
-    "ColumnChanges",
-    "Distribution",
-    "Excerpt",
-    "Kind",
-    "Knowledge",
-    "Preview",
-    "Profile",
-    "ReadOptions",
-    "Reading",
-    "RowFilter",
-    "Table",
-    "as_first_read",
-    "choose_variables",
-    "column_changes",
-    "decode_cells",
-    "encode_cells",
-    "preview_table",
-    "profile_table",
-    "read_knowledge",
-    "read_table",
-    "table_from_frame",
-    "to_utf8",
-    "unfenced",
-    "zeros_as_in",
-]

@@ -10,27 +10,3 @@ from .fusion import propose_order
 from .loop import Discovery
 from .order import CausalOrder, OrderStage
 from .records import EdgeEvidence, Iteration, Method, Result, Settings, Source, StopReason, Task
-
-__all__ = [
-    "BASELINES",
-    "AdviceKind",
-    "CausalOrder",
-    "CostEstimate",
-    "Discovery",
-    "EdgeEvidence",
-    "Iteration",
-    "Method",
-    "OrderStage",
-    "Result",
-    "Settings",
-    "Source",
-    "StopReason",
-    "Task",
-    "assemble_task",
-    "disagreements",
-    "disputed_rules",
-    "estimate_cost",
-    "propose_order",
-    "shipped_calibration",
-    "with_user_order",
-]

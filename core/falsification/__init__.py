@@ -7,23 +7,3 @@ from .results import Change, EdgeTest, HiddenCause, MarkovTest, PermutationTest,
 from .settings import CheckSettings
 from .severity import Failure, Severity
 from .verdict import compare
-
-__all__ = [
-    "DEFAULT_PERMUTATIONS",
-    "TESTS",
-    "Axis",
-    "Change",
-    "CheckSettings",
-    "Dependence",
-    "EdgeTest",
-    "Failure",
-    "Falsifier",
-    "HiddenCause",
-    "MarkovTest",
-    "PermutationTest",
-    "Report",
-    "Severity",
-    "Suggestion",
-    "Verdict",
-    "compare",
-]

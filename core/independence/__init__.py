@@ -3,5 +3,3 @@
 from .dependence import Axis, Dependence
 from .results import IndependenceResult
 from .tester import MOST_ROWS, TESTS, IndependenceTester
-
-__all__ = ["MOST_ROWS", "TESTS", "Axis", "Dependence", "IndependenceResult", "IndependenceTester"]

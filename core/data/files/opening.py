@@ -18,10 +18,6 @@ from .json_table import is_json, read_json
 from .typed import read_labelled, read_parquet
 from .workbook import read_sheets
 
-TABLE_SUFFIXES = (
-    *("csv", "tsv", "tab", "txt", "dat", "psv", "xlsx", "xlsm", "xlsb", "xls", "ods", "parquet", "pq"),
-    *("json", "jsonl", "ndjson", "dta", "sav", "zsav", "zip", "gz", "bz2", "xz"),
-)
 _REMEDY = "Save the table as CSV, Excel, Parquet, JSON, Stata or SPSS."
 _UNREADABLE = "\ufffd".encode()
 _MARKUP = re.compile(rb"\s*<(\?xml|!doctype|html|table|head|meta|body)\b", re.IGNORECASE)
@@ -35,6 +31,14 @@ def table_bytes(source: str | Path | bytes, name: str) -> tuple[bytes, str]:
     if len(source) > MAX_FILE_BYTES:
         raise InputError(f"{name} is larger than the limit of {MAX_FILE_BYTES // MB} MB. Use a smaller file.")
     return source, name
+
+
+def takes_encoding(content: bytes, name: str) -> bool:
+    """Whether choosing another encoding could change how the file is read."""
+    try:
+        return bool(content) and format_of(content, name) in ("text", "Stata", "SPSS", *ARCHIVES)
+    except InputError:
+        return False
 
 
 def open_table(content: bytes, name: str, options: ReadOptions, notes: Notes) -> tuple[Grid | Body, Reading]:

@@ -22,15 +22,3 @@ FORMATS = (
     png.FORMAT,
     html_page.FORMAT,
 )
-
-__all__ = [
-    "FORMATS",
-    "KNOWLEDGE",
-    "Document",
-    "EdgeMarks",
-    "Format",
-    "GraphBuilder",
-    "Unreadable",
-    "decode",
-    "read_knowledge",
-]
