@@ -208,7 +208,7 @@ class Discovery:
         if confident and not (settings.guard and last.report.verdict is Verdict.CONTRADICTED):
             reached = f"Confidence reached {last.confidence:.2f}, and the target was {settings.target_confidence:.2f}."
             return StopReason.CONFIDENT, reached
-        if last.number >= settings.max_iterations:
+        if last.number >= settings.max_iterations and not last.provisional:
             guarded = " Confidence was high enough, but the data contradicted the graph." if confident else ""
             return (
                 StopReason.LIMIT,

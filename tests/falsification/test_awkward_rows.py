@@ -39,7 +39,7 @@ def test_doubled_rows_are_counted_once_and_make_no_formula():
     assert report.verdict is Verdict.CONTRADICTED
     assert {test.rows for test in report.tests} == {500}
     assert len(report.notes) == 1 and "500 of the 1,000 rows are duplicates" in report.notes[0]
-    assert "copies" in {warning.topic for warning in profile_table(falsifier.table).warnings}
+    assert any("duplicates" in warning for warning in profile_table(falsifier.table).warnings)
 
 
 def test_copies_are_found_whether_of_some_rows_or_of_all_and_under_new_identifiers():
