@@ -9,7 +9,7 @@ from core.direction import Calibration, Findings, Judgement, at_hand, calibratio
 from core.errors import InputError
 from core.graph import Edge
 from core.jobs import Job, start_job
-from core.llm import Model, first_requests, open_model
+from core.llm import Model, ModelChoice, first_requests, is_offered, open_model
 from core.progress import Watcher
 from core.projects import Project
 from core.wording import arrow
@@ -70,7 +70,8 @@ def panel(findings: Findings) -> None:
         text.paragraph(findings.opinion.note, muted=True)
     elif chosen.name == "none":
         text.paragraph("No model is chosen. What the names mean often tells more than the rows do.", muted=True)
-        text.paragraph(f"The light adviser can read them at once. {model_picker.LIGHT_IS}", muted=True)
+        if is_offered(ModelChoice("light")):
+            text.paragraph(f"The light adviser can read them at once. {model_picker.LIGHT_IS}", muted=True)
     elif chosen.is_light:
         text.paragraph(f"{model_picker.LIGHT_IS} It is not on this machine yet.", muted=True)
     elif not (job and job.error):
@@ -108,8 +109,8 @@ def _opinion(findings: Findings) -> None:
         title = f"{findings.model} leans neither way"
     text.callout(title, findings.reason, "model")
     if opinion.ranked:
-        share = f"From the names and descriptions alone, {arrow(*names)} gets {percent(opinion.answers[0])}."
-        text.paragraph(f"{share} {model_picker.LIGHT_IS} It gives no reason.", muted=True)
+        share = f"From the names and descriptions alone, it gives {arrow(*names)} {percent(opinion.answers[0])}."
+        text.paragraph(f"{share} {model_picker.LIGHT_IS}", muted=True)
         return
     first, second = map(percent, opinion.answers)
     basis = "By its own stated confidence" if opinion.stated else "By its log-probabilities"

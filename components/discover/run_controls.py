@@ -70,7 +70,7 @@ def _model_hint(project: Project, has_runs: bool) -> None:
         with st.container(horizontal=True, vertical_alignment="center", width="content"):
             text.paragraph(f"No model is chosen, {outcome}.", muted=True)
             if has_runs and not paper:  # until then, the board offers it
-                model_picker.offer_light(lambda model: start_run(project, model, None), "Run with the light adviser")
+                model_picker.offer_light(lambda model: start_run(project, model, None), "Try the light adviser")
 
 
 def start_button(project: Project, label: str, primary: bool = False, resume: Run | None = None) -> None:

@@ -11,7 +11,7 @@ from core.llm import Budget, Model, ModelChoice, choices, is_offered, save_choic
 from ..common import session, text
 from . import consent
 
-_CHOICE = "model-choice"
+_CHOICE, _SWITCHES = "model-choice", "model-switches"
 LIGHT_IS = "It is a small classifier of English names, not a language model that reasons."
 
 
@@ -47,6 +47,8 @@ def offer_light(action: consent.Action, label: str, primary: bool = False) -> No
 
     def agreed(model: Model | None) -> None:
         choose(light)
+        # A closed popover would send its list's old value back as a new choice, so it gets a new list.
+        st.session_state[_SWITCHES] = st.session_state.get(_SWITCHES, 0) + 1
         action(model)
 
     kind: Literal["primary", "secondary"] = "primary" if primary else "secondary"
@@ -91,5 +93,5 @@ def switch(key: str, label: str = "Model") -> None:
 
 def picker(disabled: bool) -> None:
     with st.popover(text.literal(choice().label), icon=":material/neurology:", disabled=disabled, key="model-popover"):
-        switch("model-kind")
+        switch(f"model-kind-{st.session_state.get(_SWITCHES, 0)}")
         st.page_link("pages/settings.py", label="More models, keys and budget", icon=":material/settings:")

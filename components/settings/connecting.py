@@ -13,7 +13,10 @@ from ..model import model_picker
 from . import fields, testing
 
 _OURS = {
-    "light": ("Light adviser", "The quickest start: runs on any laptop, with no account, and nothing leaves it."),
+    "light": (
+        "Light adviser",
+        "The quickest start: an ordinary laptop will do, with no account, and nothing leaves it.",
+    ),
     "local": ("Built-in model", "Runs on this machine: no account, no cost, and nothing leaves it."),
 }
 _NONE = "No model", "The data decide, in seconds, with any plain statements in your knowledge."

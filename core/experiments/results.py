@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..discovery import BASELINES, Method
+from ..llm import LIGHT_ADVISER
 from ..wording import counted, listed
 from .accuracy import Accuracy, accuracy
 from .depth import Correlation, Depth, correlations, depth
-from .plan import Contender, Plan, Study
+from .plan import Contender, Plan, Study, can_write
 from .reproducibility import Reproducibility, reproducibility
 from .store import Experiment, Heading
 from .trial import TrialResult
@@ -70,11 +71,13 @@ def _warnings(contender: Contender, outcomes: Sequence[TrialResult]) -> Iterator
 def what_varies(plan: Plan) -> Iterator[str]:
     """What can and cannot differ between the repeated runs of each method in the plan."""
     sampled = f" A model samples at temperature {plan.temperature:g}, and no answer comes from the cache."
-    consulted = any(contender.model for contender in plan.contenders)
+    consulted = can_write(contender.model for contender in plan.contenders if contender.model)
     yield f"The {plan.runs} runs of each method share one table and differ in seed.{sampled * consulted}"
     if Method.PAPER in plan.methods:
         yield "Paper: the model writes the whole graph, so the temperature can change every edge."
-    if Method.FUSION in plan.methods:
+    if Contender(Method.FUSION, LIGHT_ADVISER) in plan.contenders:
+        yield "The light adviser has no temperature: it gives the same answers in every run."
+    if Method.FUSION in plan.methods and consulted:
         yield (
             "Fusion: the data draft the graph and the model answers closed questions. Where it gives the probability "
             "of each answer, that is read instead of a sampled letter: the temperature may sharpen or flatten its "
