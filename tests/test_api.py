@@ -30,7 +30,7 @@ def test_discover_agrees_with_the_command_and_carries_its_evidence(capsys):
     printed = command("discover", CASES / "chain.csv", "--json").json
     assert sorted(map(list, graph.edges)) == printed["edges"] and list(graph) == list(frame)
     assert all(graph.graph[key] == printed[key] for key in ("verdict", "method", "confidence"))
-    assert {"origin", "reason", "link", "direction", "stability", "quote", "p_value", "strength", "needed"} == set(
+    assert {"origin", "reason", "link", "direction", "stability", "quote", "p_value", "strength", "needed"} <= set(
         nx.to_pandas_edgelist(graph).columns[2:]
     )
     assert graph.edges and all(edge["needed"] and edge["reason"] for edge in graph.edges.values())

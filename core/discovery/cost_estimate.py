@@ -11,7 +11,7 @@ from .records import Method, Task
 from .whole_graph import whole_graph_request
 
 _PAIRS_A_VARIABLE = 2
-_USUAL_ITERATIONS = 3
+_USUAL_ITERATIONS = 2
 _TOKENS_A_SENTENCE = 35
 _TOKENS_AN_EDGE = 12
 
@@ -55,4 +55,4 @@ def estimate_cost(task: Task, model: Model | None) -> CostEstimate:
             tuple(requests), 2 * round(_PAIRS_A_VARIABLE * len(names)), settings.analysis, prose, seconds
         )
     iterations = min(_USUAL_ITERATIONS, settings.max_iterations)
-    return CostEstimate(tuple(requests), 0, iterations * settings.analysis + 2 + bool(statements), prose, seconds)
+    return CostEstimate(tuple(requests), 0, iterations * (1 + settings.analysis) + bool(statements), prose, seconds)

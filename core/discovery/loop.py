@@ -9,7 +9,7 @@ from ..data import MAX_VARIABLES
 from ..errors import InputError, ModelError
 from ..falsification import Falsifier, Report, Verdict
 from ..graph import Graph, difference
-from ..llm import Call, Model, ModelClient, UnusableModel
+from ..llm import WRITES_NOTHING, Call, Model, ModelClient, Ranker, UnusableModel
 from ..progress import Watcher
 from ..stats import one_blas_thread
 from ..wording import counted
@@ -49,6 +49,8 @@ class Discovery:
             )
         if settings.method is Method.PAPER and model is None:
             raise InputError("The paper method needs a language model. Choose one, or use the data method.")
+        if settings.method is Method.PAPER and isinstance(model, Ranker):
+            raise InputError(WRITES_NOTHING)
         task.rules.refuse_unknown(task.table.names)
 
         self.method = Method.DATA if settings.method is Method.FUSION and model is None else settings.method

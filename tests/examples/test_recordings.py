@@ -11,7 +11,15 @@ from core.errors import InputError
 from core.examples import EXAMPLES, example_files, has_recording, load_recording, save_recording
 from core.graph import structural_hamming_distance
 from core.llm import ModelChoice
-from core.projects import RunStatus, import_project, project_from_example, project_from_recording, start_run, versions
+from core.projects import (
+    RunStatus,
+    following_up,
+    import_project,
+    project_from_example,
+    project_from_recording,
+    start_run,
+    versions,
+)
 from tests.scripted import ScriptedModel, believer
 
 SHOP = EXAMPLES[0]
@@ -67,6 +75,8 @@ def test_a_recording_is_the_run_that_the_app_would_make(recording):
     live = project_from_example(SHOP)
     assert live.runs.all() == []
     assert start_run(live, scripted()).wait(120)
+    if following := following_up(live, live.runs.all()[0]):
+        assert following.wait(120)
     replayed = project_from_recording(SHOP, recording)
 
     def course(project):

@@ -52,7 +52,7 @@ def test_accuracy_lists_every_method_and_the_models_first_iteration():
     assert [rows[name].score.shd for name in ("empty", "pc", "first", "paper", "fusion")] == [4, 4, 3, 0, 0]
     assert (rows["empty"].score.precision, rows["first"].confidence) == (None, 0.3)
     assert {request.temperature for request in model.requests} == {0}
-    assert sum(not request.letters for request in model.requests) == 2  # fusion was asked for no prose
+    assert len(model.requests) == 3  # two whole graphs and fusion's order, but no prose
 
 
 def test_the_baselines_get_the_same_rules():
@@ -72,7 +72,7 @@ def test_unique_graphs_by_iteration_count_a_stopped_run_with_its_last_graph():
 
 
 def test_repeated_runs_differ_in_seed_are_sampled_and_never_come_from_the_cache():
-    model = named("m", believer(CHAIN))
+    model = named("m", lambda text: believer(CHAIN)(text) if "one letter" in text else "I can only compare pairs.")
     results = measured("accuracy reproducibility", "fusion", [model], seed=2**32 - 2)
     sent = {(request.seed, request.temperature) for request in model.requests}
     assert sent == {(2**32 - 2, 0), (2**32 - 1, 0.7), (0, 0.7), (1, 0.7)}

@@ -93,7 +93,7 @@ def test_a_dask_cluster_gives_the_same_result_and_is_never_sent_a_model():
 
 def test_a_models_threads_act_for_the_user_whose_experiment_it_is(home):
     model = named("m", believer(CHAIN))
-    model.concurrency = 2
+    model.concurrency, model.terse = 2, True
     with acting_as("ann"), parallel_config("threading", n_jobs=2):
         experiment = planned("accuracy reproducibility", "fusion", [model], runs=2)
         run_experiment(experiment, [model])

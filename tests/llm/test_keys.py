@@ -52,9 +52,10 @@ def test_a_server_that_repeats_the_key_gets_it_into_no_file_and_no_log(server, h
     server.script = lambda text: believer(CHAIN, None)(text) or analyses(text)
     project, choice = create_project("Shop", case("chain"), b""), choice_of("openai", server, api_key=KEY)
     save_choice(choice)
-    assert start_run(project, open_model(choice)).wait(120)
+    for _ in range(2):
+        assert start_run(project, open_model(choice)).wait(120)
     assert project.runs.iterations(1)[0].analysis == "Your key is [key] today."
-    assert "[key]" in project.runs.all()[0].error
+    assert "[key]" in project.runs.all()[1].error
     assert not any(b"Secret" in file.read_bytes() for file in home.rglob("*") if file.is_file())
     assert "Secret" not in caplog.text + "".join(capfd.readouterr())
 

@@ -79,7 +79,7 @@ def test_a_cancelled_run_goes_on_only_while_what_it_was_given_is_unchanged(proje
     model.go.set()
     assert job.wait(60)
     (run,) = project.runs.all()
-    assert (run.status, len(project.runs.iterations(1))) == (RunStatus.CANCELLED, 1)
+    assert (run.status, len(project.runs.iterations(1))) == (RunStatus.CANCELLED, 0)
 
     project.edit("Accepted", lambda review: review.accept(("ads", "visits")))
     with pytest.raises(InputError, match="have changed"):
@@ -98,7 +98,7 @@ def test_a_failure_is_recorded_in_words_and_the_draft_is_kept(project, error, wo
     assert start_run(project, ScriptedModel(script)).wait(60)
     (run,) = project.runs.all()
     assert run.status is RunStatus.FAILED and words in run.error and "secret" not in run.error
-    assert project.runs.iterations(1)[0].graph.edges
+    assert [len(it.graph.edges) for it in project.runs.iterations(1)] == [4] * isinstance(error, ModelError)
 
 
 def test_the_same_work_is_not_started_twice():
