@@ -43,7 +43,8 @@ def choose_method(page, name):
 
 def test_from_an_upload_to_a_graph_that_obeys_the_expert(page, server):
     hold = threading.Event()
-    with ScriptedServer(believer(CHAIN, Served(ANALYSIS, hold=hold))) as model:
+    script = believer(CHAIN, Served(ANALYSIS, hold=hold))
+    with ScriptedServer(lambda text: "none" if " DRIVES " in text else script(text)) as model:
         page.goto(server.url)
         page.locator("input[type=file]").first.set_input_files(CASES / "chain.csv")
         knowledge = {"name": "shop.md", "mimeType": "text/markdown", "buffer": b"Adverts are booked a month ahead."}
@@ -97,9 +98,8 @@ def test_from_an_upload_to_a_graph_that_obeys_the_expert(page, server):
 
         page.get_by_text("Prompts and replies").click()
         expect(page.locator("pre", has_text="Adverts are booked a month ahead.")).to_be_visible()
-        page.get_by_text("Iteration 1", exact=True).click()
-        expect(page.locator("li", has_text="The data alone drafted 4 edges.")).to_be_visible()
-        page.get_by_text("Iteration 2 ★").click()
+        expect(page.locator("li", has_text="openai/scripted put the variables in 5 stages.")).to_be_visible()
+        expect(page.locator(".cf-order li")).to_have_text(list(CHAIN))
 
         canvas.decide("ads", "visits", "Accept")
         expect(page.get_by_text("Accepted: ads → visits")).to_be_visible()
@@ -142,8 +142,9 @@ def test_a_run_that_fails_is_cancelled_or_is_cut_off_keeps_its_draft_and_can_go_
 
         model.script = believer(CHAIN, Served(ANALYSIS, hold=hold))
         button(page, "Go on").click()
+        expect(page.locator(".cf-writing", has_text="Adverts bring")).to_be_visible()
         button(page, "Cancel").click()
-        expect(page.get_by_text("Cancelled. 1 iteration kept.")).to_be_visible()
+        expect(page.get_by_text("Cancelled. 2 iterations kept.")).to_be_visible()
 
         button(page, "Go on").click()
         expect(page.locator(".cf-writing", has_text="Adverts bring")).to_be_visible()
@@ -153,7 +154,7 @@ def test_a_run_that_fails_is_cancelled_or_is_cut_off_keeps_its_draft_and_can_go_
         hold.set()
         server.start()
         page.goto(address)
-        expect(page.get_by_text("Interrupted when the app stopped. 1 iteration kept.")).to_be_visible()
+        expect(page.get_by_text("Interrupted when the app stopped. 2 iterations kept.")).to_be_visible()
         button(page, "Go on").click()
         expect(page.get_by_text("The best graph is that of iteration 2")).to_be_visible()
 
