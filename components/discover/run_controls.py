@@ -19,7 +19,7 @@ from ..settings import spending
 from . import run_estimate
 
 METHODS = {
-    Method.FUSION: "Fusion: data draft, model advises",
+    Method.FUSION: "Fusion: knowledge orders, data link",
     Method.PAPER: "Paper: model writes the graph",
     Method.DATA: "Data only: no model",
     **{method: f"Baseline: {title}" for method, title in BASELINES.items()},

@@ -11,14 +11,16 @@ from .records import SearchState, Statement, Task
 
 
 class Rank(IntEnum):
+    BOARD = 0
+    """A pair that the user saw on the board and left as it was proposed."""
     OUTCOME = 1
     ADVISER = 2
     STATEMENT = 3
     USER = 4
 
 
-_ASSUMED = {Rank.USER: 3.5, Rank.STATEMENT: 3.0, Rank.ADVISER: 2.2, Rank.OUTCOME: 1.4}
-"""In log-odds: 97%, 95%, 90% for a statement as a model reads it, and 80%. No labelled edge has any of these."""
+_ASSUMED = {Rank.USER: 3.5, Rank.STATEMENT: 3.0, Rank.ADVISER: 2.2, Rank.OUTCOME: 1.4, Rank.BOARD: 1.1}
+"""In log-odds: 97%, 95%, 90% for a statement as a model reads it, 80% and 75%. No labelled edge has any of these."""
 
 
 @dataclass(frozen=True)
@@ -55,6 +57,8 @@ def advice_on_pairs(task: Task, state: SearchState, calibration: EdgeCalibration
 
 
 def _opinions(task: Task, state: SearchState, calibration: EdgeCalibration) -> Iterator[tuple[Edge, Rank, float]]:
+    for pair in () if task.order.adviser else task.order.pairs():
+        yield pair, Rank.BOARD, _ASSUMED[Rank.BOARD]
     for name in set(task.table.names) - {task.outcome} if task.outcome else ():
         yield (name, task.outcome), Rank.OUTCOME, _ASSUMED[Rank.OUTCOME]
     for vote in state.directions:
@@ -64,7 +68,7 @@ def _opinions(task: Task, state: SearchState, calibration: EdgeCalibration) -> I
     for statement in (each for each in state.statements if each.edge[::-1] not in stated):
         rank = Rank.ADVISER if statement.read_by_model else Rank.STATEMENT
         yield statement.edge, rank, _ASSUMED[rank] * (state.trust if statement.read_by_model else 1)
-    for pair in () if task.order.adviser else task.order.pairs():
+    for pair in task.order.own_pairs():
         yield pair, Rank.USER, _ASSUMED[Rank.USER]
 
 

@@ -134,7 +134,7 @@ class Fusion(Proposer):
     def _unasked(self, state: SearchState, graph: Graph) -> list[tuple[str, str]]:
         task, settled = self._task, {vote.pair for vote in state.directions}
         settled |= {unordered(*statement.edge) for statement in state.statements if not statement.read_by_model}
-        settled |= set() if task.order.adviser else {unordered(*pair) for pair in task.order.pairs()}
+        settled |= {unordered(*pair) for pair in task.order.own_pairs()}
         pairs = (unordered(*edge) for edge in graph.edges)
         return [p for p in pairs if p not in settled and task.rules.allows(*p) and task.rules.allows(*p[::-1])]
 

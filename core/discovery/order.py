@@ -30,6 +30,8 @@ class CausalOrder:
     """Earliest first."""
     adviser: str = ""
     """The name of the model that proposed it. Empty if the user arranged it."""
+    inherited: tuple[str, ...] = ()
+    """Variables that the user left where a proposal had put them."""
 
     @property
     def names(self) -> tuple[tuple[str, ...], ...]:
@@ -38,6 +40,11 @@ class CausalOrder:
     def pairs(self) -> list[Edge]:
         """Each (earlier, later)."""
         return [pair for stages in itertools.combinations(self.names, 2) for pair in itertools.product(*stages)]
+
+    def own_pairs(self) -> list[Edge]:
+        """Those that the user decided. Moving one variable is no word on how the others stand to each other."""
+        inherited = set(self.inherited)
+        return [] if self.adviser else [pair for pair in self.pairs() if not inherited.issuperset(pair)]
 
     def __bool__(self) -> bool:
         return bool(self.stages)
@@ -63,7 +70,7 @@ class CausalOrder:
         for level in sorted(set(levels.values())):
             words = self.stages[level[0]] if self.stages and not level[1] else OrderStage(())
             stages.append(replace(words, variables=tuple(sorted(name for name in levels if levels[name] == level))))
-        return replace(self, stages=tuple(stages))
+        return replace(self, stages=tuple(stages), inherited=(*self.inherited, *sorted(levels.keys() - self._places)))
 
 
 def order_from_pairs(pairs: Iterable[Edge], adviser: str) -> CausalOrder:

@@ -15,6 +15,7 @@ FOUND = {
 FAINT = "The link is weak, but too steady to be chance."
 _LEANS, _CLEAR, _STRONG = logit(0.6), logit(CLEAR), logit(0.8)
 _WHO = {
+    Rank.BOARD: "the board",
     Rank.USER: "your order",
     Rank.STATEMENT: "the knowledge",
     Rank.ADVISER: "the model",

@@ -79,7 +79,7 @@ def what_varies(plan: Plan) -> Iterator[str]:
         yield "The light adviser has no temperature: it gives the same answers in every run."
     if Method.FUSION in plan.methods and consulted:
         yield (
-            "Fusion: the data draft the graph and the model answers closed questions. Where it gives the probability "
+            "Fusion: the model says what comes first and the data find the links. Where it gives the probability "
             "of each answer, that is read instead of a sampled letter: the temperature may sharpen or flatten its "
             "votes, but alike in every run. Only the analysis, and the votes of a model that gives no probabilities, "
             "are sampled. A high ratio is therefore a property of the method, not evidence that the model is steady."

@@ -33,11 +33,13 @@ class OrderBoard:
     outcome: str = ""
     outside_tiers: tuple[Tier, ...] = ()
     """Made elsewhere, and not expressible as confirmed stages. The board obeys them and cannot withdraw them."""
+    inherited: tuple[str, ...] = ()
+    """The variables that are still where a proposal put them."""
 
     @property
     def order(self) -> CausalOrder:
         stages = tuple(OrderStage(s.variables, s.reason, s.quote) for s in self.stages if s.variables)
-        return CausalOrder(stages, self.adviser if stages else "")
+        return CausalOrder(stages, self.adviser, self.inherited) if stages else CausalOrder()
 
     @property
     def placed(self) -> tuple[str, ...]:
@@ -84,7 +86,7 @@ class OrderBoard:
         """Follow this with `fitted_to`. A confirmed stage that the order leaves whole stays confirmed."""
         confirmed = [set(stage.variables) for stage in self.stages if stage.confirmed]
         stages = (BoardStage(s.variables, s.reason, s.quote, set(s.variables) in confirmed) for s in order.stages)
-        return replace(self, stages=tuple(stages), adviser=order.adviser)
+        return replace(self, stages=tuple(stages), adviser=order.adviser, inherited=order.inherited)
 
     def with_new_stage(self, place: int) -> "OrderBoard":
         if not 0 <= place <= len(self.stages):
@@ -108,7 +110,8 @@ class OrderBoard:
             stages.append(
                 stage if held == stage.variables else BoardStage(held, confirmed=stage.confirmed and bool(held))
             )
-        moved = replace(self, stages=tuple(stages), adviser="")
+        inherited = tuple(name for name in (self.placed if self.adviser else self.inherited) if name not in names)
+        moved = replace(self, stages=tuple(stages), adviser="", inherited=inherited)
         moved._refuse_against_outside_tiers(names)
         return moved._keeping_tier_options()
 

@@ -18,6 +18,7 @@ from core.errors import ModelError
 from core.falsification import Falsifier
 from core.graph import Rules, Tier
 from core.progress import Watcher
+from core.projects.order_board import OrderBoard
 from tests.discovery.runs import CHAIN, best, case, discovery_of, run, table_of
 from tests.scripted import ScriptedModel, believer, in_stages
 from tests.support import graph_of
@@ -67,6 +68,13 @@ def test_the_users_order_is_obeyed_and_the_data_dispute_it_aloud(clear):
     evidence = {item.edge: item for item in iteration.evidence}
     assert "would draw heat → wear" in evidence["wear", "heat"].dispute and evidence["wear", "heat"].direction < 0.8
     assert not evidence["wear", "cost"].dispute and iteration.order.names == (("wear",), ("heat",))
+
+
+def test_moving_one_variable_does_not_make_the_rest_of_a_proposal_binding(clear):
+    board = OrderBoard().with_order(replace(order_of("cost", "wear", "heat"), adviser="a model"))
+    order = board.with_new_stage(3).with_move(["cost"], 3).order
+    assert set(order.own_pairs()) == {("wear", "cost"), ("heat", "cost")}
+    assert run_task(clear, order=order).graph == graph_of("heat -> wear -> cost")
 
 
 def test_a_rule_that_the_data_dispute_stands(clear):
