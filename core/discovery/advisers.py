@@ -15,10 +15,11 @@ from .edge_calibration import AdviceKind
 from .knowledge import KnowledgeReader
 from .order import CausalOrder, order_from_pairs, order_from_scores
 from .questions import Questions
-from .records import CLEAR, Iteration, SearchState, Task, Vote
+from .records import Iteration, SearchState, Task, Vote
 
 _STAGE_VOTE = 0.92
 """For two variables that a hosted model put in different stages. Assumed: about the built-in model's record."""
+_LEANING = 0.6
 _MOST_REVISIONS = 2
 _FEWEST_TRIANGLES = 8
 
@@ -41,7 +42,7 @@ class PairAdviser:
 
     def order(self, state: SearchState) -> CausalOrder:
         votes = [(vote.pair, vote.probability) for vote in state.directions if vote.probability is not None]
-        firm = sorted((vote for vote in votes if max(vote[1], 1 - vote[1]) >= CLEAR), key=lambda v: -abs(v[1] - 0.5))
+        firm = sorted((vote for vote in votes if max(vote[1], 1 - vote[1]) >= _LEANING), key=lambda v: -abs(v[1] - 0.5))
         return state.advised or order_from_pairs([pair if p > 0.5 else pair[::-1] for pair, p in firm], self.name)
 
 

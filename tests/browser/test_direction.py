@@ -5,7 +5,7 @@ from core.data import table_from_frame
 from core.direction import saved_scores
 from core.llm import ModelChoice, save_choice
 from core.projects import create_project
-from tests.browser.driving import click_mark
+from tests.browser.driving import click_mark, eventually
 from tests.direction.pairs import cubic, options
 from tests.scripted import ScriptedServer
 
@@ -39,6 +39,18 @@ def test_the_slider_moves_the_diagram_and_a_bin_lists_its_pairs(server, page):
     with page.expect_download() as download:
         page.get_by_role("button", name="This table").click()
     assert "temperature_scaling" in set(pd.read_csv(download.value.path())["variant"])
+
+
+def test_the_edges_calibration_is_full_on_first_start_for_each_adviser(server, page):
+    page.goto(f"{server.url}/calibration")
+    page.get_by_role("radio", name="The edges of a graph").click()
+    diagram = page.locator(".st-key-edge-reliability")
+    expect(page.locator(".st-key-edge-temperature")).to_contain_text("Best: T*")
+    alone = drawn_at(diagram)
+    page.get_by_role("combobox", name="With").click()
+    page.get_by_role("option", name="Light adviser").click()
+    eventually(page, lambda: drawn_at(diagram) != alone)
+    assert len(drawn_at(diagram)) > 2
 
 
 def test_a_calibration_on_simulated_pairs_can_be_used_and_dropped(server, page):
