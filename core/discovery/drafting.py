@@ -55,7 +55,7 @@ class Drafter:
         search = OrderSearch(self._scorer, Constraints(costs=self._formula_costs), self._watcher.checkpoint)
         restarts = _RESTARTS // len(self._names)
         draft = search.best(self._seed, (), restarts, lambda draft: self._watcher.sketch(self._graph(draft).edges))
-        return search, draft, self._falsifier.check(self._graph(draft))
+        return search, draft, self._falsifier.check_claims(self._graph(draft))
 
     @cached_property
     def _formula_costs(self) -> dict[Pair, float]:

@@ -120,13 +120,14 @@ class Fusion(Proposer):
     def _ordered(self, state: SearchState, adviser: OrderAdviser | None, steps: list[str]) -> SearchState:
         """Search the order, with the adviser's vote on each link whose direction nothing above it has settled."""
         graph, before = self._drafter.graph(state) if state.order else self._drafter.own_graph, state
+        fresh_advice = not state.order or bool(adviser and not state.directions)
         for attempt in range(_MOST_ROUNDS):
             if adviser and (fresh := self._unasked(state, graph)):
                 state = self._trusting(replace(state, directions=(*state.directions, *adviser.votes(state, fresh))))
             elif attempt:
                 break
             self._watcher.status("Searching for the best causal order")
-            graph = self._drafter.graph(state := self._drafter.reordered(state, thorough=not attempt))
+            graph = self._drafter.graph(state := self._drafter.reordered(state, thorough=fresh_advice and not attempt))
         if adviser and state.directions != before.directions and not before.directions:
             steps += _account(adviser.name, state, graph)
         return state

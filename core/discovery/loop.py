@@ -139,7 +139,9 @@ class Discovery:
         if len(graphs) < keep:
             self._watcher.status("Testing the closest rivals of the best graph")
             rivals = [graph for graph in self._proposer.rivals(kept[0]) if graph not in graphs][: 2 * keep]
-            graphs += sorted(rivals, key=lambda graph: self._falsifier.check(graph).verdict is Verdict.CONTRADICTED)
+            graphs += sorted(
+                rivals, key=lambda graph: self._falsifier.check_claims(graph).verdict is Verdict.CONTRADICTED
+            )
         return tuple(graphs[:keep])
 
     def _make_proposer(self, calibration: EdgeCalibration) -> Proposer:

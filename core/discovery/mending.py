@@ -80,7 +80,7 @@ class Mender:
         return state
 
     def _check(self, state: SearchState) -> Report:
-        return self._falsifier.check(self._drafter.graph(state))
+        return self._falsifier.check_claims(self._drafter.graph(state))
 
     def _open(self, pair: Edge, tried: set[Edge]) -> bool:
         return pair not in tried and (self._rules.allows(*pair) or self._rules.allows(*pair[::-1]))

@@ -1,7 +1,9 @@
 """The cost of giving a variable a set of parents: its remaining entropy, plus a penalty for each edge."""
 
 import itertools
+from collections import Counter
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -18,23 +20,32 @@ _Design = tuple[np.ndarray, list[int]]
 _EFFECT_FLOOR = 0.008
 """An edge must gain this many nats a row however many rows there are: a partial correlation of about 0.13."""
 _MOST_INTERACTING = 5
+_OFTEN = 0.25
+
+
+@dataclass(frozen=True)
+class Settled:
+    """What a search of all the rows hands on to the searches of some of them."""
+
+    edge_penalty: float
+    """A half varies about the whole as the whole does about the truth, so its edges pay the whole's penalty."""
+    formulas: Computed
+    fits: list[set[str]]
+    """For each variable, the kinds of fit that were often its best, over all the orders that were tried."""
 
 
 class Scorer:
     def __init__(
-        self,
-        variables: Sequence[Variable],
-        seed: int,
-        edge_penalty: float = 0.0,
-        formulas: Computed | None = None,
-        computed: Collection[int] = (),
+        self, variables: Sequence[Variable], seed: int, computed: Collection[int] = (), settled: Settled | None = None
     ) -> None:
-        """The ``variables`` have no blanks. On a part of the rows, give the penalty and the formulas of the whole."""
+        """The ``variables`` have no blanks."""
         self.variables, self.rows = variables, len(variables[0].values)
-        self.edge_penalty = edge_penalty or _EFFECT_FLOOR + 4 * parameter_cost(self.rows)
+        self.edge_penalty = settled.edge_penalty if settled else _EFFECT_FLOOR + 4 * parameter_cost(self.rows)
         generator = np.random.default_rng(seed)
         self._forms = [Forms(variable, generator) for variable in variables]
-        self.formulas = formulas or formula_costs(self._forms, computed)
+        self.formulas = settled.formulas if settled else formula_costs(self._forms, computed)
+        self._usual = settled.fits if settled else [set() for _ in variables]
+        self._wins = [Counter[str]() for _ in variables]
         self._screen = Screen(self._forms)
         self._costs: dict[tuple[int, Parents], float] = {}
         self._rankings: dict[tuple[int, Parents], list[tuple[int, float]]] = {}
@@ -56,11 +67,15 @@ class Scorer:
             self._rankings[node, parents] = list(ranked.items())
         return self._rankings[node, parents]
 
+    def settled(self) -> Settled:
+        fits = [{name for name in wins if wins[name] >= _OFTEN * wins.total()} for wins in self._wins]
+        return Settled(self.edge_penalty, self.formulas, fits)
+
     def misfit(self, node: int, parents: Parents) -> float | None:
         """How far the noise is from independent of the parents, in nats a row. None where there is no noise to test."""
         if self._forms[node].classes is not None or any(terms <= parents for terms in self.formulas[node]):
             return None
-        return self._noise(self._forms[node], [self._forms[parent] for parent in sorted(parents)]).dependence
+        return self._noise(node, [self._forms[parent] for parent in sorted(parents)]).dependence
 
     def _entropy(self, node: int, parents: Parents) -> float:
         if computed := [cost for terms, cost in self.formulas[node].items() if terms <= parents]:
@@ -69,24 +84,29 @@ class Scorer:
         if own.classes is not None:
             return self._class_entropy(own.classes, causes, True)
 
-        least = self._noise(own, causes).entropy
+        least = self._noise(node, causes).entropy
         if own.piles is None:
             return least
         # Each value that fills many rows is predicted as a class, and the rest as a number.
         return self._class_entropy(own.piles, causes, False) + float(np.mean(own.piles == 0)) * least
 
-    def _noise(self, own: Forms, causes: list[Forms]) -> Noise:
-        """Under the form that leaves the least."""
-        rows, targets = own.rest, own.targets
-        fits = [self._basis([cause.plain for cause in causes], rows)]
-        if any(cause.logged for cause in causes):
-            fits.append(self._basis([cause.logged or cause.plain for cause in causes], rows))
-        options = [(targets[form], fits[0]) for form in ("plain", "ranks") if form in targets]
-        if own.logged or fits[1:]:
-            options.append((targets["log" if own.logged else "plain"], fits[-1]))
-        noises = ((numeric_noise(target.values, target.grain, *fit), target.jacobian) for target, fit in options)
-        noise, jacobian = min(noises, key=lambda each: each[0].entropy + each[1])
-        return Noise(noise.entropy + jacobian, *noise[1:])
+    def _noise(self, node: int, causes: list[Forms]) -> Noise:
+        """Under the kind of fit that leaves the least."""
+        own, logs = self._forms[node], any(cause.logged for cause in causes)
+        kinds = {form: (own.targets[form], False) for form in ("plain", "ranks") if form in own.targets}
+        if own.logged or logs:
+            kinds["log"] = own.targets["log" if own.logged else "plain"], logs
+        kinds = {name: kind for name, kind in kinds.items() if name in self._usual[node]} or kinds
+        bases = {
+            logged: self._basis([(logged and cause.logged) or cause.plain for cause in causes], own.rest)
+            for logged in {logged for _, logged in kinds.values()}
+        }
+        noises = {}
+        for name, (target, logged) in kinds.items():
+            noise = numeric_noise(target.values, target.grain, *bases[logged])
+            noises[name] = Noise(noise.entropy + target.jacobian, *noise[1:])
+        self._wins[node][best := min(noises, key=lambda name: round(noises[name].entropy, 7))] += 1
+        return noises[best]
 
     def _class_entropy(self, classes: np.ndarray, causes: list[Forms], logs_too: bool) -> float:
         rows, cells = self._cells(causes)

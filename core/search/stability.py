@@ -9,22 +9,19 @@ from joblib.externals.loky import ProcessPoolExecutor
 
 from ..progress import Watcher
 from ..stats import Variable, halves, one_blas_thread
-from .formula_costs import Computed
 from .orders import Constraints, OrderSearch, ScoredOrder
-from .score import Scorer
+from .score import Scorer, Settled
 
 _MOST_ROWS = 1_000
 _FEWEST_ROWS = 20
-_WORTH_A_PROCESS = 400
+_WORTH_A_PROCESS = 600
 """Edges times halves. A second process takes about as long to start as this much work."""
 
 
 @dataclass(frozen=True)
 class _Half:
     variables: list[Variable]
-    penalty: float
-    """A half varies about the whole as the whole does about the truth, so its edges pay the whole's penalty."""
-    formulas: Computed
+    settled: Settled
     constraints: Constraints
     order: tuple[int, ...]
     seed: int
@@ -32,7 +29,7 @@ class _Half:
     def edges(self) -> list[tuple[str, str]]:
         names = [variable.name for variable in self.variables]
         with one_blas_thread():
-            scorer = Scorer(self.variables, self.seed, self.penalty, self.formulas)
+            scorer = Scorer(self.variables, self.seed, settled=self.settled)
             parents = OrderSearch(scorer, self.constraints, lambda: None).swept(self.order).parents
         return [(names[parent], names[node]) for node in parents for parent in parents[node]]
 
@@ -47,7 +44,7 @@ class Resampling:
     def __init__(self, scorer: Scorer, constraints: Constraints, draft: ScoredOrder, count: int, seed: int) -> None:
         order, parents = draft.order, draft.parents
         unlinked = {(a, b) for a in order for b in order if a not in parents[b] and b not in parents[a]}
-        given = scorer.edge_penalty, scorer.formulas, replace(constraints, barred=constraints.barred | unlinked)
+        given = scorer.settled(), replace(constraints, barred=constraints.barred | unlinked)
         self._halves = [
             _Half([variable.taken(rows) for variable in scorer.variables], *given, order, seed)
             for rows in halves(np.arange(scorer.rows), count * (scorer.rows >= 2 * _FEWEST_ROWS), _MOST_ROWS, seed)

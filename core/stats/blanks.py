@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 
 import numpy as np
-from scipy.stats import chi2
+from scipy.special import chdtrc
 
 from .variable import Variable, rank_scores
 
@@ -23,9 +23,8 @@ def predictors_of(blank: np.ndarray, variables: Iterable[Variable]) -> tuple[str
         trials = {name: _unexplained(blank, np.hstack([design, columns])) for name, columns in features.items()}
         name = min(trials, key=lambda name: round(trials[name] @ trials[name], 6))
         share = (left @ left - trials[name] @ trials[name]) / (len(blank) * blank.var())
-        if share < _LEAST_EXPLAINED or chi2.sf(share * len(blank), features[name].shape[1]) > _BY_CHANCE / len(
-            features
-        ):
+        p_value = chdtrc(features[name].shape[1], share * len(blank))
+        if share < _LEAST_EXPLAINED or p_value > _BY_CHANCE / len(features):
             break
         design, left = np.hstack([design, features.pop(name)]), trials[name]
         found.append(name)

@@ -77,7 +77,7 @@ def test_with_passwords_each_user_reaches_only_their_own_work(home, person):
         expect(ada.get_by_role("heading", name="Review", exact=True)).to_be_visible()
         canvas = Canvas(ada)
         canvas.click_edge(*next(iter(canvas.wait_until(lambda links: len(links) == 4))))
-        expect(ada.get_by_text("two columns alone")).to_be_visible()
+        expect(ada.get_by_text("Probability of this direction")).to_be_visible()
         ada.get_by_role("button", name="Start from…").click()
         button(ada, "Or start with no edges").click()
         canvas.wait_until(lambda links: {link["style"] for link in links.values()} == {"violation"})
