@@ -6,9 +6,8 @@ A probability of exactly one half is a coin toss: it counts as half a prediction
 from dataclasses import dataclass
 
 import numpy as np
+import scipy
 from scipy.special import expit
-from scipy.stats import binomtest
-from statsmodels.stats.proportion import proportion_confint
 
 RESAMPLES = 1000
 METRICS = {
@@ -139,7 +138,7 @@ def mcnemar(first: Predictions, second: Predictions) -> McNemar:
     """The exact test, which holds for any count."""
     difference = first.hits - second.hits
     a, b = int((difference == 1).sum()), int((difference == -1).sum())
-    return McNemar(a, b, float(binomtest(a, a + b).pvalue) if a + b else 1.0)
+    return McNemar(a, b, float(scipy.stats.binomtest(a, a + b).pvalue) if a + b else 1.0)
 
 
 def _share(part: np.ndarray, whole: np.ndarray) -> np.ndarray:
@@ -152,5 +151,7 @@ def _middle(values: np.ndarray) -> Interval:
 
 
 def _wilson(share: float, count: int) -> Interval:
+    from statsmodels.stats.proportion import proportion_confint
+
     low, high = proportion_confint(share * count, count, method="wilson")
     return float(low), float(high)

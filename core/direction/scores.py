@@ -4,7 +4,7 @@ import math
 from dataclasses import asdict, dataclass
 
 import numpy as np
-from scipy.stats import kruskal
+import scipy
 
 from ..stats import one_blas_thread, ranks
 from . import network
@@ -106,7 +106,7 @@ def _independence(x: Side, y: Side) -> float:
     codes, places = categories.exact.codes, ranks(numbers.values)
     traits = places, np.abs(places - places.mean())  # its level and its spread
     groups = [codes == code for code in range(categories.exact.levels)]
-    return 2 * min(float(kruskal(*(trait[group] for group in groups)).pvalue) for trait in traits)
+    return 2 * min(float(scipy.stats.kruskal(*(trait[group] for group in groups)).pvalue) for trait in traits)
 
 
 def _clarity(network: float, favoured: Measures, other: Measures, numeric: bool) -> float:

@@ -8,7 +8,7 @@ from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
-from scipy.stats import norm
+import scipy
 
 from ..errors import InputError
 from ..graph import CycleError, Graph, Rules
@@ -102,7 +102,7 @@ def _pc(cells: np.ndarray, names: list[str], rules: Rules, recorded: float) -> G
             elif not rules.allows(a, b):
                 background.add_forbidden_by_node(GraphNode(a), GraphNode(b))
     # Filled cells are no evidence, so the level is 0.05 for as many rows as were recorded.
-    level = 2 * norm.sf(norm.isf(0.05 / 2) / recorded**0.5)
+    level = 2 * scipy.stats.norm.sf(scipy.stats.norm.isf(0.05 / 2) / recorded**0.5)
     found = pc(cells, max(level, 1e-12), node_names=names, background_knowledge=background, show_progress=False)
     return _graph_of(found.G.graph, names)
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from scipy.stats import pearsonr
+import scipy
 
 from ..discovery import Method
 from ..graph import Graph, structural_hamming_distance
@@ -61,5 +61,5 @@ def correlations(depths: Sequence[Depth]) -> Iterator[Correlation]:
             if min(max(series) - min(series) for series in (tokens, values)) < 1e-9:
                 yield Correlation(method, measure, len(rows), None, None)
             else:
-                found = pearsonr(tokens, values)
+                found = scipy.stats.pearsonr(tokens, values)
                 yield Correlation(method, measure, len(rows), float(found.statistic), float(found.pvalue))

@@ -11,8 +11,8 @@ from dataclasses import replace
 
 import numpy as np
 import pandas as pd
+import scipy
 from cachetools import LRUCache, cachedmethod
-from scipy.stats import norm
 
 from ..data import MAX_VARIABLES, Kind, Table
 from ..graph import Claim
@@ -106,4 +106,9 @@ def _as_if_on(rows: int, outcome: IndependenceResult) -> IndependenceResult:
     """Filled cells are no evidence, so the p-value is scaled back to the complete rows."""
     if not outcome.p_value:
         return outcome
-    return replace(outcome, p_value=float(2 * norm.sf(norm.isf(outcome.p_value / 2) * (rows / outcome.rows) ** 0.5)))
+    return replace(
+        outcome,
+        p_value=float(
+            2 * scipy.stats.norm.sf(scipy.stats.norm.isf(outcome.p_value / 2) * (rows / outcome.rows) ** 0.5)
+        ),
+    )

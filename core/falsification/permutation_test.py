@@ -5,7 +5,7 @@ import math
 from collections.abc import Callable
 
 import numpy as np
-from scipy.stats import binomtest
+import scipy
 
 from ..errors import Cancelled
 from ..graph import Claim, MarkovStructure
@@ -34,7 +34,7 @@ def _interval(count: int, total: int, exhaustive: bool) -> tuple[float, float]:
     """Clopper and Pearson's, which errs on the wide side for draws without replacement."""
     if exhaustive:
         return count / total, count / total
-    low, high = binomtest(count, total).proportion_ci(method="exact")
+    low, high = scipy.stats.binomtest(count, total).proportion_ci(method="exact")
     return float(low), float(high)
 
 

@@ -5,7 +5,7 @@ import random
 import threading
 
 import numpy as np
-from scipy.stats import chi2, chi2_contingency, contingency
+import scipy
 
 from ..stats import Variable, cells, one_blas_thread
 from ..wording import listed
@@ -39,11 +39,13 @@ def chi_square(x: Variable, y: Variable, given: list[Variable], seed: int) -> fl
     strata = cells(given, len(x.values))
     statistic, freedom = 0.0, 0
     for rows in np.split(np.argsort(strata), np.cumsum(np.bincount(strata))[:-1]):
-        test = chi2_contingency(contingency.crosstab(x.codes[rows], y.codes[rows]).count, correction=False)
+        test = scipy.stats.chi2_contingency(
+            scipy.stats.contingency.crosstab(x.codes[rows], y.codes[rows]).count, correction=False
+        )
         statistic, freedom = statistic + test.statistic, freedom + test.dof
     if not freedom:
         raise Unsuited(f"{x.name} and {y.name} never both vary among rows that agree on the rest.")
-    return float(chi2.sf(statistic, freedom))
+    return float(scipy.stats.chi2.sf(statistic, freedom))
 
 
 def dowhy_kernel(x: Variable, y: Variable, given: list[Variable], seed: int) -> float:

@@ -5,7 +5,7 @@ measurement that is named as one that cannot be zero. Other suspects are kept, w
 """
 
 import numpy as np
-from scipy.stats import hypergeom
+import scipy
 
 from ...wording import listed
 from ..kind import Kind
@@ -68,4 +68,6 @@ def _far_below(cells: np.ndarray) -> bool:
 
 
 def _coincide(first: np.ndarray, second: np.ndarray) -> bool:
-    return bool(hypergeom.sf((first & second).sum() - 1, len(first), first.sum(), second.sum()) < _BY_CHANCE)
+    return bool(
+        scipy.stats.hypergeom.sf((first & second).sum() - 1, len(first), first.sum(), second.sum()) < _BY_CHANCE
+    )
