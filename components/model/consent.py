@@ -84,7 +84,7 @@ def _ask_to_download(chosen: ModelChoice, action: Action) -> None:
             [
                 "The download is 6.2 GB, under the Apache 2.0 licence.",
                 "It is then compressed to 1.8 GB, once, which takes a few minutes and about 12 GB of memory.",
-                "Running it takes about 6 GB of memory.",
+                "Running it takes 6 to 11 GB of memory.",
             ]
         )
     text.paragraph("None of your data or knowledge leaves this machine.", muted=True)

@@ -28,7 +28,7 @@ def light() -> Callable[[], ModelChoice]:
 def local(earlier: ModelChoice | None) -> Callable[[], ModelChoice]:
     absent = ModelChoice("local").needs_download
     state = "You will be asked before it is downloaded (6.2 GB)." if absent else "It is on this machine already."
-    text.paragraph(f"{ModelChoice('local').label}, a small open model. It takes about 6 GB of memory. {state}")
+    text.paragraph(f"{ModelChoice('local').label}, a small open model. It takes 6 to 11 GB of memory. {state}")
     other = st.text_input(
         "Or another model, by its name on Hugging Face or its folder",
         earlier.weights if earlier and earlier.name != "local" else "",
