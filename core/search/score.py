@@ -93,7 +93,7 @@ class Scorer:
     def _noise(self, node: int, causes: list[Forms]) -> Noise:
         """Under the kind of fit that leaves the least."""
         own, logs = self._forms[node], any(cause.logged for cause in causes)
-        kinds = {form: (own.targets[form], False) for form in ("plain", "ranks") if form in own.targets}
+        kinds = {name: (target, False) for name, target in own.targets.items() if name != "log"}
         if own.logged or logs:
             kinds["log"] = own.targets["log" if own.logged else "plain"], logs
         kinds = {name: kind for name, kind in kinds.items() if name in self._usual[node]} or kinds
