@@ -99,8 +99,9 @@ def test_the_text_outranks_clear_data_which_dispute_it():
 
 
 def test_a_stated_link_too_faint_for_the_draft_is_added():
-    price, noise = np.linalg.qr(np.random.default_rng(3).normal(size=(1000, 2)))[0].T
-    table = table_of(price=price, churn=0.075 * price + noise)
+    # Significant by itself, but not as one of ten pairs.
+    price, noise, age, visits, tenure = np.linalg.qr(np.random.default_rng(3).normal(size=(2000, 5)))[0].T
+    table = table_of(price=price, churn=0.062 * price + noise, age=age, visits=visits, tenure=tenure)
     assert best(run(table)).graph.edges == ()
     (evidence,) = best(run(table, knowledge="Price drives churn.")).evidence
     assert (evidence.edge, evidence.source) == (("price", "churn"), Source.KNOWLEDGE)

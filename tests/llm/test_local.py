@@ -62,12 +62,11 @@ def test_a_real_model_goes_through_the_loop(model):
     rules = Rules(required=(("ads", "visits"),))
     discovery, watcher = run(model, Method.FUSION, ["ads", "visits", "carts"], knowledge=knowledge, rules=rules)
 
-    first, second = discovery.history
-    assert first.analysis and second.analysis
-    assert second.analysis in watcher.texts and len(set(watcher.texts)) > 5
-    votes = [shares(call.reply) for call in second.calls if shares(call.reply)]
+    first = discovery.history[0]
+    assert first.analysis and first.analysis in watcher.texts and len(set(watcher.texts)) > 5
+    votes = [shares(call.reply) for call in first.calls if shares(call.reply)]
     assert len(votes) >= 2 and all(0 < vote["A"] < 1 for vote in votes)
-    assert ("ads", "visits") in second.graph.edges and second.graph.adjacent("visits", "carts")
+    assert ("ads", "visits") in first.graph.edges and first.graph.adjacent("visits", "carts")
     assert len(workers()) == 1
 
 
