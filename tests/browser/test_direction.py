@@ -13,9 +13,16 @@ CAUSE, EFFECT = "<b>price</b> & tax", "![demand](/picture.png)"
 
 
 def drawn_at(diagram):
-    """The confidence of each dot, as Plotly holds it."""
+    """The confidence of each dot, as Plotly holds it. It holds none while the chart is being replaced."""
+    dots, plot = [], diagram.locator(".js-plotly-plot")
+
+    def drawn():
+        dots[:] = plot.evaluate("plot => Array.from(plot._fullData?.[0]?.x ?? [])")
+        return dots
+
     expect(diagram.locator(".scatterlayer .point").first).to_be_visible()
-    return diagram.locator(".js-plotly-plot").evaluate("plot => Array.from(plot._fullData[0].x)")
+    eventually(diagram.page, drawn)
+    return dots
 
 
 def test_the_slider_moves_the_diagram_and_a_bin_lists_its_pairs(server, page):
