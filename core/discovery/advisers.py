@@ -79,10 +79,10 @@ class StageAdviser(PairAdviser):
             order = self._questions.order(self._reading.quotable, last)
         except UnusableModel:
             order = state.advised
-        if set(order.pairs()) == set(state.advised.pairs()):
+        changed = set(order.pairs()) ^ set(state.advised.pairs())
+        if not changed:
             steps.append(f"{self.name} saw the test results and kept its order.")
             return replace(state, revisions=_MOST_REVISIONS)
-        changed = set(order.pairs()) ^ set(state.advised.pairs())
         pairs = counted(len({frozenset(pair) for pair in changed}), "pair")
         steps.append(f"{self.name} saw the test results and revised its order for {pairs}.")
         return replace(state, advised=order, directions=(), revisions=state.revisions + 1)

@@ -23,12 +23,8 @@ def assemble_task(
     """The file's labels join the knowledge. Rules on other columns are dropped, or refused if they require an edge."""
     chosen, rules = table.select(variables), rules or Rules()
     rules.refuse_unknown(table.names)
-    for name in sorted({name for edge in rules.required for name in edge}.difference(chosen.names)):
-        why = table.column(name).set_aside
-        raise InputError(
-            f"A required edge names '{name}', which is {'set aside' if why else 'not analysed'}. "
-            + f"{why} Analyse that column too, or drop the rule.".lstrip()
-        )
+    for name in sorted({name for edge in rules.required for name in edge}):
+        _refuse_unanalysed(name, "A required edge names", "drop the rule", chosen, table)
     knowledge = (knowledge or Knowledge()).with_labels(chosen)
     return Task(chosen, knowledge, rules.among(chosen.names), settings or Settings(), expert_notes)
 
@@ -51,7 +47,7 @@ def with_user_order(
     }
     for opening, names in roles.items():
         for name in names:
-            _refuse_unanalysed(name, opening, task, table)
+            _refuse_unanalysed(name, opening, "leave the name out", task.table, table)
     for name in (name for name, count in placed.items() if count > 1):
         raise InputError(f"'{name}' is in more than one stage. Choose one.")
     rules = replace(task.rules, no_causes=(*task.rules.no_causes, *randomised))
@@ -61,12 +57,12 @@ def with_user_order(
     return replace(task, rules=rules, order=order, computed=tuple(dict.fromkeys(computed)), outcome=outcome)
 
 
-def _refuse_unanalysed(name: str, opening: str, task: Task, table: Table) -> None:
+def _refuse_unanalysed(name: str, opening: str, remedy: str, analysed: Table, table: Table) -> None:
     if name not in table.names:
         raise InputError(f"{opening} '{name}', which is not a column of the table. {did_you_mean(name, table.names)}")
-    if name not in task.table.names:
+    if name not in analysed.names:
         why = table.column(name).set_aside
         raise InputError(
             f"{opening} '{name}', which is {'set aside' if why else 'not analysed'}. "
-            + f"{why} Analyse that column too, or leave the name out.".lstrip()
+            + f"{why} Analyse that column too, or {remedy}.".lstrip()
         )

@@ -104,7 +104,8 @@ class Fusion(Proposer):
 
     def _first(self, adviser: OrderAdviser | None) -> Proposal:
         self._watcher.status("Drafting a graph from the data")
-        state, steps, _ = SearchState(statements=self._reading.statements), list[str](), self._drafter.own_graph
+        state, steps = SearchState(statements=self._reading.statements), list[str]()
+        _ = self._drafter.own_graph  # searched now, so that its sketch shows while the adviser is asked
         if self._task.order and not self._task.order.adviser:
             steps.append(f"Your order of {counted(len(self._task.order.stages), 'stage')} came first.")
         if sentences := len({statement.quote for statement in state.statements}):

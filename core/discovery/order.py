@@ -51,26 +51,27 @@ class CausalOrder:
 
     def compare(self, a: str, b: str) -> int:
         """1 if the first comes before the second, -1 if after, and 0 for a tie or no opinion."""
-        places = self._places
+        places = self.places
         return 0 if a not in places or b not in places else (places[a] < places[b]) - (places[a] > places[b])
 
     @cached_property
-    def _places(self) -> dict[str, int]:
+    def places(self) -> dict[str, int]:
+        """Each placed variable's stage, counted from 0."""
         return {name: place for place, names in enumerate(self.names) for name in names}
 
     def obeying(self, pairs: Iterable[Edge]) -> "CausalOrder":
         """With variables put off or put in, so that each (earlier, later) holds unless an earlier pair prevents it."""
-        graph, levels = _acyclic(pairs), {name: (place, 0) for name, place in self._places.items()}
+        graph, levels = _acyclic(pairs), {name: (place, 0) for name, place in self.places.items()}
         for name in nx.topological_sort(graph):
             after = [(levels[cause][0], levels[cause][1] + 1) for cause in graph.predecessors(name)]
             # A newcomer with nothing before it goes just ahead of the first thing that it must precede.
-            soonest = min((self._places[each] for each in nx.descendants(graph, name) & self._places.keys()), default=0)
+            soonest = min((self.places[each] for each in nx.descendants(graph, name) & self.places.keys()), default=0)
             levels[name] = max([levels.get(name, (soonest, -len(graph))), *after])
         stages = []
         for level in sorted(set(levels.values())):
             words = self.stages[level[0]] if self.stages and not level[1] else OrderStage(())
             stages.append(replace(words, variables=tuple(sorted(name for name in levels if levels[name] == level))))
-        return replace(self, stages=tuple(stages), inherited=(*self.inherited, *sorted(levels.keys() - self._places)))
+        return replace(self, stages=tuple(stages), inherited=(*self.inherited, *sorted(levels.keys() - self.places)))
 
 
 def order_from_pairs(pairs: Iterable[Edge], adviser: str) -> CausalOrder:

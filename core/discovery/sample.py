@@ -17,9 +17,8 @@ def draw_sample(table: Table, seed: int, most_rows: int) -> tuple[list[Variable]
     table = table.without_copies
     if table.rows < _FEWEST_ROWS:
         raise InputError(f"{table.name} has {counted(table.rows, 'row')}; discovery needs at least {_FEWEST_ROWS}.")
-    sampler, notes = Sampler(table.names, table.variable, most_rows, seed), []
-    variables = [sampler.column(name) for name in sorted(table.names)]
-    rows = complete_rows(variable.values for variable in variables)
+    sampler, variables, rows = _columns(table, seed, most_rows)
+    notes = []
     if why_filled := _reason_to_fill(variables, rows, sampler):
         rows = np.arange(table.rows)
     elif len(rows) < table.rows:
@@ -34,6 +33,13 @@ def draw_sample(table: Table, seed: int, most_rows: int) -> tuple[list[Variable]
         notes.append(f"{why_filled}, so the draft fills missing cells with draws from a regression.")
         variables = imputed(variables, seed)
     return variables, tuple(notes)
+
+
+def _columns(table: Table, seed: int, most_rows: int) -> tuple[Sampler, list[Variable], np.ndarray]:
+    """The table's sampler, its columns in the order of their names, and the rows that are complete."""
+    sampler = Sampler(table.names, table.variable, most_rows, seed)
+    variables = [sampler.column(name) for name in sorted(table.names)]
+    return sampler, variables, complete_rows(variable.values for variable in variables)
 
 
 def _reason_to_fill(variables: list[Variable], complete: np.ndarray, sampler: Sampler) -> str:
@@ -51,8 +57,6 @@ def _reason_to_fill(variables: list[Variable], complete: np.ndarray, sampler: Sa
 
 def recorded_share(table: Table, seed: int, most_rows: int) -> float:
     """In the sample's most filled column, the share of the cells that are real."""
-    table = table.without_copies
-    sampler = Sampler(table.names, table.variable, most_rows, seed)
-    variables = [sampler.column(name) for name in sorted(table.names)]
-    filled = _reason_to_fill(variables, complete_rows(variable.values for variable in variables), sampler)
+    sampler, variables, complete = _columns(table.without_copies, seed, most_rows)
+    filled = _reason_to_fill(variables, complete, sampler)
     return min(float(np.isfinite(variable.values).mean()) for variable in variables) if filled else 1.0

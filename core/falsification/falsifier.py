@@ -64,8 +64,9 @@ class Falsifier:
 
     def check_claims(self, graph: Graph) -> Report:
         """`check` without the tests of the edges, which take most of its time, and without notes."""
-        tests, unoriented = self._markov_tests(graph), MarkovStructure(graph).unoriented
-        return Report(graph, verdict_of(tests), headline(tests, ()), tests, (), unoriented)
+        structure = MarkovStructure(graph)
+        tests = judge(self._outcomes(structure), self.settings)
+        return Report(graph, verdict_of(tests), headline(tests, ()), tests, (), structure.unoriented)
 
     def benchmark(
         self, graph: Graph, permutations: int = DEFAULT_PERMUTATIONS, cancelled: Callable[[], bool] = lambda: False

@@ -24,7 +24,7 @@ class OrderSummary:
 
 def order_shifts(before: CausalOrder, after: CausalOrder) -> dict[str, Shift]:
     """A few moves that explain the difference. A variable that others merely passed has not moved."""
-    old, new = ({name: place for place, names in enumerate(o.names) for name in names} for o in (before, after))
+    old, new = before.places, after.places
     shifts = {name: Shift.PLACED for name in new if name not in old}
     shifts |= {name: Shift.UNPLACED for name in old if name not in new}
     staying = [name for name in new if name in old]
