@@ -142,8 +142,16 @@ def picture(
     selected: Edge | None = None,
     caption: str = "",
 ) -> None:
-    positions = placed(graph, project.positions)
-    scene = scene_of(graph, positions, selected=selected, highlighted=highlighted, accounted=accounted)
+    positions, review = placed(graph, project.positions), project.review
+    scene = scene_of(
+        graph,
+        positions,
+        review=review,
+        evidence=review.evidence,
+        selected=selected,
+        highlighted=highlighted,
+        accounted=accounted,
+    )
     canvas.show(replace(scene, caption=caption), session.key("answer-graph"), height="max(440px, 100vh - 560px)")
 
 

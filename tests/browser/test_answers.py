@@ -1,8 +1,9 @@
+import numpy as np
 import pandas as pd
 from playwright.sync_api import expect
 
 from core.graph import Graph
-from core.projects import project_from_file
+from core.projects import project_from_file, start_run
 from tests.answers.asking import shop
 from tests.browser.driving import Canvas, settle
 
@@ -65,3 +66,12 @@ def test_each_question_is_answered_and_goes_stale_with_the_graph(server, page):
     expect(page.get_by_text(f"removed {VIEWS} → {PRICE}")).to_be_visible()
     answered(page, "Does the doubt", "Answer again")
     assert "Traceback" not in server.log
+
+
+def test_a_direction_that_is_a_coin_toss_has_no_firm_arrow(server, page):
+    x, noise = np.random.default_rng(0).normal(size=(2, 400))
+    project = project_from_file("pair.csv", pd.DataFrame({"x": x, "y": x + noise}).to_csv(index=False).encode())
+    assert start_run(project, None).wait(120)
+    page.goto(f"{server.url}/answers?project={project.id}")
+    (link,) = Canvas(page).wait_until(bool).values()
+    assert "unsure" in link["marks"]
