@@ -94,7 +94,9 @@ def _own(project: Project) -> Subject:
 def _methods() -> list[Method]:
     models.line_up()
     usual = [method for method in METHODS if method not in (Method.BOSS, Method.GES)]
-    chosen = _kept(st.pills, "Methods", usual, options=list(METHODS), selection_mode="multi", format_func=METHODS.get)
+    chosen = _kept(
+        st.pills, "Methods", usual, options=list(METHODS), selection_mode="multi", format_func=METHODS.get, wrap=True
+    )
     text.paragraph(
         "PC, DirectLiNGAM, BOSS and GES are the classic baselines. In Paper the model writes the whole graph; in "
         "Fusion it advises on a draft from the data.",

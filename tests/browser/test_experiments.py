@@ -89,3 +89,8 @@ def test_an_experiment_left_by_another_process_is_resumed_with_consent_for_each_
     assert len(a.requests) == 1
     page.get_by_role("tab", name="Reasoning depth").click()
     expect(page.locator(".st-key-experiment-tokens .ytick")).to_have_count(2)
+
+
+def test_every_method_can_be_seen_without_scrolling(server, page):
+    page.goto(f"{server.url}/experiments")
+    expect(page.get_by_text("Fusion", exact=True)).to_be_in_viewport(ratio=1)
