@@ -8,7 +8,8 @@ import pytest
 import statsmodels.api as sm
 from scipy.special import expit
 
-from benchmarks.answers_coverage import RandomSystem, covered
+from benchmarks.answers_coverage import covered
+from benchmarks.systems.random_system import RandomSystem
 from core.answers import DoubtQuestion, EffectQuestion
 from core.errors import InputError
 from core.graph import Graph, Rules, estimands
