@@ -113,6 +113,8 @@ class EdgeEvidence:
     """Where the data strongly disagree with the causal order about this edge, a sentence that says so."""
     faint: bool = False
     """The link is significant, but too weak to count as a violation if it were left out."""
+    lag: int = 0
+    """The periods by which the effect follows the cause."""
 
     @property
     def unsure(self) -> bool:

@@ -5,8 +5,8 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from ..graph import Edge, Graph, unordered
-from ..wording import arrow, counted, listed
+from ..graph import Edge, Graph, delayed_arrow, unordered
+from ..wording import counted, listed
 from .severity import Failure, failure_of
 
 PAPER_LEVEL = 0.05
@@ -83,6 +83,8 @@ class EdgeTest:
     """Partial rank correlation, for the sign and strength; None where a variable has no order."""
     untestable: str = ""
     """The reason, where they cannot."""
+    lag: int = 0
+    """The periods by which the effect follows the cause."""
 
 
 @dataclass(frozen=True)
@@ -138,10 +140,12 @@ class Suggestion:
     broken: int
     """Both count pairs of variables."""
     verdict: Verdict
+    lag: int = 0
+    """The periods by which the effect follows the cause."""
 
     @property
     def sentence(self) -> str:
-        change = f"{self.action.capitalize()} {arrow(*self.edge)}"
+        change = f"{self.action.capitalize()} {delayed_arrow(*self.edge, self.lag)}"
         if not self.mended:
             return f"{change}: the data do not need it."
         return f"{change}: mends {counted(self.mended, 'violation')}, breaks {self.broken or 'none'}."

@@ -4,10 +4,11 @@ from .compare import Difference, difference, structural_hamming_distance
 from .equivalence import oriented
 from .files import FORMATS, Format, GraphFile, Written, format_for, read_graph, read_rules, write_graph, write_rules
 from .formats import EdgeMarks
-from .graph import CycleError, Edge, Graph, Positions, find_cycle, unordered
+from .graph import CycleError, Edge, Graph, LaggedEdge, Positions, delayed_arrow, find_cycle, unordered
 from .hidden_causes import district, latent_projection, markov_pillows, upstream
 from .identification import Estimand, confounded_children, estimands
 from .labels import node_size, wrap_label
+from .lags import in_steps, lag_name, split_lag, unrolled
 from .layout import layered_layout
 from .rules import Rules, Tier
 from .separation import Claim, MarkovStructure

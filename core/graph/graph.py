@@ -7,10 +7,13 @@ from functools import cached_property
 import networkx as nx
 
 from ..errors import InputError
-from ..wording import arrow
+from ..wording import arrow, counted
 
 Edge = tuple[str, str]
 """(cause, effect)"""
+
+LaggedEdge = tuple[str, str, int]
+"""(cause, effect, lag): the effect follows ``lag`` periods later, at least one. A variable can act on itself."""
 
 Positions = dict[str, tuple[float, float]]
 """The centre of each node in pixels; y grows downwards."""
@@ -37,6 +40,21 @@ def unordered(a: str, b: str) -> Edge:
     return (a, b) if a <= b else (b, a)
 
 
+def delayed_arrow(cause: str, effect: str, lag: int, step: str = "period") -> str:
+    """An edge in words, as in "ads → sales (2 weeks later)". Without a lag it is the plain arrow."""
+    return f"{arrow(cause, effect)} ({counted(lag, step)} later)" if lag else arrow(cause, effect)
+
+
+def checked_lags(edges: Iterable[LaggedEdge]) -> tuple[LaggedEdge, ...]:
+    """The edges sorted and each once. Raises unless every lag is a whole number of periods, at least one."""
+    tidy = set()
+    for cause, effect, lag in edges:
+        if lag < 1 or lag != int(lag):
+            raise InputError(f"{arrow(cause, effect)} has the lag {lag}. Give a whole number of periods, at least 1.")
+        tidy.add((cause, effect, int(lag)))
+    return tuple(sorted(tidy))
+
+
 @dataclass(frozen=True)
 class Graph:
     """Every field is sorted on construction, so equal graphs compare and hash alike. Edges imply their nodes."""
@@ -49,9 +67,12 @@ class Graph:
     """Pairs with a hidden common cause."""
     latent: tuple[str, ...] = ()
     """The nodes that are not measured."""
+    lagged: tuple[LaggedEdge, ...] = ()
+    """Edges into a later period. They may form loops; `edges` is the graph within one period."""
 
     def __post_init__(self) -> None:
-        links = (*self.edges, *self.undirected, *self.bidirected)
+        object.__setattr__(self, "lagged", checked_lags(self.lagged))
+        links = (*self.edges, *self.undirected, *self.bidirected, *(edge[:2] for edge in self.lagged))
         tidy: dict[str, set] = {
             "nodes": {*self.nodes, *self.latent, *(name for link in links for name in link)},
             "edges": {(cause, effect) for cause, effect in self.edges},
@@ -67,6 +88,16 @@ class Graph:
     @cached_property
     def _digraph(self) -> nx.DiGraph:
         return self.to_networkx()
+
+    @property
+    def max_lag(self) -> int:
+        return max((lag for _, _, lag in self.lagged), default=0)
+
+    def with_lagged(self, cause: str, effect: str, lag: int) -> "Graph":
+        return replace(self, lagged=(*self.lagged, (cause, effect, lag)))
+
+    def without_lagged(self, cause: str, effect: str, lag: int) -> "Graph":
+        return replace(self, lagged=tuple(edge for edge in self.lagged if edge != (cause, effect, lag)))
 
     def to_networkx(self) -> nx.DiGraph:
         """A fresh networkx graph of the nodes and the directed edges."""
@@ -109,4 +140,5 @@ class Graph:
             tuple(link for link in links if kept.issuperset(link))
             for links in (self.edges, self.undirected, self.bidirected)
         )
-        return Graph(tuple(kept), edges, undirected, bidirected, tuple(kept.intersection(self.latent)))
+        lagged = tuple(edge for edge in self.lagged if kept.issuperset(edge[:2]))
+        return Graph(tuple(kept), edges, undirected, bidirected, tuple(kept.intersection(self.latent)), lagged)

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, fields, replace
 from functools import cached_property
 
 import networkx as nx
 
 from ..errors import InputError
 from ..wording import arrow, did_you_mean, listed
-from .graph import CycleError, Edge, Graph, find_cycle
+from .graph import CycleError, Edge, Graph, LaggedEdge, checked_lags, delayed_arrow, find_cycle
 
 
 @dataclass(frozen=True)
@@ -33,11 +33,21 @@ class Rules:
     """Earliest first."""
     no_causes: tuple[str, ...] = ()
     no_effects: tuple[str, ...] = ()
+    required_lagged: tuple[LaggedEdge, ...] = ()
+    forbidden_lagged: tuple[LaggedEdge, ...] = ()
+    """One delay each. `required`, `forbidden` and `tiers` speak only of edges within a period."""
 
     def __post_init__(self) -> None:
         for name in ("required", "forbidden", "no_causes", "no_effects"):
             object.__setattr__(self, name, tuple(sorted(set(getattr(self, name)))))
+        for name in ("required_lagged", "forbidden_lagged"):
+            object.__setattr__(self, name, checked_lags(getattr(self, name)))
         self._refuse_contradictions()
+
+    def __repr__(self) -> str:
+        """Saved runs hold a digest of this text, so the rules on lags appear only where there are some."""
+        names = [f.name for f in fields(self) if getattr(self, f.name) or not f.name.endswith("_lagged")]
+        return f"Rules({', '.join(f'{name}={getattr(self, name)!r}' for name in names)})"
 
     def _refuse_contradictions(self) -> None:
         if cycle := find_cycle(self.required):
@@ -48,6 +58,9 @@ class Rules:
         for edge in self.required:
             if reason := self.why_not(*edge):
                 raise InputError(f"{arrow(*edge)} is required, but {reason}. Drop one of the two rules.")
+        for lagged in self.required_lagged:
+            if reason := self.why_not_lagged(*lagged):
+                raise InputError(f"{delayed_arrow(*lagged)} is required, but {reason}. Drop one of the two rules.")
         for path in self._paths_back_in_time(self.required):
             raise InputError(
                 f"{arrow(*path)} is required, but {path[-1]} is in an earlier tier than {path[0]}. "
@@ -65,7 +78,8 @@ class Rules:
     @property
     def variables(self) -> set[str]:
         """Every variable that some rule names."""
-        in_edges = {name for edge in (*self.required, *self.forbidden) for name in edge}
+        edges = (*self.required, *self.forbidden, *self.required_lagged, *self.forbidden_lagged)
+        in_edges = {name for edge in edges for name in edge[:2]}
         return {*in_edges, *self._tier_of, *self.no_causes, *self.no_effects}
 
     def why_not(self, cause: str, effect: str) -> str:
@@ -92,6 +106,21 @@ class Rules:
     def allows(self, cause: str, effect: str) -> bool:
         return not self.why_not(cause, effect)
 
+    def why_not_lagged(self, cause: str, effect: str, lag: int) -> str:
+        """The rule against this edge at this delay, which may be 0. A variable's own past is not one of its causes."""
+        if not lag:
+            return self.why_not(cause, effect)
+        if (cause, effect, lag) in self.forbidden_lagged:
+            return f"{delayed_arrow(cause, effect, lag)} is forbidden"
+        if cause != effect and effect in self.no_causes:
+            return f"{effect} has no causes"
+        if cause != effect and cause in self.no_effects:
+            return f"{cause} has no effects"
+        return ""
+
+    def allows_lagged(self, cause: str, effect: str, lag: int) -> bool:
+        return not self.why_not_lagged(cause, effect, lag)
+
     def precedence(self) -> list[Edge]:
         """Pairs (earlier, later) that any causal order must respect."""
         place = self._tier_of
@@ -112,6 +141,8 @@ class Rules:
         broken = [f"{arrow(*edge)} is required" for edge in self.required if edge not in graph.edges]
         broken += [reason for edge in graph.edges if (reason := self.why_not(*edge))]
         broken += [f"{p[-1]} is in an earlier tier than {p[0]}" for p in self._paths_back_in_time(graph.edges)]
+        broken += [f"{delayed_arrow(*edge)} is required" for edge in self.required_lagged if edge not in graph.lagged]
+        broken += [reason for edge in graph.lagged if (reason := self.why_not_lagged(*edge))]
         return list(dict.fromkeys(broken))
 
     def enforce(self, graph: Graph) -> Graph:
@@ -119,7 +150,8 @@ class Rules:
 
         An undirected link stays open if both directions are allowed, and takes the allowed one otherwise.
         """
-        result = replace(graph, edges=self.required, undirected=())
+        lagged = (*self.required_lagged, *(edge for edge in graph.lagged if self.allows_lagged(*edge)))
+        result = replace(graph, edges=self.required, undirected=(), lagged=lagged)
         open_links = [link for link in graph.undirected if self.allows(*link) and self.allows(*link[::-1])]
         settled = [edge for link in graph.undirected if link not in open_links for edge in (link, link[::-1])]
         for edge in (*graph.edges, *settled):
@@ -143,4 +175,6 @@ class Rules:
             tiers=tuple(replace(t, variables=tuple(name for name in t.variables if name in kept)) for t in self.tiers),
             no_causes=tuple(kept.intersection(self.no_causes)),
             no_effects=tuple(kept.intersection(self.no_effects)),
+            required_lagged=tuple(edge for edge in self.required_lagged if kept.issuperset(edge[:2])),
+            forbidden_lagged=tuple(edge for edge in self.forbidden_lagged if kept.issuperset(edge[:2])),
         )

@@ -7,12 +7,13 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from ...wording import counted, listed
-from ..graph import Edge, Graph, Positions
+from ..graph import Edge, Graph, LaggedEdge, Positions
 from ..rules import Rules
 
 MOST_VARIABLES, MOST_LINKS, DEEPEST = 1_000, 20_000, 40
 MOST_WORDS = 30 * MOST_LINKS
 TOO_LONG = f"it has more than {MOST_WORDS:,} words and signs. Use a smaller graph."
+LONGEST_LAG = 1_000
 _LONGEST_NAME, _FARTHEST = 500, 1e6
 
 OPEN = "o-o"
@@ -73,6 +74,18 @@ def mark_of(attributes: Mapping[str, Any], directed: bool) -> str:
     return "->" if is_yes(stated) or (directed and not is_no(stated)) else "--"
 
 
+def lag_of(value: object) -> int:
+    """The lag that a file gives an edge: 0 where it gives none."""
+    if value is None or not str(value).strip():
+        return 0
+    whole = re.fullmatch(r"\+?([0-9]{1,9})(?:[.,]0?0?)?", str(value).strip())
+    if not whole or int(whole[1]) > LONGEST_LAG:
+        raise Unreadable(
+            f"an edge has the lag {quoted(value)}. Give a whole number of periods, from 0 to {LONGEST_LAG}."
+        )
+    return int(whole[1])
+
+
 def is_numbered(identifier: str) -> bool:
     """Whether an id looks made up by a program, such as ``3`` or ``n3``."""
     return bool(_NUMBERED_ID.fullmatch(identifier))
@@ -94,6 +107,7 @@ class GraphBuilder:
     nodes: set[str] = field(default_factory=set)
     latent: set[str] = field(default_factory=set)
     links: list[tuple[str, str, str]] = field(default_factory=list)
+    lagged: list[LaggedEdge] = field(default_factory=list)
     positions: Positions = field(default_factory=dict)
     notes: list[str] = field(default_factory=list)
     rules: Rules | None = None
@@ -114,12 +128,18 @@ class GraphBuilder:
             self.latent.add(name)
         return name
 
-    def link(self, a: str, mark: str, b: str) -> None:
-        """Join two nodes by one of the `MARKS`."""
-        if len(self.links) == MOST_LINKS:
+    def link(self, a: str, mark: str, b: str, lag: int = 0) -> None:
+        """Join two nodes by one of the `MARKS`. Only an arrow can have a ``lag``."""
+        if len(self.links) + len(self.lagged) == MOST_LINKS:
             raise Unreadable(f"it has more than {MOST_LINKS:,} edges. Use a smaller graph.")
         a, mark, b = self.node(a), MARKS[mark], self.node(b)
-        self.links.append((b, "->", a) if mark == "<-" else (a, mark, b))
+        a, mark, b = (b, "->", a) if mark == "<-" else (a, mark, b)
+        if not lag:
+            self.links.append((a, mark, b))
+        elif mark == "->":
+            self.lagged.append((a, b, lag))
+        else:
+            raise Unreadable(f"the link of {quoted(a)} and {quoted(b)} has a lag but no direction. Make it an arrow.")
 
     def place(self, name: str, x: Any, y: Any, upwards: bool = False) -> None:
         """Record a position, if it is one. ``upwards`` is for formats in which y grows upwards."""
@@ -172,4 +192,5 @@ class GraphBuilder:
         if circled := marked(OPEN):
             pairs = listed(f"{a} – {b}" for a, b in circled)
             self.note(f"Read as undirected: {counted(len(circled), 'edge')} with an uncertain (circle) end, {pairs}.")
-        return Graph(tuple(self.nodes), marked("->"), marked("--") + circled, marked("<->"), tuple(self.latent))
+        links = marked("->"), marked("--") + circled, marked("<->")
+        return Graph(tuple(self.nodes), *links, tuple(self.latent), tuple(self.lagged))

@@ -6,9 +6,10 @@ Other links go in further columns of such a row, so a program that reads only th
 import csv
 import io
 import re
+from typing import Any
 
 from ...wording import listed
-from .builder import KIND_KEYS, MARKS, MOST_LINKS, MOST_VARIABLES, GraphBuilder, Unreadable, is_yes, quoted
+from .builder import KIND_KEYS, MARKS, MOST_LINKS, MOST_VARIABLES, GraphBuilder, Unreadable, is_yes, lag_of, quoted
 from .format import Document, Format
 
 _HEADERS = {"cause": "effect", "causes": "effects", "source": "target", "from": "to", "parent": "child"}
@@ -88,7 +89,7 @@ def _add_row(draft: GraphBuilder, line: int, row: dict[str, str], cause: str, ef
             raise Unreadable(f"line {line} has the {kind} {quoted(mark)}. Use directed, undirected or bidirected.")
         if (row[cause].lower(), row[effect].lower()) == (cause, effect):
             draft.note("A row that looks like a second header was read as an edge.")
-        draft.link(row[cause], mark, row[effect])
+        draft.link(row[cause], mark, row[effect], lag_of(row.get("lag")))
     elif re.search(r"[,;\t]|->|→", row[cause]) and len(row) == 1:
         draft.note(f"{quoted(row[cause])} is alone in its row, and was read as one variable, not an edge.")
     for heading, mark in _OTHER_LINKS.items():
@@ -111,7 +112,7 @@ def _read(text: str) -> GraphBuilder:
         _add_row(draft, line, row, cause, effect, kind)
     if re.sub(r"sep=.|[\s,;\"]", "", text[:start]):
         draft.note("The text above the header was left out.")
-    used = {"", cause, effect, kind, "latent", *_OTHER_LINKS}
+    used = {"", cause, effect, kind, "lag", "latent", *_OTHER_LINKS}
     if unused := [quoted(heading) for heading in headings if heading.lower() not in used]:
         draft.note(f"Columns that were not read: {listed(unused)}.")
     return draft
@@ -120,20 +121,23 @@ def _read(text: str) -> GraphBuilder:
 def _write(document: Document) -> bytes:
     graph = document.graph
     names = document.respelled(lambda name: re.sub("[\r\0]", "_", name), "CSV cannot hold some control characters")
-    rows = [{"cause": cause, "effect": effect} for cause, effect in graph.edges]
+    rows: list[dict[str, Any]] = [{"cause": cause, "effect": effect} for cause, effect in graph.edges]
+    rows += [{"cause": cause, "effect": effect, "lag": lag} for cause, effect, lag in graph.lagged]
     rows += [{"cause": a, "undirected_with": b} for a, b in graph.undirected]
     rows += [{"cause": a, "bidirected_with": b} for a, b in graph.bidirected]
     rows += [{"cause": name, "latent": "yes"} for name in graph.latent]
     named = {row[end] for row in rows for end in ("cause", "effect") if end in row}
     rows += [{"cause": name} for name in graph.nodes if name not in named]
-    further = [heading for heading in (*_OTHER_LINKS, "latent") if any(heading in row for row in rows)]
+    further = [heading for heading in ("lag", *_OTHER_LINKS, "latent") if any(heading in row for row in rows)]
     if further:
         document.notes.append(f"Programs that read only cause and effect will miss what is under {listed(further)}.")
 
     out = io.StringIO()
     writer = csv.DictWriter(out, ["cause", "effect", *further], lineterminator="\n")
     writer.writeheader()
-    writer.writerows({heading: _guarded(names.get(cell, cell)) for heading, cell in row.items()} for row in rows)
+    for row in rows:
+        cells = {heading: _guarded(names.get(cell, cell)) for heading, cell in row.items() if heading != "lag"}
+        writer.writerow(cells | ({"lag": row.get("lag", 0)} if graph.lagged and "effect" in row else {}))
     return out.getvalue().encode("utf-8" if out.getvalue().isascii() else "utf-8-sig")  # Excel needs the mark
 
 
