@@ -32,6 +32,11 @@ def add_table_arguments(parser: argparse.ArgumentParser, optional: bool = False)
     ):
         values = len(metavar) if isinstance(metavar, tuple) else None
         add(flag, metavar=metavar, nargs=values, action="append", default=[], help=f"{text}; may be repeated")
+    add = parser.add_argument_group("time series and panels (default: rows are independent)").add_argument
+    add("--time", metavar="COLUMN", help="the column of dates, years, weeks or other periods")
+    add("--unit", metavar="COLUMN", help="the column that names each row's store, person or other unit")
+    add("--step", metavar="STEP", help="the length of a period, such as week or '5 minutes' (default: from the times)")
+    add("--max-lag", metavar="N", type=bounded(int, 0, 60), help="the longest delay, in steps (default: by the step)")
 
 
 def options_from(arguments: argparse.Namespace) -> "ReadOptions":
@@ -63,6 +68,10 @@ def options_from(arguments: argparse.Namespace) -> "ReadOptions":
         },
         keep_spelling=tuple(arguments.keep_spelling),
         filters=tuple(map(RowFilter.parse, arguments.where)),
+        time=arguments.time,
+        unit=arguments.unit,
+        step=arguments.step,
+        max_lag=arguments.max_lag,
     )
 
 

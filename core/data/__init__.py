@@ -8,6 +8,7 @@ from .knowledge.excerpts import Excerpt, Knowledge, read_knowledge
 from .options import DECIMAL_MARKS, ENCODINGS, OPERATORS, SEPARATORS, Reading, ReadOptions, RowFilter
 from .profile import Distribution, Profile, profile_table
 from .read import Preview, preview_table, read_table, table_from_frame
+from .roles.assign import timeline_of
 from .selection import ColumnChanges, choose_variables, column_changes
 from .settled import as_first_read, zeros_as_in
 from .stored_cells import decode_cells, encode_cells

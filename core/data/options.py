@@ -29,6 +29,7 @@ ENCODINGS = {
     "Western European (Mac)": "mac-roman",
     "Western European (DOS)": "cp850",
 }
+MAX_LAG = 60
 OPERATORS = {"=": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
 
 
@@ -85,6 +86,14 @@ class ReadOptions:
     keep_spelling: tuple[str, ...] = ()
     """Columns whose levels stay apart even if they differ only in case or spaces."""
     filters: tuple[RowFilter, ...] = ()
+    time: str | None = None
+    """The column that says when each row was measured. With no time and no unit, rows are independent."""
+    unit: str | None = None
+    """The column that says which store, person or other unit each row belongs to."""
+    step: str | None = None
+    """The length of one period, such as "week" or "5 minutes"."""
+    max_lag: int | None = None
+    """The longest delay that is looked for, in steps."""
 
     def __post_init__(self) -> None:
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):
@@ -93,12 +102,23 @@ class ReadOptions:
             raise InputError(f"'{self.decimal}' cannot be a decimal mark. Choose the point or the comma.")
         if self.header_row is not None and self.header_row < 0:
             raise InputError(f"There is no row {self.header_row}. Count the header row from 1, or give 0 for none.")
+        if self.time is not None and self.time == self.unit:
+            raise InputError(f"'{self.time}' cannot be both the time and the unit. Choose another column for one.")
+        if self.time is None and (self.step is not None or self.max_lag):
+            raise InputError("A step or a longest delay needs a time column. Name that too.")
+        if self.max_lag is not None and not 0 <= self.max_lag <= MAX_LAG:
+            raise InputError(f"The longest delay cannot be {self.max_lag} steps. Give 0 to {MAX_LAG}.")
+
+    @property
+    def roles(self) -> tuple[str, ...]:
+        return tuple(name for name in (self.time, self.unit) if name is not None)
 
     @property
     def columns(self) -> tuple[str, ...]:
         """The columns that these options name."""
         filtered = (rule.column for rule in self.filters)
-        return tuple(dict.fromkeys([*self.column_missing, *self.kinds, *self.levels, *self.keep_spelling, *filtered]))
+        chosen = [*self.column_missing, *self.kinds, *self.levels, *self.keep_spelling]
+        return tuple(dict.fromkeys([*chosen, *filtered, *self.roles]))
 
     def same_layout(self, other: "ReadOptions") -> bool:
         """Whether the two give the columns the same names."""

@@ -22,6 +22,7 @@ from .layout.body import find_body
 from .limits import check_shape
 from .notes import Notes
 from .options import Reading, ReadOptions
+from .roles.assign import with_roles
 from .table import Table
 
 
@@ -74,7 +75,7 @@ def _build(body: Body, name: str, reading: Reading, notes: Notes) -> Table:
         values, filtered_out = _filtered(values, len(body.rows), reading, notes)
         built = [build_column(label, found, options) for label, found in values.items()]
     frame = pd.DataFrame({column.name: series for column, series in built}, copy=False)
-    table = Table(name, frame, tuple(column for column, _ in built))
+    table = with_roles(Table(name, frame, tuple(column for column, _ in built), reading=reading), notes)
     if gaps := [f"{c.missing:,} in {c.name}" for c in table.columns if 0 < c.missing < table.rows]:
         notes.add(f"Missing cells: {listed(gaps)}.")
     reading = replace(reading, filtered_out=filtered_out, questions=notes.sentences(doubts_only=True))

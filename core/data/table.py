@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from ..errors import InputError
-from ..stats import Variable, original_rows
+from ..stats import Timeline, Variable, original_rows
 from ..wording import did_you_mean
 from .kind import Kind
 from .options import Reading
@@ -41,6 +41,8 @@ class Table:
     notes: tuple[str, ...] = ()
     """What the user should know about how the file was read, as sentences."""
     reading: Reading = field(default_factory=Reading)
+    timeline: Timeline | None = None
+    """None unless a time or a unit column is named."""
 
     @property
     def rows(self) -> int:
@@ -59,12 +61,13 @@ class Table:
     def digest(self) -> str:
         """Identifies the content, for caches."""
         cells = pd.util.hash_pandas_object(self.frame, index=False).to_numpy()
-        return hashlib.sha256(repr(self.columns).encode() + cells.tobytes()).hexdigest()
+        roles = self.timeline.digest if self.timeline else ""
+        return hashlib.sha256((repr(self.columns) + roles).encode() + cells.tobytes()).hexdigest()
 
     @cached_property
     def without_copies(self) -> "Table":
         """With each row once, if many are copies in all the usable columns. Otherwise the table itself."""
-        if not self.usable:
+        if not self.usable or (self.timeline and self.timeline.ordered):
             return self
         keys = pd.util.hash_pandas_object(self.frame[list(self.usable)], index=False).to_numpy()
         rows = original_rows(map(self.variable, self.usable), keys)
@@ -74,7 +77,7 @@ class Table:
         """The table of these rows alone."""
         frame = self.frame.iloc[rows].reset_index(drop=True)
         columns = tuple(replace(column, missing=int(frame[column.name].isna().sum())) for column in self.columns)
-        return replace(self, frame=frame, columns=columns)
+        return replace(self, frame=frame, columns=columns, timeline=self.timeline and self.timeline.taken(rows))
 
     def column(self, name: str) -> Column:
         for column in self.columns:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from cachetools import LRUCache, cached
 
-from ..data import Column, Profile, Reading, Table, decode_cells, profile_table
+from ..data import Column, Profile, Reading, Table, decode_cells, profile_table, timeline_of
 from ..falsification import CheckSettings, Falsifier
 from ..hosting import user
 from .database import damaged
@@ -32,7 +32,8 @@ def decode_table(record: TableRecord, fetch_cells: Callable[[], bytes]) -> Table
         frame = decode_cells(fetch_cells(), record.columns)
     except (ValueError, OSError, TypeError) as error:
         raise damaged() from error
-    return Table(record.name, frame, record.columns, record.notes, record.reading)
+    timeline = timeline_of(frame, record.reading.options) if record.reading.options.roles else None
+    return Table(record.name, frame, record.columns, record.notes, record.reading, timeline)
 
 
 @cached(

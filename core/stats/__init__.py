@@ -8,4 +8,5 @@ from .imputation import imputed
 from .sampler import Gaps, Sampler, complete_rows, halves, thinned
 from .serial import serial_correlation
 from .threads import one_blas_thread
+from .timeline import Timeline
 from .variable import FEW_LEVELS, Variable, cells, rank_scores, ranks, standardised
