@@ -1,15 +1,18 @@
 """Systems of five variables, drawn at random, on which the intervals of answers are checked."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit
+from scipy.special import expit, ndtri
 
 KINDS = ("linear", "nonlinear", "yes/no cause", "yes/no outcome", "count outcome", "skewed outcome")
+NAMES = ("a", "b", "x", "m", "y")
 EDGES = (("a", "b"), ("a", "x"), ("b", "x"), ("a", "y"), ("b", "y"), ("x", "m"), ("m", "y"), ("x", "y"))
-_SHAPES: tuple[Callable[[np.ndarray], np.ndarray], ...] = (
+
+Curve = Callable[[np.ndarray], np.ndarray]
+_SHAPES: tuple[Curve, ...] = (
     lambda v: 1.5 * np.tanh(v),
     lambda v: 1.2 * np.sin(1.3 * v),
     lambda v: 0.35 * v**2,
@@ -17,7 +20,9 @@ _SHAPES: tuple[Callable[[np.ndarray], np.ndarray], ...] = (
     lambda v: np.logaddexp(0, 2 * v) / 2,
     lambda v: v,
 )
+_NOISES: tuple[Curve, ...] = (ndtri, lambda u: 3.4 * u - 1.7, lambda u: -np.log1p(-u) - 1)
 _ROWS_FOR_TRUTH = 20_000
+_LARGEST_COUNT = 25
 
 
 @dataclass(frozen=True)
@@ -27,35 +32,54 @@ class RandomSystem:
     kind: str
     seed: int
 
-    def sample(self, rows: int, seed: int, change: Callable[[np.ndarray], np.ndarray] = lambda x: x) -> pd.DataFrame:
-        design, random = np.random.default_rng(self.seed), np.random.default_rng([self.seed, seed])
+    def run(
+        self, luck: Mapping[str, np.ndarray], change: Curve = lambda x: x, pushes: Mapping[str, np.ndarray] = {}
+    ) -> dict[str, np.ndarray]:
+        """``luck`` gives each variable's noise as a quantile, and ``pushes`` add to its equation. All broadcast."""
+        design = np.random.default_rng(self.seed)
 
         def link(values: np.ndarray) -> np.ndarray:
             shape = _SHAPES[-1 if self.kind == "linear" else design.integers(len(_SHAPES))]
             return design.choice((-1, 1)) * design.uniform(0.3, 1) * shape(values)
 
-        def noise() -> np.ndarray:
-            draws = (random.normal(size=rows), random.uniform(-1.7, 1.7, rows), random.exponential(size=rows) - 1)
-            return draws[design.integers(3)]
+        def noise(name: str) -> np.ndarray:
+            return _NOISES[design.integers(3)](luck[name])
 
-        a = noise()
-        b = link(a) + noise()
-        pull = link(a) + link(b)
-        x = change(1.0 * (random.random(rows) < expit(pull)) if self.kind == "yes/no cause" else pull + noise())
-        m = link(x) + noise()
-        mean = link(a) + link(b) + link(m) + link(x)
+        a = noise("a") + pushes.get("a", 0)
+        b = link(a) + noise("b") + pushes.get("b", 0)
+        pull = link(a) + link(b) + pushes.get("x", 0)
+        x = change(1.0 * (luck["x"] < expit(pull)) if self.kind == "yes/no cause" else pull + noise("x"))
+        m = link(x) + noise("m") + pushes.get("m", 0)
+        mean = link(a) + link(b) + link(m) + link(x) + pushes.get("y", 0)
         if self.kind != "linear" and design.random() < 0.4:
-            mean += 0.5 * x * np.tanh(a)
+            mean = mean + 0.5 * x * np.tanh(a)
         bounded = 1.5 * np.tanh(mean / 3)
         if self.kind == "yes/no outcome":
-            y = 1.0 * (random.random(rows) < expit(mean))
+            y = 1.0 * (luck["y"] < expit(mean))
         elif self.kind == "count outcome":
-            y = random.poisson(np.exp(0.5 + bounded)).astype(float)
+            y = _poisson(np.exp(0.5 + bounded), luck["y"])
         elif self.kind == "skewed outcome":
-            y = np.exp(3 + bounded + 0.7 * random.normal(size=rows))
+            y = np.exp(3 + bounded + 0.7 * ndtri(luck["y"]))
         else:
-            y = mean + noise() * (1 + design.integers(2) * np.abs(np.tanh(x)))
-        return pd.DataFrame({"a": a, "b": b, "x": x, "m": m, "y": y})
+            y = mean + noise("y") * (1 + design.integers(2) * np.abs(np.tanh(x)))
+        return {"a": a, "b": b, "x": x, "m": m, "y": y}
 
-    def mean(self, change: Callable[[np.ndarray], np.ndarray]) -> float:
+    def luck(self, rows: int, seed: int) -> dict[str, np.ndarray]:
+        return dict(zip(NAMES, np.random.default_rng([self.seed, seed]).random((len(NAMES), rows)), strict=True))
+
+    def sample(self, rows: int, seed: int, change: Curve = lambda x: x) -> pd.DataFrame:
+        return pd.DataFrame(self.run(self.luck(rows, seed), change))
+
+    def mean(self, change: Curve) -> float:
         return float(self.sample(_ROWS_FOR_TRUTH, 0, change)["y"].mean())
+
+
+def _poisson(mean: np.ndarray, quantile: np.ndarray) -> np.ndarray:
+    """As ``scipy.stats.poisson.ppf``, which is far slower."""
+    chance = np.exp(-mean)
+    below, counts = chance, np.zeros(np.broadcast_shapes(mean.shape, quantile.shape))
+    for count in range(1, _LARGEST_COUNT + 1):
+        counts += below < quantile
+        chance = chance * mean / count
+        below = below + chance
+    return counts
