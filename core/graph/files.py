@@ -130,12 +130,16 @@ def write_graph(
     positions: Positions | None = None,
     rules: Rules | None = None,
     marks: EdgeMarks | None = None,
+    step: str = "period",
 ) -> Written:
-    """The graph as a file. A picture without ``positions`` is laid out. Only pictures show the ``marks``."""
+    """The graph as a file. A picture without ``positions`` is laid out. Only pictures show the ``marks``.
+
+    ``step`` is the period that labels count delays in.
+    """
     chosen, given = format_for(format_or_suffix), positions or {}
     places = {name: (float(given[name][0]), float(given[name][1])) for name in graph.nodes if name in given}
     finite = {name: place for name, place in places.items() if all(map(math.isfinite, place))}
-    document = Document(graph, finite, rules or Rules(), marks=marks or EdgeMarks())
+    document = Document(graph, finite, rules or Rules(), marks=marks or EdgeMarks(), step=step)
     content = chosen.write(document)
     lost = {
         "the nodes' positions": document.positions and not chosen.holds_positions,

@@ -7,7 +7,8 @@ from functools import cached_property
 import networkx as nx
 
 from ..errors import InputError
-from ..wording import arrow, counted
+from ..wording import arrow
+from .delays import at_lag
 
 Edge = tuple[str, str]
 """(cause, effect)"""
@@ -38,11 +39,6 @@ def find_cycle(edges: Iterable[Edge]) -> tuple[str, ...]:
 def unordered(a: str, b: str) -> Edge:
     """One spelling for a pair, whichever way it is given."""
     return (a, b) if a <= b else (b, a)
-
-
-def delayed_arrow(cause: str, effect: str, lag: int, step: str = "period") -> str:
-    """An edge in words, as in "ads → sales (2 weeks later)". Without a lag it is the plain arrow."""
-    return f"{arrow(cause, effect)} ({counted(lag, step)} later)" if lag else arrow(cause, effect)
 
 
 def checked_lags(edges: Iterable[LaggedEdge]) -> tuple[LaggedEdge, ...]:
@@ -92,6 +88,16 @@ class Graph:
     @property
     def max_lag(self) -> int:
         return max((lag for _, _, lag in self.lagged), default=0)
+
+    @cached_property
+    def arrows(self) -> tuple[Edge, ...]:
+        """Every directed edge. Those with a delay come last, named by `at_lag`."""
+        return (*self.edges, *(at_lag(edge[:2], edge[2]) for edge in self.lagged))
+
+    @property
+    def linked(self) -> set[str]:
+        """The nodes that have a link of any kind. It is empty while there is no graph to speak of."""
+        return {name for link in (*self.edges, *self.undirected, *self.bidirected, *self.lagged) for name in link[:2]}
 
     def with_lagged(self, cause: str, effect: str, lag: int) -> "Graph":
         return replace(self, lagged=(*self.lagged, (cause, effect, lag)))

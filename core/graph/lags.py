@@ -1,29 +1,7 @@
-"""Delays: the name of a variable's earlier value, and the graph with time unfolded."""
+"""The graph with time unfolded."""
 
-import re
-
-from ..wording import counted
+from .delays import lag_name
 from .graph import Edge, Graph
-
-# Variables' names lose their outer spaces, so none ends in this hair space.
-_END = "\u200a"
-_EARLIER = re.compile(f" ([1-9][0-9]*) periods? earlier{_END}")
-
-
-def lag_name(name: str, lag: int) -> str:
-    """The node for a variable's value ``lag`` periods earlier. It reads "ads 2 periods earlier"."""
-    return f"{name} {counted(lag, 'period').replace(',', '')} earlier{_END}" if lag else name
-
-
-def split_lag(node: str) -> tuple[str, int]:
-    """The variable and the lag that `lag_name` was given."""
-    found = [match for match in _EARLIER.finditer(node) if match.end() == len(node)]
-    return (node[: found[0].start()], int(found[0][1])) if found else (node, 0)
-
-
-def in_steps(text: str, step: str) -> str:
-    """The text with each `lag_name` in the table's own step, as in "ads 2 weeks earlier"."""
-    return _EARLIER.sub(lambda match: f" {counted(int(match[1]), step)} earlier", text)
 
 
 def unrolled(graph: Graph, depth: int) -> Graph:

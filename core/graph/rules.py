@@ -10,7 +10,8 @@ import networkx as nx
 
 from ..errors import InputError
 from ..wording import arrow, did_you_mean, listed
-from .graph import CycleError, Edge, Graph, LaggedEdge, checked_lags, delayed_arrow, find_cycle
+from .delays import at_lag, delayed_arrow, split_edge
+from .graph import CycleError, Edge, Graph, LaggedEdge, checked_lags, find_cycle
 
 
 @dataclass(frozen=True)
@@ -81,6 +82,26 @@ class Rules:
         edges = (*self.required, *self.forbidden, *self.required_lagged, *self.forbidden_lagged)
         in_edges = {name for edge in edges for name in edge[:2]}
         return {*in_edges, *self._tier_of, *self.no_causes, *self.no_effects}
+
+    @cached_property
+    def required_arrows(self) -> tuple[Edge, ...]:
+        """With a delay or without, as in `Graph.arrows`."""
+        return (*self.required, *(at_lag(edge[:2], edge[2]) for edge in self.required_lagged))
+
+    @cached_property
+    def forbidden_arrows(self) -> tuple[Edge, ...]:
+        return (*self.forbidden, *(at_lag(edge[:2], edge[2]) for edge in self.forbidden_lagged))
+
+    def with_arrows(self, required: Iterable[Edge], forbidden: Iterable[Edge]) -> "Rules":
+        """With these in place of `required_arrows` and `forbidden_arrows`."""
+        wanted, banned = ([split_edge(edge) for edge in edges] for edges in (required, forbidden))
+        return replace(
+            self,
+            required=tuple(edge[:2] for edge in wanted if not edge[2]),
+            forbidden=tuple(edge[:2] for edge in banned if not edge[2]),
+            required_lagged=tuple(edge for edge in wanted if edge[2]),
+            forbidden_lagged=tuple(edge for edge in banned if edge[2]),
+        )
 
     def why_not(self, cause: str, effect: str) -> str:
         """The rule against this edge, as a clause; empty if there is none."""

@@ -2,6 +2,7 @@
 
 import csv
 import itertools
+from dataclasses import replace
 
 from hypothesis import strategies as st
 
@@ -33,6 +34,15 @@ def graphs(draw, names=plain_names, mixed=True):
     if not mixed:
         return Graph(tuple(nodes), edges)
     return Graph(tuple(nodes), edges, some([p for p in pairs if p not in edges], 3), some(pairs, 2), some(nodes, 2))
+
+
+@st.composite
+def lagged_graphs(draw, names=plain_names):
+    graph = draw(graphs(names).filter(lambda graph: graph.nodes))
+    node = st.sampled_from(graph.nodes)
+    return replace(
+        graph, lagged=tuple(draw(st.lists(st.tuples(node, node, st.integers(1, 4)), min_size=1, max_size=6)))
+    )
 
 
 @st.composite

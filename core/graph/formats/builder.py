@@ -170,14 +170,14 @@ class GraphBuilder:
             self.note(f"Variables are named by their ids, not by their labels: {listed(unused)}.")
         return names
 
-    def link_ids(self, names: Mapping[str, str], source: object, mark: str, target: object) -> None:
+    def link_ids(self, names: Mapping[str, str], source: object, mark: str, target: object, lag: int = 0) -> None:
         """Join two nodes that the file must have declared."""
         for end in (source, target):
             if end is None:
                 raise Unreadable("an edge lacks its source or its target. Give it both.")
             if str(end) not in names:
                 raise Unreadable(f"an edge ends at {quoted(end)}, which is the id of no node. Add that node.")
-        self.link(names[str(source)], mark, names[str(target)])
+        self.link(names[str(source)], mark, names[str(target)], lag)
 
     def finish(self) -> Graph:
         """The graph, with notes on the links that it cannot hold as they were written. Raises `CycleError`."""

@@ -4,9 +4,10 @@ import itertools
 import re
 
 from ...wording import counted
+from ..delays import delay_label
 from . import braces
 from .braces import BARE, QUOTED, UNQUOTABLE, Attributes, in_quotes
-from .builder import OPEN, GraphBuilder, is_latent
+from .builder import OPEN, GraphBuilder, is_latent, lag_of, quoted
 from .format import CONTROL, Document, Format, lines, number
 from .text import dereferenced, referenced
 
@@ -35,6 +36,15 @@ def _label(identifier: str, attributes: Attributes) -> str:
     return dereferenced(re.sub(r"\\(.)", lambda m: escapes.get(m[1], m[1]), attributes["label"][:5000]))
 
 
+def _lag(attributes: Attributes, draft: GraphBuilder) -> int:
+    """From the attribute, or from a label that says "lag 2". One in days or weeks may not be in periods."""
+    label = attributes.get("label", "")[:100].strip()
+    if "lag" not in attributes and re.fullmatch(r"\d+ .*later", label):
+        draft.note(f"A label such as {quoted(label)} is not read as a delay. Give the edge lag=N, in periods.")
+    stated = re.fullmatch(r"lag[ =:]*(\d+)", label, re.IGNORECASE)
+    return lag_of(attributes.get("lag", stated and stated[1]))
+
+
 def _read(text: str) -> GraphBuilder:
     draft = GraphBuilder()
     parsed = braces.parse(text, _OPENING, _TOKENS, draft, dot=True)
@@ -43,7 +53,7 @@ def _read(text: str) -> GraphBuilder:
         braces.place(draft, draft.node(names[key], is_latent(attributes)), attributes, upwards=True)
     visible = [link for link in parsed.links if "invis" not in link[3].get("style", "")[:100]]
     for a, operator, b, attributes in visible:
-        draft.link(names[a], _mark(operator, attributes), names[b])
+        draft.link(names[a], _mark(operator, attributes), names[b], _lag(attributes, draft))
     if hidden := len(parsed.links) - len(visible):
         draft.note(f"Left out: {counted(hidden, 'invisible edge')}, which Graphviz uses only for layout.")
     return draft
@@ -65,6 +75,9 @@ def _write(document: Document) -> bytes:
             attributes.append(f'pos="{number(x)},{number(-y)}"')
         rows.append(f"  {ids[name]}" + (f" [{', '.join(attributes)}];" if attributes else ";"))
     rows += [f"  {ids[a]} -> {ids[b]}{_STYLES[mark]};" for a, mark, b in document.links()]
+    for a, b, lag in graph.lagged:
+        rows.append(f"  {ids[a]} -> {ids[b]} [lag={lag}, label={in_quotes(delay_label([lag], document.step))}];")
+    document.note_lags("in the attribute lag, and in labels")
     if graph.undirected or graph.bidirected:
         document.notes.append(
             "Undirected and bidirected edges carry dir=none and dir=both. "

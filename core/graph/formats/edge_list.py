@@ -129,8 +129,9 @@ def _write(document: Document) -> bytes:
     named = {row[end] for row in rows for end in ("cause", "effect") if end in row}
     rows += [{"cause": name} for name in graph.nodes if name not in named]
     further = [heading for heading in ("lag", *_OTHER_LINKS, "latent") if any(heading in row for row in rows)]
-    if further:
-        document.notes.append(f"Programs that read only cause and effect will miss what is under {listed(further)}.")
+    if missed := [heading for heading in further if heading != "lag"]:
+        document.notes.append(f"Programs that read only cause and effect will miss what is under {listed(missed)}.")
+    document.note_lags("in the column lag")
 
     out = io.StringIO()
     writer = csv.DictWriter(out, ["cause", "effect", *further], lineterminator="\n")

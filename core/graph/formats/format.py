@@ -15,7 +15,7 @@ CONTROL = re.compile("[\x00-\x1f\x7f\ufffe\uffff]")
 
 @dataclass(frozen=True)
 class EdgeMarks:
-    """The edges that a picture draws in a way of their own."""
+    """The edges that a picture draws in a way of their own, named as in `Graph.arrows`."""
 
     unsure: frozenset[Edge] = frozenset()
     """The direction is a coin toss, so they get no arrowhead."""
@@ -32,11 +32,16 @@ class Document:
     notes: list[str] = field(default_factory=list)
     """The writer adds what its format could not hold."""
     marks: EdgeMarks = field(default_factory=EdgeMarks)
+    step: str = "period"
 
     def links(self) -> list[tuple[str, str, str]]:
-        """Every link as (a, mark, b), where the mark is ``->``, ``--`` or ``<->``."""
+        """Every link within a period as (a, mark, b), where the mark is ``->``, ``--`` or ``<->``."""
         kinds = {"->": self.graph.edges, "--": self.graph.undirected, "<->": self.graph.bidirected}
         return [(a, mark, b) for mark, links in kinds.items() for a, b in links]
+
+    def note_lags(self, how: str) -> None:
+        if self.graph.lagged:
+            self.notes.append(f"Delays are {how}. A program that ignores this takes every edge to act at once.")
 
     def respelled(self, fit: Callable[[str], str], because: str) -> dict[str, str]:
         """A distinct spelling of each variable that the format can hold, with a note on those that change."""

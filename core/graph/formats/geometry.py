@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from ..curves import label_places, label_size, lane_control, own_past, strands
+from ..delays import delay_label, split_edge
 from ..graph import Positions, unordered
 from ..labels import LINE_HEIGHT, node_size, wrap_label
 from ..layout import layered_layout
@@ -54,6 +56,8 @@ class Geometry:
     boxes: list[Box]
     strokes: list[Stroke]
     captions: list[tuple[str, complex]]
+    delays: list[tuple[str, complex]]
+    """The label of each line that has a delay, with its centre."""
     corner: complex
     size: complex
 
@@ -69,9 +73,11 @@ def legend(document: Document) -> list[str]:
     graph, marks = document.graph, document.marks
     meanings = {
         "Line without an arrow: the direction is open.": graph.undirected or marks.unsure.intersection(graph.edges),
-        "Pale line: a faint link.": (marks.faint - marks.disputed).intersection(graph.edges),
+        "Pale line: a faint link.": (marks.faint - marks.disputed).intersection(graph.arrows),
         "Orange line: the data disagree with the causal order.": marks.disputed.intersection(graph.edges),
         "Dashed line with two arrows: a hidden common cause.": graph.bidirected,
+        "Arrow without a delay: the effect comes within the same period.": graph.lagged and graph.edges,
+        "Small loop: it depends on its own past.": any(cause == effect for cause, effect, _ in graph.lagged),
         "Dashed box: not measured.": graph.latent,
     }
     return [meaning for meaning, cases in meanings.items() if cases]
@@ -86,8 +92,8 @@ def look(document: Document, link: tuple[str, str, str]) -> tuple[str, str]:
     return "--" if (a, b) in marks.unsure else mark, colour
 
 
-def _head(tip: complex, behind: complex) -> tuple[complex, complex, complex]:
-    back = _HEAD * (behind - tip) / (abs(behind - tip) or 1)
+def _head(tip: complex, behind: complex, length: float = _HEAD) -> tuple[complex, complex, complex]:
+    back = length * (behind - tip) / (abs(behind - tip) or 1)
     return tip, tip + back * (1 + 0.4j), tip + back * (1 - 0.4j)
 
 
@@ -110,13 +116,44 @@ def bowed(document: Document) -> set[tuple[str, str, str]]:
     return curved
 
 
+def delayed_lines(document: Document) -> list[tuple[str, str, int, str, str]]:
+    """Each line for edges with a delay, as (cause, effect, lane, label, colour). A loop has no label."""
+    edges = document.graph.arrows[len(document.graph.edges) :]
+    colours = [look(document, (a, "->", b))[1] for a, b in edges]
+    curved = bowed(document)
+    taken = [((a, b), -((a, mark, b) in curved)) for a, mark, b in document.links()]
+    lines = (
+        (a, b, 0, "", FAINT) if a == b else (a, b, strand.lane, delay_label(strand.lags, document.step), colour)
+        for (a, b, _), colour, strand in zip(
+            map(split_edge, edges), colours, strands(zip(edges, colours, strict=True), taken), strict=True
+        )
+    )
+    return list(dict.fromkeys(lines))
+
+
+def delayed_curve(a: Box, b: Box, lane: int) -> tuple[complex, complex, complex]:
+    if a is b:
+        return own_past((a.centre, a.size))
+    control = lane_control(a.centre, b.centre, lane)
+    start, end = a.rim(control), b.rim(control)
+    return start, control if lane else (start + end) / 2, end
+
+
 def scene(document: Document) -> Geometry:
     graph, positions, curved = document.graph, placed(document), bowed(document)
     boxes = {n: Box(n, complex(*positions[n]), complex(*node_size(n)), n in graph.latent) for n in graph.nodes}
     strokes = [
         _stroke(boxes[link[0]], boxes[link[2]], *look(document, link), link in curved) for link in document.links()
     ]
+    labels = []
+    for a, b, lane, label, colour in delayed_lines(document):
+        curve = delayed_curve(boxes[a], boxes[b], lane)
+        strokes.append(Stroke(curve, (_head(curve[2], curve[1], _HEAD if label else 7),), False, colour))
+        labels += [(label, curve)] * bool(label)
+    places = label_places(labels, ((box.centre, box.size) for box in boxes.values()))
+    delays = [(label, place) for (label, _), place in zip(labels, places, strict=True)]
     points = [box.corner + side * box.size for box in boxes.values() for side in (0, 1)]
+    points += [place + side * label_size(label) for label, place in delays for side in (-0.5, 0.5)]
     points = [*points, *(stroke.curve[1] for stroke in strokes)] or [0j]
     low = complex(min(p.real for p in points), min(p.imag for p in points))
     high = complex(max(p.real for p in points), max(p.imag for p in points))
@@ -124,4 +161,4 @@ def scene(document: Document) -> Geometry:
     for text, start in captions:
         high = complex(max(high.real, start.real + 0.55 * CAPTION_SIZE * len(text)), start.imag)
     margin = _MARGIN * (1 + 1j)
-    return Geometry(list(boxes.values()), strokes, captions, low - margin, high - low + 2 * margin)
+    return Geometry(list(boxes.values()), strokes, captions, delays, low - margin, high - low + 2 * margin)

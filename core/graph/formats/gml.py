@@ -7,7 +7,7 @@ pass over instead of reading them as arrows.
 import re
 from typing import Any
 
-from .builder import DEEPEST, GraphBuilder, Unreadable, is_latent, is_yes, mark_of, unexpected
+from .builder import DEEPEST, GraphBuilder, Unreadable, is_latent, is_yes, lag_of, mark_of, unexpected
 from .format import Document, Format, lines, number
 from .text import dereferenced, referenced
 
@@ -64,7 +64,7 @@ def _read(text: str) -> GraphBuilder:
         draft.place(draft.node(names[key], is_latent(node)), node.get("x"), node.get("y"))
     directed = is_yes(_fields(top).get("directed"))
     for edge in map(_fields, _records(top, "edge", "link")):
-        draft.link_ids(names, edge.get("source"), mark_of(edge, directed), edge.get("target"))
+        draft.link_ids(names, edge.get("source"), mark_of(edge, directed), edge.get("target"), lag_of(edge.get("lag")))
     if draft.links and not directed:
         draft.note("The file lacks 'directed 1', so its edges have no direction. Add it if they are arrows.")
     return draft
@@ -84,6 +84,10 @@ def _write(document: Document) -> bytes:
     for a, mark, b in document.links():
         ends = f"source {ids[a]} target {ids[b]}"
         rows.append(f"  edge [ {ends} ]" if mark == "->" else f'  link [ {ends} kind "{_KINDS[mark]}" ]')
+    rows += [f"  edge [ source {ids[a]} target {ids[b]} lag {lag} ]" for a, b, lag in graph.lagged]
+    pairs = [edge[:2] for edge in (*graph.edges, *graph.lagged)]
+    rows[:0] = ["  multigraph 1"] * (len(set(pairs)) < len(pairs))
+    document.note_lags("in the attribute lag")
     if graph.undirected or graph.bidirected:
         document.notes.append("GML holds arrows only: other programs will not see the undirected or bidirected edges.")
     return lines(["graph [", "  directed 1", *rows, "]"])

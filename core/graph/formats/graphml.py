@@ -7,7 +7,7 @@ from xml.sax.saxutils import escape, quoteattr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
-from .builder import GraphBuilder, Unreadable, is_latent, mark_of
+from .builder import GraphBuilder, Unreadable, is_latent, lag_of, mark_of
 from .format import CONTROL, Document, Format, lines, number
 
 _OPENING = re.compile(r"\A\s*+<(?=(?s:.*?)graphml)")
@@ -68,7 +68,7 @@ def _read(text: str) -> GraphBuilder:
         draft.place(draft.node(names[key], is_latent(node)), node.get("x"), node.get("y"))
     directed = graphs[0].get("edgedefault", "directed") == "directed"
     for edge in (_attributes(element, titles) for element in root.iter("edge")):
-        draft.link_ids(names, edge.get("source"), mark_of(edge, directed), edge.get("target"))
+        draft.link_ids(names, edge.get("source"), mark_of(edge, directed), edge.get("target"), lag_of(edge.get("lag")))
     return draft
 
 
@@ -77,10 +77,10 @@ def _write(document: Document) -> bytes:
     names = document.respelled(lambda name: CONTROL.sub("_", name), "GraphML cannot hold control characters")
     others = bool(graph.undirected or graph.bidirected)
     rows = ['<?xml version="1.0" encoding="UTF-8"?>', '<graphml xmlns="http://graphml.graphdrawing.org/xmlns">']
-    for key, declared in _KEYS.items():
+    for key, declared in (_KEYS | ({"lag": "edge int"} if graph.lagged else {})).items():
         owner, kind = declared.split()
         rows.append(f'  <key id="{key}" for="{owner}" attr.name="{key}" attr.type="{kind}"/>')
-    rows.append(f'  <graph edgedefault="{"undirected" if others and not graph.edges else "directed"}">')
+    rows.append(f'  <graph edgedefault="{"undirected" if others and not graph.arrows else "directed"}">')
     for name in graph.nodes:
         data = {"label": escape(names[name])} | ({"latent": "true"} if name in graph.latent else {})
         data |= zip("xy", map(number, document.positions.get(name, ())), strict=False)
@@ -88,7 +88,11 @@ def _write(document: Document) -> bytes:
         rows.append(f"    <node id={quoteattr(names[name])}>{inner}</node>")
     for a, mark, b in document.links():
         rows.append(f"    <edge source={quoteattr(names[a])} target={quoteattr(names[b])}{_EDGE_ENDINGS[mark]}")
-    if others and graph.edges:
+    for a, b, lag in graph.lagged:
+        ends = f"source={quoteattr(names[a])} target={quoteattr(names[b])}"
+        rows.append(f'    <edge {ends}><data key="lag">{lag}</data></edge>')
+    document.note_lags("in the attribute lag")
+    if others and graph.arrows:
         document.notes.append("The file mixes arrows with other edges, which GraphML allows but networkx refuses.")
     if graph.bidirected:
         document.notes.append("Other programs will show the bidirected edges as undirected.")

@@ -9,12 +9,18 @@ from importlib import metadata
 from pathlib import Path
 from string import Template
 
+from ..curves import LABEL_SIZE
 from ..labels import FONT_SIZE, wrap_label
 from .format import Document, Format
-from .geometry import BORDER, FILL, FONTS, INK, LINE, PAPER, bowed, legend, look, placed
+from .geometry import BORDER, FILL, FONTS, INK, LINE, PAPER, bowed, delayed_lines, legend, look, placed
 
 _SCRIPT = "pyvis/lib/vis-9.1.2/vis-network.min.js"
 _ARROWS = {"->": "to", "--": "", "<->": "from,to"}
+_DELAYED = {
+    "arrows": "to",
+    "font": {"size": LABEL_SIZE, "face": FONTS, "color": LINE, "background": PAPER, "strokeWidth": 0},
+    "selfReference": {"size": 11},
+}
 _OPTIONS = {
     "physics": False,
     "interaction": {"hover": True, "keyboard": True},
@@ -68,6 +74,11 @@ def _write(document: Document) -> bytes:
         for a, mark, b in document.links()
         for drawn, colour in [look(document, (a, mark, b))]
     ]
+    for a, b, lane, label, colour in delayed_lines(document):
+        turn = {"enabled": bool(lane), "type": "curvedCW" if lane > 0 else "curvedCCW", "roundness": 0.35 * abs(lane)}
+        edges.append(
+            {"from": ids[a], "to": ids[b], "label": label, "color": {"color": colour}, "smooth": turn} | _DELAYED
+        )
     script = Path(str(metadata.distribution("pyvis").locate_file(_SCRIPT))).read_text(encoding="utf-8")
     return _PAGE.substitute(
         script=script.partition("//# sourceMappingURL")[0],

@@ -5,9 +5,21 @@ import re
 from dataclasses import asdict
 from typing import Any
 
-from ..graph import Edge
+from ..graph import Edge, LaggedEdge
 from ..rules import Rules, Tier
-from .builder import MARKS, MOST_LINKS, GraphBuilder, Unreadable, is_latent, is_no, is_yes, mark_of, quoted, unexpected
+from .builder import (
+    MARKS,
+    MOST_LINKS,
+    GraphBuilder,
+    Unreadable,
+    is_latent,
+    is_no,
+    is_yes,
+    lag_of,
+    mark_of,
+    quoted,
+    unexpected,
+)
 from .format import Document, Format, lines
 
 _ENDS = (("cause", "effect"), ("source", "target"), ("from", "to"))
@@ -46,6 +58,22 @@ def _link(value: Any, directed: bool = True) -> tuple[str, str, str]:
     raise Unreadable(f'{quoted(json.dumps(value))} is not an edge. Write it as ["cause", "effect"].')
 
 
+def _lag(value: Any) -> int:
+    """Of an edge that has attributes."""
+    attributes = value[-1] if isinstance(value, list) else value
+    return lag_of(attributes.get("lag")) if isinstance(attributes, dict) else 0
+
+
+def _lagged(value: Any) -> LaggedEdge:
+    match value:
+        case [a, b, int() | float() | str() as lag]:
+            return _name(a), _name(b), lag_of(lag)
+    cause, _, effect = _link(value)
+    if not _lag(value):
+        raise Unreadable(f'{quoted(json.dumps(value))} has no lag. Write it as ["cause", "effect", 1].')
+    return cause, effect, _lag(value)
+
+
 def _read_nodes(nodes: list[Any], draft: GraphBuilder) -> dict[str, str]:
     """Add the nodes, and give the name for each way in which an edge may refer to one."""
     objects = {}
@@ -67,6 +95,9 @@ def _read_rules(stated: dict[str, Any], draft: GraphBuilder) -> Rules:
     def edges(key: str) -> tuple[Edge, ...]:
         return tuple((draft.node(a), draft.node(b)) for a, _, b in map(_link, _member(stated, key, list)))
 
+    def lagged(key: str) -> tuple[LaggedEdge, ...]:
+        return tuple((draft.node(a), draft.node(b), lag) for a, b, lag in map(_lagged, _member(stated, key, list)))
+
     tiers = [tier if isinstance(tier, dict) else {"variables": tier} for tier in _member(stated, "tiers", list)]
     return Rules(
         edges("required"),
@@ -74,6 +105,8 @@ def _read_rules(stated: dict[str, Any], draft: GraphBuilder) -> Rules:
         tuple(Tier(names(t, "variables"), is_yes(t.get("unrelated")), is_yes(t.get("next_only"))) for t in tiers),
         names(stated, "no_causes"),
         names(stated, "no_effects"),
+        lagged("required_lagged"),
+        lagged("forbidden_lagged"),
     )
 
 
@@ -86,18 +119,19 @@ def _read(text: str) -> GraphBuilder:
     except ValueError as error:
         raise Unreadable("it holds a number with thousands of digits. Remove it.") from error
     top = {"edges": top} if isinstance(top, list) else top
-    if not top.keys() & {"edges", "links", "rules", *_LISTS}:
+    if not top.keys() & {"edges", "links", "lagged_edges", "rules", *_LISTS}:
         raise Unreadable('it has no list of edges. Write it as {"edges": [["cause", "effect"]]}.')
 
     draft = GraphBuilder()
     names = _read_nodes(_member(top, "nodes", list), draft)
-    links = [
-        _link(edge, not is_no(top.get("directed"))) for key in ("edges", "links") for edge in _member(top, key, list)
-    ]
+    stated = [edge for key in ("edges", "links") for edge in _member(top, key, list)]
+    links = [(*_link(edge, not is_no(top.get("directed"))), _lag(edge)) for edge in stated]
+    owners = [top, top["graph"]] if isinstance(top.get("graph"), dict) else [top]  # networkx's graph attributes
+    links += [(a, "->", b, lag) for owner in owners for a, b, lag in map(_lagged, _member(owner, "lagged_edges", list))]
     for key, mark in (_LISTS if top.keys() & _LISTS else {"other_edges": "--"}).items():
-        links += [(a, mark, b) for a, _, b in map(_link, _member(top, key, list))]
-    for a, mark, b in links:
-        draft.link(names.get(a, a), mark, names.get(b, b))
+        links += [(a, mark, b, 0) for a, _, b in map(_link, _member(top, key, list))]
+    for a, mark, b, lag in links:
+        draft.link(names.get(a, a), mark, names.get(b, b), lag)
     for name in _member(top, "latent", list):
         draft.node(_name(name), latent=True)
     for name, place in _member(top, "positions", dict).items():
@@ -109,9 +143,12 @@ def _read(text: str) -> GraphBuilder:
 
 
 def _write(document: Document) -> bytes:
-    members: dict[str, Any] = asdict(document.graph) | {"positions": document.positions}
+    members: dict[str, Any] = asdict(document.graph)
+    if lagged := members.pop("lagged"):
+        members["lagged_edges"] = lagged
+    members["positions"] = document.positions
     if document.rules != Rules():
-        members["rules"] = asdict(document.rules)
+        members["rules"] = {key: rule for key, rule in asdict(document.rules).items() if rule or "lagged" not in key}
 
     def compact(value: Any) -> str:
         return json.dumps(value, ensure_ascii=False)

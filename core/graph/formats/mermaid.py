@@ -2,6 +2,7 @@
 
 import re
 
+from ..delays import delay_label
 from ..labels import wrap_label
 from .format import Document, Format, lines
 
@@ -18,6 +19,7 @@ def _write(document: Document) -> bytes:
     ids = {name: f"n{index}" for index, name in enumerate(graph.nodes)}
     rows = [f'  {ids[name]}("{_label(name)}")' for name in graph.nodes]
     rows += [f"  {ids[a]} {_LINKS[mark]} {ids[b]}" for a, mark, b in document.links()]
+    rows += [f'  {ids[a]} -->|"{delay_label([lag], document.step)}"| {ids[b]}' for a, b, lag in graph.lagged]
     rows += [f"  style {ids[name]} stroke-dasharray: 5 4" for name in graph.latent]
     return lines(["flowchart TD", *rows])
 

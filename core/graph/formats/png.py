@@ -6,9 +6,10 @@ from collections.abc import Iterable
 from typing import Any
 
 from ...wording import listed
+from ..curves import LABEL_SIZE
 from ..labels import FONT_SIZE
 from .format import Document, Format
-from .geometry import BORDER, CAPTION_SIZE, CORNER, FILL, INK, LINE, PAPER, scene
+from .geometry import BORDER, CAPTION_SIZE, CORNER, FAINT, FILL, INK, LINE, PAPER, scene
 
 _LONGEST_SIDE = 5000
 _FONT = "DejaVu Sans"
@@ -59,9 +60,9 @@ def _write(document: Document) -> bytes:
     def line(dashed: bool) -> dict[str, Any]:
         return {"linewidth": 1.4 * scale, "linestyle": "--" if dashed else "-"}
 
-    def write(text: str, baseline: complex, size: float, **style: str) -> None:
+    def write(text: str, baseline: complex, size: float, **style: Any) -> None:
         font = {"size": max(size * scale * _NARROWING, 1), "family": families}
-        axes.text(baseline.real, baseline.imag, text, font | style, parse_math=False, usetex=False)
+        axes.text(baseline.real, baseline.imag, text, font, **style, parse_math=False, usetex=False)
 
     for dashed in (False, True):
         codes = [Path.MOVETO, Path.CURVE3, Path.CURVE3]
@@ -78,6 +79,9 @@ def _write(document: Document) -> bytes:
         axes.add_artist(patch)
         for text, baseline in box.rows():
             write(text, baseline, FONT_SIZE, color=INK, ha="center")
+    pill = {"boxstyle": "round,pad=0.3,rounding_size=0.7", "fc": PAPER, "ec": FAINT, "lw": scale}
+    for text, centre in drawn.delays:
+        write(text, centre + 4j, LABEL_SIZE, color=LINE, ha="center", bbox=pill)
     for text, start in drawn.captions:
         write(text, start, CAPTION_SIZE, color=LINE)
 

@@ -2,9 +2,10 @@
 
 from xml.sax.saxutils import escape
 
+from ..curves import LABEL_SIZE, label_size
 from ..labels import FONT_SIZE
 from .format import CONTROL, Document, Format, lines, number
-from .geometry import BORDER, CAPTION_SIZE, CORNER, FILL, FONTS, INK, LINE, PAPER, Box, Stroke, scene
+from .geometry import BORDER, CAPTION_SIZE, CORNER, FAINT, FILL, FONTS, INK, LINE, PAPER, Box, Stroke, scene
 
 _DASHED = ' stroke-dasharray="5 4"'
 
@@ -38,6 +39,14 @@ def _box(box: Box) -> str:
     )
 
 
+def _delay(label: str, centre: complex) -> str:
+    size = label_size(label)
+    return (
+        f'<rect {_at(centre - size / 2)} {_sized(size)} rx="{CORNER}" fill="{PAPER}" stroke="{FAINT}"/>'
+        f'<text {_at(centre + 4j)} text-anchor="middle" font-size="{LABEL_SIZE}" fill="{LINE}">{escape(label)}</text>'
+    )
+
+
 def _write(document: Document) -> bytes:
     drawn = scene(document)
     frame = f'{_sized(drawn.size)} viewBox="{_point(drawn.corner)} {_point(drawn.size)}"'
@@ -47,6 +56,7 @@ def _write(document: Document) -> bytes:
             f'<rect {_at(drawn.corner)} {_sized(drawn.size)} fill="{PAPER}"/>',
             *map(_stroke, drawn.strokes),
             *map(_box, drawn.boxes),
+            *(_delay(*delay) for delay in drawn.delays),
             *(f'<text {_at(at)} font-size="{CAPTION_SIZE}" fill="{LINE}">{text}</text>' for text, at in drawn.captions),
             "</svg>",
         ]

@@ -4,7 +4,8 @@ import re
 
 from .builder import MARKS, GraphBuilder, Unreadable, quoted
 from .format import Document, Format, lines
-from .tetrad_names import comment, read_comment, spellings
+from .tetrad_names import comment, earlier_value, read_comment, spelled, spellings
+from .unrolling import fold, unrolled_document
 
 _OPENING = re.compile(r"^[ \t]*+Graph[ \t]++Nodes:", re.IGNORECASE | re.MULTILINE)
 _EDGES = re.compile(r"^[ \t]*+Graph[ \t]++Edges:", re.IGNORECASE | re.MULTILINE)
@@ -33,24 +34,36 @@ def _read(text: str) -> GraphBuilder:
         raise Unreadable("it has no line 'Graph Edges:'. Check that the whole file was saved.")
     listing, declared = text[start : edges.start()].strip(), {}
     separators = "[;\n]" if ";" in listing else "[,\n]" if "," in listing else r"\s"
-    for entry in filter(None, map(str.strip, re.split(separators, listing))):
-        latent = entry.startswith("(") and entry.endswith(")")
-        name = " ".join((entry[1:-1] if latent else entry).split())
-        declared[name] = declared[entry] = draft.node(true_names.get(name, name), latent)
+    entries = filter(None, map(str.strip, re.split(separators, listing)))
+    hidden = {entry: entry.startswith("(") and entry.endswith(")") for entry in entries}
+    words = {entry: " ".join((entry[1:-1] if hidden[entry] else entry).split()) for entry in hidden}
+    present, earlier = {word for word in words.values() if not earlier_value(word)[1]}, {}
+    for entry, word in words.items():
+        name, (stem, lag) = true_names.get(word, word), earlier_value(word)
+        if lag and stem in present:
+            variable = true_names.get(stem, stem)
+            name = f"{variable}:{lag}"
+            while name in true_names.values():  # a variable that is itself called so
+                name += "'"
+            earlier[name] = variable, lag
+        declared[word] = declared[entry] = draft.node(name, hidden[entry])
     for line, row in enumerate(map(str.strip, text[edges.end() :].split("\n")), text.count("\n", 0, edges.end()) + 1):
         if _LATER_SECTION.match(row):
             draft.note(f"The section {quoted(row)} and those after it were not read.")
             break
         if row and not row.startswith(("//", "#")):
             draft.link(*_edge(row, line, declared))
+    fold(draft, earlier)
     return draft
 
 
 def _write(document: Document) -> bytes:
-    graph, names = document.graph, spellings(document)
+    variables, document = spellings(document), unrolled_document(document, "X:1")
+    graph = document.graph
+    names = {node: spelled(node, variables) for node in graph.nodes}
     nodes = ";".join(f"({names[name]})" if name in graph.latent else names[name] for name in graph.nodes)
     edges = [f"{i}. {names[a]} {_SPELLED[mark]} {names[b]}" for i, (a, mark, b) in enumerate(document.links(), 1)]
-    return lines(["Graph Nodes:", nodes, "", "Graph Edges:", *edges, *comment(names)])
+    return lines(["Graph Nodes:", nodes, "", "Graph Edges:", *edges, *comment(variables)])
 
 
 FORMAT = Format(

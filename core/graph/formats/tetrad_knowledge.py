@@ -1,6 +1,7 @@
 """Tetrad's knowledge files: tiers, forbidden edges and required edges.
 
 Tetrad cannot say "has no causes" or "has no effects", so those rules are written out as the edges that they forbid.
+``X:2`` is X two periods earlier.
 """
 
 import fnmatch
@@ -9,11 +10,12 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import islice, product
 
+from ..delays import lag_name, split_edge, split_lag
 from ..graph import Edge
 from ..rules import Rules, Tier
 from .builder import MOST_LINKS, MOST_WORDS, TOO_LONG, GraphBuilder, Unreadable, quoted
 from .format import Document, Format, lines
-from .tetrad_names import comment, read_comment, spellings
+from .tetrad_names import comment, earlier_value, read_comment, spelled, spellings
 
 _SECTIONS = ("addtemporal", "forbiddirect", "requiredirect", "forbiddengroup", "requiredgroup")
 _OPENING = re.compile(rf'^[ \t"]*+(?:/knowledge|{"|".join(_SECTIONS)})[ \t,;"]*+$', re.IGNORECASE | re.MULTILINE)
@@ -59,10 +61,11 @@ class _Names:
             span = next((n for n in spans if " ".join(words[start : start + n]) in self.known), 1)
             word = " ".join(words[start : start + span])
             start += span
+            word, lag = (word, 0) if word in self.known else earlier_value(word)
             matches = []
             if "*" in word and word not in self.known:
                 matches = fnmatch.filter(self.variables, re.sub(r"[?[]", r"[\g<0>]", word[:500]))
-            yield [self.draft.node(name) for name in matches or [self.known.get(word, word)]]
+            yield [lag_name(self.draft.node(name), lag) for name in matches or [self.known.get(word, word)]]
 
     def all_of(self, words: list[str]) -> list[str]:
         return list(dict.fromkeys(name for group in self.groups(words, len(words)) for name in group))
@@ -76,7 +79,10 @@ def _tiers(rows: list[_Row], names: _Names) -> tuple[Tier, ...]:
             raise Unreadable(f"line {line} starts with {quoted(first)}, not a tier's number. Write it as '1 age sex'.")
         members.setdefault(int(tier[1]), {}).update(dict.fromkeys(names.all_of(words)))
         flags.setdefault(int(tier[1]), set()).update(tier[2])
-    return tuple(Tier(tuple(members[place]), "*" in flags[place], "-" in flags[place]) for place in sorted(members))
+    # Tetrad needs tiers to put earlier values first. Here they always are.
+    now = {place: tuple(name for name in members[place] if not split_lag(name)[1]) for place in members}
+    kept = [place for place in sorted(members) if now[place] or not members[place]]
+    return tuple(Tier(now[place], "*" in flags[place], "-" in flags[place]) for place in kept)
 
 
 def _edges(single: list[_Row], grouped: list[_Row], names: _Names) -> tuple[Edge, ...]:
@@ -119,11 +125,12 @@ def read(text: str, variables: Sequence[str] = ()) -> GraphBuilder:
     """With the table's ``variables``, wildcards are expanded and names with spaces are recognised."""
     draft, sections, (true_names, kept) = GraphBuilder(), _sections(text), read_comment(text)
     names = _Names(draft, true_names, variables)
-    rules = Rules(
-        required=_edges(sections["requiredirect"], sections["requiredgroup"], names),
-        forbidden=_edges(sections["forbiddirect"], sections["forbiddengroup"], names),
-        tiers=_tiers(sections["addtemporal"], names),
-    )
+    required = _edges(sections["requiredirect"], sections["requiredgroup"], names)
+    banned = _edges(sections["forbiddirect"], sections["forbiddengroup"], names)
+    for cause, effect, _ in (edge for edge in map(split_edge, required) if edge[2] < 0):
+        raise Unreadable(f"it requires {quoted(cause)} to cause an earlier {quoted(effect)}. Reverse that edge.")
+    forwards = (edge for edge in banned if split_edge(edge)[2] >= 0)
+    rules = Rules(tiers=_tiers(sections["addtemporal"], names)).with_arrows(required, forwards)
 
     # The comment counts only while the edges that it stands for are still in the file, which may have been edited.
     forbidden, named = set(rules.forbidden), rules.variables
@@ -134,8 +141,8 @@ def read(text: str, variables: Sequence[str] = ()) -> GraphBuilder:
         no_effects=tuple(name for name in no_effects if _out_of(name, named) <= forbidden),
     )
     draft.rules = replace(rules, forbidden=tuple(forbidden - _implied(rules, named)))
-    for cause, effect in rules.required:
-        draft.link(cause, "->", effect)
+    for cause, effect, lag in map(split_edge, rules.required_arrows):
+        draft.link(cause, "->", effect, lag)
     draft.note("This file holds rules, not a graph. Its only edges are those that it requires.")
     return draft
 
@@ -146,11 +153,17 @@ def _write(document: Document) -> bytes:
     for place, tier in enumerate(rules.tiers, 1):
         mark = f"{place}{'*' * tier.unrelated}{'-' * tier.next_only}"
         rows.append(" ".join([mark, *(names[name] for name in tier.variables)]))
-    forbidden = sorted({*rules.forbidden, *_implied(rules, set(names))})
-    rows += ["", "forbiddirect", *(f"{names[a]} {names[b]}" for a, b in forbidden)]
-    rows += ["", "requiredirect", *(f"{names[a]} {names[b]}" for a, b in rules.required)]
+    forbidden = sorted({*rules.forbidden_arrows, *_implied(rules, set(names))})
+    rows += ["", "forbiddirect", *(f"{spelled(a, names)} {names[b]}" for a, b in forbidden)]
+    rows += ["", "requiredirect", *(f"{spelled(a, names)} {names[b]}" for a, b in rules.required_arrows)]
     unnamed = set(graph.nodes).difference(rules.variables, *forbidden)
-    if set(graph.edges) - set(rules.required) or graph.undirected or graph.bidirected or graph.latent or unnamed:
+    if (
+        set(graph.arrows) - set(rules.required_arrows)
+        or graph.undirected
+        or graph.bidirected
+        or graph.latent
+        or unnamed
+    ):
         document.notes.append("A knowledge file holds only the rules. Save the graph itself in another format.")
     return lines([*rows, *comment(names, no_causes=rules.no_causes, no_effects=rules.no_effects)])
 

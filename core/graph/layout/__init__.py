@@ -6,4 +6,4 @@ the free place where the real drawing is cleanest. The work is counted, never ti
 """
 
 from .layered import layered_layout
-from .layers import CANVAS
+from .layers import CANVAS, joined

@@ -9,7 +9,7 @@ import numpy as np
 from ..graph import Graph, Positions
 from ..labels import node_size
 from .drawing import Drawing, StepBudget
-from .layers import CANVAS, SPACING, Layering, fill_layers, plan, shapes
+from .layers import CANVAS, SPACING, Layering, fill_layers, joined, plan, shapes
 
 _WORK_PER_NODE, _MOST_WORK = 8e5, 2.2e7
 _SWEEPS = 8
@@ -22,7 +22,7 @@ _TURN_BELOW = 0.6
 def layered_layout(graph: Graph, previous: Positions | None = None) -> Positions:
     """The centre of each node's box. With ``previous``, nodes stay near their places in it, as the layers allow."""
     positions: Positions = {}
-    if graph.edges or graph.undirected or graph.bidirected:
+    if joined(graph):
         drawing = _best_drawing(graph, previous or {})
         shape = drawing.plan.shape
         centres = shape.turned(np.column_stack([drawing.places.real, drawing.places.imag]))

@@ -6,7 +6,7 @@ from functools import cached_property
 import networkx as nx
 import numpy as np
 
-from ..graph import Graph
+from ..graph import Edge, Graph
 from ..labels import node_size
 
 CANVAS = np.array([760.0, 520.0])
@@ -26,6 +26,8 @@ class Shape:
     links: np.ndarray
     sideways: bool
     """Left to right, not top to bottom."""
+    labelled: bool = False
+    """Some edges carry a delay, which needs room between the layers."""
 
     def turned(self, pairs: np.ndarray) -> np.ndarray:
         """From (x, y) to the measures of the layers, or back."""
@@ -37,7 +39,11 @@ class Shape:
 
     @cached_property
     def least_pitch(self) -> float:
-        return float(self.sizes[:, 1].max()) + (48 if self.sideways else 32)
+        return (
+            float(self.sizes[:, 1].max())
+            + (48 if self.sideways else 32)
+            + self.labelled * (90 if self.sideways else 44)
+        )
 
     @cached_property
     def to_come(self) -> np.ndarray:
@@ -45,14 +51,27 @@ class Shape:
         return _depths(self.order.reverse(copy=False))
 
 
+def joined(graph: Graph) -> list[Edge]:
+    """The pairs that have a line between them. A variable's own past has none."""
+    pairs = {*graph.edges, *graph.undirected, *graph.bidirected}
+    for cause, effect, _ in graph.lagged:
+        if cause != effect and (effect, cause) not in pairs:
+            pairs.add((cause, effect))
+    return sorted(pairs)
+
+
 def shapes(graph: Graph) -> tuple[Shape, Shape]:
     """The linked part of a graph, top to bottom and left to right."""
-    pairs = sorted({*graph.edges, *graph.undirected, *graph.bidirected})
+    pairs = joined(graph)
     names = tuple(sorted({name for pair in pairs for name in pair}))
     number = {name: index for index, name in enumerate(names)}
     order = nx.DiGraph()
     order.add_nodes_from(range(len(names)))
     order.add_edges_from((number[a], number[b]) for a, b in graph.edges)
+    delayed = sorted((lag, number[a], number[b]) for a, b, lag in graph.lagged if a != b)
+    for _, cause, effect in delayed:  # one that closes a loop is feedback, and runs back up the layers
+        if not nx.has_path(order, effect, cause):
+            order.add_edge(cause, effect)
 
     # An undirected link runs between layers too: away from the edge of its component, where the arrows allow.
     skeleton = nx.Graph([(number[a], number[b]) for a, b in pairs])
@@ -64,7 +83,7 @@ def shapes(graph: Graph) -> tuple[Shape, Shape]:
     order.add_edges_from(sorted((number[a], number[b]), key=rank.__getitem__) for a, b in graph.undirected)
 
     links = np.array([(number[a], number[b]) for a, b in pairs])
-    return Shape(names, order, links, sideways=False), Shape(names, order, links, sideways=True)
+    return Shape(names, order, links, False, bool(delayed)), Shape(names, order, links, True, bool(delayed))
 
 
 def _depths(order: nx.DiGraph) -> np.ndarray:
