@@ -8,7 +8,7 @@ import networkx as nx
 import pandas as pd
 
 from ._api_core import answers, data, discovery, errors, graphs, llm, wording
-from ._api_frame import Frame, Pair, items_of, table_of
+from ._api_frame import Frame, Pair, items_of
 
 InputError, ModelError = errors.InputError, errors.ModelError
 _EVIDENCE = ("reason", "link", "direction", "stability", "quote", "calibrated", "dispute", "faint")
@@ -40,6 +40,9 @@ def discover(
     randomised: Iterable[Hashable] = (),
     computed: Iterable[Hashable] = (),
     outcome: Hashable | None = None,
+    time: Hashable | None = None,
+    unit: Hashable | None = None,
+    max_lag: int | None = None,
     seed: int = 0,
 ) -> nx.DiGraph:
     """Find a causal graph of the frame's usable columns, with the evidence as attributes of the graph and its edges.
@@ -50,8 +53,10 @@ def discover(
 
     ``stages`` is your causal order: lists of columns, earliest first. Nothing causes a ``randomised`` column, a
     ``computed`` one is a formula of others, and ``outcome`` is the one that you care about.
+
+    For a time series or a panel, every function takes the ``time`` and ``unit`` columns, and ``max_lag`` in steps.
     """
-    given = Frame(frame, seed)
+    given = Frame(frame, seed, time, unit, max_lag)
     if method not in list(discovery.Method):
         raise InputError(f"'{method}' is not a method. {wording.did_you_mean(str(method), discovery.Method)}")
     rules = graphs.Rules(required=given.edges(require), forbidden=given.edges(forbid))
@@ -78,9 +83,17 @@ def discover(
     return found
 
 
-def check(frame: pd.DataFrame, graph: nx.DiGraph, *, seed: int = 0) -> nx.DiGraph:
+def check(
+    frame: pd.DataFrame,
+    graph: nx.DiGraph,
+    *,
+    time: Hashable | None = None,
+    unit: Hashable | None = None,
+    max_lag: int | None = None,
+    seed: int = 0,
+) -> nx.DiGraph:
     """Test a graph against the frame. Returns a copy with the verdict, the violations and each edge's test."""
-    given = Frame(frame, seed)
+    given = Frame(frame, seed, time, unit, max_lag)
     report = given.falsifier.check(given.graph(graph))
     return given.stamp(graph.copy(), report)
 
@@ -93,10 +106,13 @@ def effect(
     *,
     start: float | str | None = None,
     end: float | str | None = None,
+    time: Hashable | None = None,
+    unit: Hashable | None = None,
+    max_lag: int | None = None,
     seed: int = 0,
 ) -> Effect:
     """What moving the cause from ``start`` to ``end`` does to the outcome's average; without them, per unit."""
-    given = Frame(frame, seed)
+    given = Frame(frame, seed, time, unit, max_lag)
     ours = given.graph(graph)
     question = answers.EffectQuestion(given.name(cause), given.name(outcome), start, end)
     answer = answers.ask(question, given.falsifier, ours, seed=seed)
@@ -106,14 +122,22 @@ def effect(
 
 
 def explain(
-    frame: pd.DataFrame, graph: nx.DiGraph, outcome: Hashable, *, changed: pd.DataFrame | None = None, seed: int = 0
+    frame: pd.DataFrame,
+    graph: nx.DiGraph,
+    outcome: Hashable,
+    *,
+    changed: pd.DataFrame | None = None,
+    time: Hashable | None = None,
+    unit: Hashable | None = None,
+    max_lag: int | None = None,
+    seed: int = 0,
 ) -> pd.DataFrame:
     """Each variable's part in the outcome's variation, or in the change of its average from ``frame`` to ``changed``.
 
     A row a variable, largest first: ``value``, and ``low`` and ``high`` of its 95% interval. ``attrs`` has the words.
     """
-    given = Frame(frame, seed)
-    ours, second = given.graph(graph), None if changed is None else table_of(changed, "the changed DataFrame")
+    given = Frame(frame, seed, time, unit, max_lag)
+    ours, second = given.graph(graph), None if changed is None else given.second(changed)
     question = (answers.ChangeQuestion if second else answers.DriversQuestion)(given.name(outcome))
     answer = answers.ask(question, given.falsifier, ours, second, seed=seed)
     index = pd.Index(given.labels(value.label for value in answer.values), name="variable", tupleize_cols=False)

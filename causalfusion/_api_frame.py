@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Iterable
 from dataclasses import asdict
+from numbers import Integral
 from typing import TypeVar
 
 import networkx as nx
@@ -13,13 +14,15 @@ Pair = tuple[Hashable, Hashable]
 _Item = TypeVar("_Item")
 
 
-def table_of(frame: pd.DataFrame, name: str = "the DataFrame") -> data.Table:
+def _checked(frame: pd.DataFrame, name: str, roles: Iterable[Hashable]) -> pd.DataFrame:
+    """With the time and the unit as columns, if they were levels of the index."""
     if not isinstance(frame, pd.DataFrame):
         raise errors.InputError(f"Expected a pandas DataFrame, not {type(frame).__name__}. Convert or read it first.")
     if not frame.columns.is_unique:
         twice = frame.columns[frame.columns.duplicated()][0]
         raise errors.InputError(f"Two columns of {name} are called '{twice}'. Rename or drop one.")
-    return data.table_from_frame(frame, name)
+    levels = [level for level in frame.index.names if level is not None and level in roles and level not in frame]
+    return frame.reset_index(levels) if levels else frame
 
 
 def items_of(items: Iterable[_Item]) -> list[_Item]:
@@ -30,11 +33,24 @@ def items_of(items: Iterable[_Item]) -> list[_Item]:
 
 
 class Frame:
-    def __init__(self, frame: pd.DataFrame, seed: int) -> None:
-        self.table = table_of(frame)
-        self.falsifier = falsification.Falsifier(self.table, falsification.CheckSettings(seed=seed))
-        self._names: dict[Hashable, str] = dict(zip(frame.columns, self.table.names, strict=True))
+    def __init__(
+        self, frame: pd.DataFrame, seed: int, time: Hashable | None, unit: Hashable | None, max_lag: int | None
+    ) -> None:
+        if max_lag is not None and not isinstance(max_lag, Integral):
+            raise errors.InputError(f"max_lag cannot be {max_lag!r}. Give a whole number of steps.")
+        self._roles = time, unit
+        frame = _checked(frame, "the DataFrame", self._roles)
+        names = data.table_from_frame(frame.head(1), "the DataFrame").names
+        self._names: dict[Hashable, str] = dict(zip(frame.columns, names, strict=True))
         self._labels = {name: label for label, name in self._names.items()}
+        when, who = (None if label is None else self.name(label) for label in self._roles)
+        options = data.ReadOptions(time=when, unit=who, max_lag=None if max_lag is None else int(max_lag))
+        self.table = data.table_from_frame(frame, "the DataFrame", options)
+        self.falsifier = falsification.Falsifier(self.table, falsification.CheckSettings(seed=seed))
+
+    def second(self, frame: pd.DataFrame) -> data.Table:
+        name = "the changed DataFrame"
+        return data.table_from_frame(_checked(frame, name, self._roles), name, self.table.reading.options)
 
     def name(self, label: Hashable) -> str:
         if not isinstance(label, Hashable) or label not in self._names:
