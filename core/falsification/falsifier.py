@@ -3,11 +3,12 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import cached_property
 
 from ..data import Table
 from ..errors import InputError
-from ..graph import Claim, Graph, MarkovStructure, Rules
-from ..independence import Dependence, IndependenceResult, IndependenceTester
+from ..graph import Claim, Edge, Graph, MarkovStructure, Rules, SeriesStructure
+from ..independence import UNITS, Dependence, IndependenceResult, SeriesTester, tester_for
 from . import notes
 from .blanks import BlankCheck
 from .permutation_test import DEFAULT_PERMUTATIONS, permutation_test
@@ -20,12 +21,20 @@ _DEFAULTS, _NO_RULES = CheckSettings(), Rules()
 _SLOW_RETESTS = 5
 
 
+class _WithoutTime(MarkovStructure):
+    """A graph with delays implies none of the claims that its edges within a period would make alone."""
+
+    def _claim(self, x: str, y: str, without: Edge | None = None) -> tuple[Claim, str]:
+        return super()._claim(x, y, without)[0], "The graph has delays, and no time column is named."
+
+
 class Falsifier:
     """Keep one for as long as the table stays: an edit then costs only the tests it changes. Threads may share it."""
 
     def __init__(self, table: Table, settings: CheckSettings = _DEFAULTS) -> None:
         self.table, self.settings = table, settings
-        self.independence = IndependenceTester(table, settings.test, settings.seed)
+        self.independence = tester_for(table, settings.test, settings.seed)
+        self._series = self.independence if isinstance(self.independence, SeriesTester) else None
         self._blanks = BlankCheck(self.independence.table, settings)
         self._last_trials: dict[tuple[Graph, Rules], list[RetestedChange]] = {}
         # DoWhy's test takes seconds a claim, so the fast one chooses which changes it retests.
@@ -36,18 +45,19 @@ class Falsifier:
         structure = self._structure(graph)
         started = time.perf_counter()
         outcomes = self._outcomes(structure)
-        tests = judge(outcomes, self.settings)
+        tests = judge(outcomes, self._strictness)
         seconds = time.perf_counter() - started
         edge_outcomes = outcomes_of(structure.edge_claims, self.independence)
         rare = {name: events for name in structure.measured if (events := self.independence.few_events(name))}
         caveats = (
+            *(notes.on_timeline(structure.measured, self._series, self._strictness) if self._series else ()),
             *notes.on_events(rare),
             *notes.on_copies(self.table),
             *notes.on_order(structure.measured, self.independence),
             *notes.on_structure(structure, self.independence),
-            *notes.on_tests(tests, self.settings),
-            *self._blanks.notes(tests),
-            *notes.on_rows([*outcomes.values(), *edge_outcomes.values()], self.independence.table.rows),
+            *notes.on_tests(tests, self._strictness),
+            *(() if self._series else self._blanks.notes(tests)),
+            *notes.on_rows([*outcomes.values(), *edge_outcomes.values()], self.independence.table),
         )
         return Report(
             graph=graph,
@@ -64,8 +74,8 @@ class Falsifier:
 
     def check_claims(self, graph: Graph) -> Report:
         """`check` without the tests of the edges, which take most of its time, and without notes."""
-        structure = MarkovStructure(graph)
-        tests = judge(self._outcomes(structure), self.settings)
+        structure = self._structure(graph)
+        tests = judge(self._outcomes(structure), self._strictness)
         return Report(graph, verdict_of(tests), headline(tests, ()), tests, (), structure.unoriented)
 
     def benchmark(
@@ -95,16 +105,29 @@ class Falsifier:
         return self.independence.dependence(x, y, given)
 
     def _structure(self, graph: Graph) -> MarkovStructure:
-        structure = MarkovStructure(graph)
-        for name in structure.measured:
-            self.table.column(name)
-        return structure
+        """The time and unit columns are always held fixed, so a graph that names them claims nothing about them."""
+        if line := self.table.timeline:
+            graph = graph.among(set(graph.nodes).difference(line.columns))
+        measured = [self.table.column(name).name for name in graph.nodes if name not in graph.latent]
+        if graph.lagged and not (line and line.ordered):
+            return _WithoutTime(graph)
+        if not self._series:
+            return MarkovStructure(graph)
+        fixed = [name for name in measured if self._series.varies_between(name) == UNITS]
+        return SeriesStructure(graph, self._series.timeline.max_lag, fixed)
+
+    @cached_property
+    def _strictness(self) -> CheckSettings:
+        """In a short panel the floor must clear what holding each unit's level fixed does to a true graph."""
+        bias = round(self._series.background.bias, 2) if self._series else 0.0
+        return replace(self.settings, effect_floor=max(self.settings.effect_floor, bias))
 
     def _markov_tests(self, graph: Graph) -> tuple[MarkovTest, ...]:
-        return judge(self._outcomes(MarkovStructure(graph)), self.settings)
+        return judge(self._outcomes(self._structure(graph)), self._strictness)
 
     def _outcomes(self, structure: MarkovStructure) -> dict[Claim, IndependenceResult]:
-        return self._blanks.excused(outcomes_of(structure.claims, self.independence), tuple(structure.measured))
+        outcomes = outcomes_of(structure.claims, self.independence)
+        return outcomes if self._series else self._blanks.excused(outcomes, tuple(structure.measured))
 
     def _trials(self, report: Report, rules: Rules) -> list[RetestedChange]:
         """The latest are kept, since `suggest` and `hidden_cause` are asked about the same graph in turn."""
@@ -113,7 +136,7 @@ class Falsifier:
         changes = candidates(report, rules)
         if self._screen:
             best = try_changes(self._screen.check(report.graph), changes, self._screen._markov_tests)[:_SLOW_RETESTS]
-            changes = [(trial.suggestion.action, trial.suggestion.edge, trial.suggestion.graph) for trial in best]
+            changes = [trial.suggestion for trial in best]
         trials = try_changes(report, changes, self._markov_tests)
         self._last_trials = {(report.graph, rules): trials}
         return trials

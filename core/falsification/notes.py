@@ -5,10 +5,33 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 from ..data import Table
 from ..graph import MarkovStructure
-from ..independence import IndependenceResult, IndependenceTester
+from ..independence import PERIODS, UNITS, IndependenceResult, IndependenceTester, SeriesTester
+from ..stats.clock import duration
 from ..wording import counted, listed
 from .results import MarkovTest
 from .settings import CheckSettings
+
+
+def on_timeline(names: Sequence[str], tester: SeriesTester, settings: CheckSettings) -> Iterator[str]:
+    line, background = tester.timeline, tester.background
+    if line.ordered:
+        yield (
+            f"The tests hold fixed {listed([*background.parts, 'each variable’s own past'])}. They look for delays of "
+            f"up to {duration(line.max_lag, line.step)}."
+        )
+    else:
+        yield "The tests compare rows of the same unit, and allow for how alike those are."
+    for level, what in ((UNITS, "within a unit"), (PERIODS, "from one unit to another")):
+        if steady := [name for name in names if tester.varies_between(name) == level]:
+            count = line.unit_count if level == UNITS else line.period_count
+            yield f"No change {what} in {listed(steady, 4)}, so the tests there rest on {count:,} {level}’ averages."
+    if absorbed := [name for name in names if tester.absorbed(name)]:
+        yield f"The calendar or the unit fixes {listed(absorbed, 4)} exactly, so no link there can be seen or tested."
+    if round(background.bias, 2) == settings.effect_floor:
+        yield (
+            f"With so few periods for each unit, a true graph can leave dependences of up to {background.bias:.2f}. "
+            "Only a stronger one counts as a violation."
+        )
 
 
 def on_events(rare: Mapping[str, int]) -> Iterator[str]:
@@ -85,11 +108,14 @@ def on_order(names: Iterable[str], independence: IndependenceTester) -> Iterator
         )
 
 
-def on_rows(outcomes: Iterable[IndependenceResult], rows: int) -> Iterator[str]:
+def on_rows(outcomes: Iterable[IndependenceResult], table: Table) -> Iterator[str]:
+    """With a timeline, rows are also lost for want of an earlier period, so only a sample is noted."""
+    rows = table.rows
     tested = [outcome for outcome in outcomes if outcome.p_value is not None]
     if sampled := [outcome.rows for outcome in tested if outcome.sampled]:
         yield f"Tests used a random sample of {sampled[0]:,} of the {counted(rows, 'row')}."
-    if short := [outcome.rows for outcome in tested if not outcome.sampled and outcome.rows < rows]:
+    short = [outcome.rows for outcome in tested if not outcome.sampled and outcome.rows < rows]
+    if short and not table.timeline:
         yield (
             f"Blank cells: {counted(len(short), 'test')} used only the rows that are complete for "
             f"{'its' if len(short) == 1 else 'their'} variables, at least {min(short):,} of {rows:,}."

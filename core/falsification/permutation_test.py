@@ -59,7 +59,7 @@ def permutation_test(
         batch: list[Claim] = []
         for order in orders[start : start + step]:
             new = {name: names[index] for name, index in zip(names, order, strict=True)}
-            moved = [Claim(new[x], new[y], tuple(new[name] for name in given)) for x, y, given in claims]
+            moved = [structure.moved(claim, new) for claim in claims]
             equivalent += all(structure.separated(*claim) for claim in moved)
             batch += moved
         p_values = [outcome.p_value for outcome in independence.test_all(batch, once=True, cancelled=cancelled)]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Literal
 
-from ..graph import Edge, Graph, delayed_arrow, unordered
+from ..graph import Edge, Graph, LaggedEdge, delayed_arrow, split_lag, unordered
 from ..wording import counted, listed
 from .severity import Failure, failure_of
 
@@ -26,7 +26,10 @@ class Verdict(StrEnum):
 
 @dataclass(frozen=True)
 class MarkovTest:
-    """One claim of the graph: ``x`` is independent of ``y`` once ``given`` is known."""
+    """One claim of the graph: ``x`` is independent of ``y`` once ``given`` is known.
+
+    In a series ``x`` is in the present, its own past is held fixed too, and the others may be named by `lag_name`.
+    """
 
     x: str
     y: str
@@ -46,6 +49,11 @@ class MarkovTest:
     @property
     def pair(self) -> Edge:
         return unordered(self.x, self.y)
+
+    @property
+    def variables(self) -> Edge:
+        """The pair, whatever the delay between them."""
+        return unordered(self.x, split_lag(self.y)[0])
 
     @property
     def sentence(self) -> str:
@@ -198,8 +206,10 @@ class Report:
     @property
     def failure(self) -> Failure | None:
         """How badly the graph fails, and where; None unless it is contradicted."""
-        effects = {pair: test.effect for pair, test in self.violated_pairs.items()}
-        tested = {test.pair for test in self.tests if test.p_value is not None}
+        effects: dict[Edge, float] = {}
+        for test in self.violations:
+            effects.setdefault(test.variables, test.effect)
+        tested = {test.variables for test in self.tests if test.p_value is not None}
         return failure_of(effects, len(tested)) if effects else None
 
     @property
@@ -218,4 +228,8 @@ class Report:
 
     @property
     def unnecessary_edges(self) -> tuple[Edge, ...]:
-        return tuple(test.edge for test in self.edge_tests if test.needed is False)
+        return tuple(test.edge for test in self.edge_tests if test.needed is False and not test.lag)
+
+    @property
+    def unnecessary_lagged(self) -> tuple[LaggedEdge, ...]:
+        return tuple((*test.edge, test.lag) for test in self.edge_tests if test.needed is False and test.lag)

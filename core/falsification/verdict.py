@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from itertools import accumulate
 
-from ..graph import Claim
+from ..graph import Claim, split_lag
 from ..independence import IndependenceResult, IndependenceTester
 from ..wording import counted, listed
 from .results import Change, EdgeTest, MarkovTest, Report, Verdict, violated_pairs
@@ -44,12 +44,13 @@ def judge_edges(
 ) -> tuple[EdgeTest, ...]:
     """Finding no dependence tells against an edge only if neither of its ends is ``rare``."""
     tests = []
-    for (effect, cause, given), found in outcomes.items():
+    for (effect, earlier, given), found in outcomes.items():
+        cause, lag = split_lag(earlier)
         needed, reason = None if found.p_value is None else found.p_value <= settings.alpha, found.untestable
         if needed is False and (ends := [name for name in (cause, effect) if name in rare]):
             needed, reason = None, f"There are too few events in {listed(ends)} to judge."
         tests.append(
-            EdgeTest((cause, effect), given, found.p_value, found.effect, found.rows, needed, found.slope, reason)
+            EdgeTest((cause, effect), given, found.p_value, found.effect, found.rows, needed, found.slope, reason, lag)
         )
     return tuple(tests)
 

@@ -14,3 +14,4 @@ from .lags import unrolled
 from .layout import layered_layout
 from .rules import Rules, Tier
 from .separation import Claim, MarkovStructure
+from .series_claims import SeriesStructure

@@ -69,6 +69,13 @@ class MarkovStructure:
             seen.update(steps)
         return True
 
+    def moved(self, claim: Claim, new: dict[str, str]) -> Claim:
+        """The claim with each variable in the place of another."""
+        return Claim(new[claim.x], new[claim.y], tuple(new[name] for name in claim.given))
+
+    def _later(self, x: str) -> set[str]:
+        return {x, *self._children[x]} if self.both_ways else _reach([x], self._children)
+
     def _separator(self, x: str, y: str, without: Edge | None = None) -> tuple[str, ...] | None:
         """The other parents of ``x`` if they will do, else measured ancestors of which none can be spared."""
         parents = self._parents[x] - {y}
@@ -104,7 +111,7 @@ class MarkovStructure:
         found: dict[Claim, tuple[Claim, str]] = {}
         confounded = set(self.graph.bidirected)
         for x in self.graph.nodes:
-            later = {x, *self._children[x]} if self.both_ways else _reach([x], self._children)
+            later = self._later(x)
             for y in self.graph.nodes:
                 if y not in later and y not in self._parents[x] and unordered(x, y) not in confounded:
                     claim, obstacle = self._claim(x, y)

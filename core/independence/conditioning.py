@@ -7,12 +7,12 @@ for what the variables do together. They stop growing at 2,000 rows: past that t
 
 import itertools
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 from scipy.linalg import blas
 
-from ..stats import FEW_LEVELS, Basis, Variable, cells, squash, waves
+from ..stats import FEW_LEVELS, Background, Basis, Variable, cells, squash, waves
 
 _MOST_CURVED = 120
 _ROWS_PER_FUNCTION = 4
@@ -27,20 +27,26 @@ def parameters(given: list[Variable]) -> int:
 
 
 class ConditioningBasis(Basis):
-    """Orthonormal functions of the conditioning variables."""
+    """Orthonormal functions of the conditioning variables, and lines in the ``past``, beyond the background."""
 
-    def __init__(self, given: list[Variable], rows: int) -> None:
-        super().__init__(np.vstack([np.ones((1, rows)), *_blocks(given, rows)]))
+    def __init__(
+        self, given: list[Variable], rows: int, background: Background | None = None, past: Iterable[Variable] = ()
+    ) -> None:
+        self.background, held = background, background.leverage if background else np.zeros(rows)
+        lines = (v.indicators(v.levels - 1) if v.unordered else [v.tamed, *[v.standard] * v.skewed] for v in past)
+        functions = np.vstack([np.ones((1, rows)), *_blocks(given, rows, round(held.sum())), *lines])
+        super().__init__(background.take_out(functions) if background else functions)
         self.functions = blas.dtrmm(1.0, self.whitening, self.functions.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
         self.whitening = np.eye(len(self.functions))
-        self.leverage = np.einsum("ij,ij->j", self.functions, self.functions)
+        self.leverage = np.einsum("ij,ij->j", self.functions, self.functions) + held
         self._lines = self.functions[1 : parameters(given)]
 
     def take_out(self, values: np.ndarray) -> np.ndarray:
         """What the functions cannot explain, along the last axis. The argument may be overwritten."""
-        flat, functions = values.reshape(-1, values.shape[-1]).T, self.functions.T
-        if not flat.size:
+        if not values.size:
             return values
+        values = self.background.take_out(values) if self.background else values
+        flat, functions = values.reshape(-1, values.shape[-1]).T, self.functions.T
         weights = blas.dgemm(1.0, functions, flat, trans_a=1)
         return blas.dgemm(-1.0, functions, weights, 1.0, flat, overwrite_c=1).T.reshape(values.shape)
 
@@ -51,12 +57,12 @@ class ConditioningBasis(Basis):
         return weights @ self._lines
 
 
-def _blocks(given: list[Variable], rows: int) -> list[np.ndarray]:
+def _blocks(given: list[Variable], rows: int, spent: int) -> list[np.ndarray]:
     if not given:
         return []
     lines = [v.indicators(v.levels - 1) if v.unordered else v.tamed[None] for v in given]
     blocks = list(lines)
-    room = min(rows // _ROWS_PER_FUNCTION - parameters(given), _MOST_CURVED)
+    room = min((rows - spent) // _ROWS_PER_FUNCTION - parameters(given), _MOST_CURVED)
     smooth = [v for v in given if not v.unordered and v.levels > FEW_LEVELS]
     if not smooth:
         combinations = Variable("", cells(given, rows))

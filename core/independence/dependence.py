@@ -52,15 +52,18 @@ def axis(
     column: Column, variable: Variable, given: tuple[str, ...], basis: ConditioningBasis | None, shown: np.ndarray
 ) -> Axis:
     """Level labels for a categorical variable, and otherwise the residual where there is a ``basis``."""
-    name = column.name
+    name = variable.name
     if column.levels:
         labels = tuple(column.levels[int(code)] for code in variable.values[shown])
         return Axis(name, name, labels=labels, levels=tuple(column.levels[int(code)] for code in variable.distinct))
     title = f"{name} (days)" if column.kind is Kind.DATE else name
-    if basis is None or not given:
+    if basis is None or not (given or basis.background):
         return Axis(name, title, tuple(variable.values[shown].tolist()))
-    residual = (variable.standard - basis.fitted(variable.standard))[shown] * variable.spread
-    return Axis(name, f"{title}, beyond {listed(given, 3)}", tuple(residual.tolist()), adjusted=True)
+    left = basis.background.take_out(variable.standard) if basis.background else variable.standard
+    residual = (left - basis.fitted(left))[shown] * variable.spread
+    return Axis(
+        name, f"{title}, beyond {listed(given, 3)}" if given else title, tuple(residual.tolist()), adjusted=True
+    )
 
 
 def thinning(shown: int, rows: int) -> str:

@@ -12,6 +12,7 @@ from collections.abc import Iterator
 import numpy as np
 from scipy.special import gammaincc
 
+from .blocks import Blocks
 from .conditioning import ConditioningBasis
 from .features import WEIGHTS, ResidualFeatures
 from .results import IndependenceResult
@@ -52,19 +53,22 @@ def _compare_alike(
     inflation = 1 / np.sqrt(np.maximum(1 - basis.leverage, 0.05))
     cross, covariance = np.empty((len(pairs), x[0], y[0])), np.empty((len(pairs), size, size))
     alive = np.empty(cross.shape, dtype=bool)
-    products = np.empty((size, rows))
+    products, widening = np.empty((size, rows)), np.ones((len(pairs), size))
+    blocks = basis.background and Blocks(basis.background.timeline)
     for index, (a, b) in enumerate(pairs):
         first, second = a.values[: x[0]], b.values[: y[0]]
         cross[index], alive[index] = first @ second.T, a.alive[: x[0], None] & b.alive[: y[0]]
         np.multiply((first * inflation)[:, None], second, out=products.reshape(x[0], y[0], rows))
         covariance[index] = products @ products.T
+        if blocks:
+            widening[index] = blocks.widening(products)
 
     # Rare events that never happen to coincide would show almost no variance: allow at least that of independent rows.
     diagonal = np.arange(size)
     least = alive.reshape(-1, size) / (rows - basis.leverage.sum())
     covariance[:, diagonal, diagonal] = np.maximum(covariance[:, diagonal, diagonal], least)
 
-    p_values = _p_values(cross.reshape(-1, size), covariance, x, y)
+    p_values = _p_values(cross.reshape(-1, size) / widening, covariance, x, y)
     effects = np.minimum(np.linalg.svd(cross, compute_uv=False)[:, 0], 1)
     slopes = np.clip(cross[:, 0, 0], -1, 1)
     for p_value, effect, slope in zip(p_values.tolist(), effects.tolist(), slopes.tolist(), strict=True):

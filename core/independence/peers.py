@@ -9,6 +9,7 @@ import scipy
 
 from ..stats import Variable, cells, one_blas_thread
 from ..wording import listed
+from .conditioning import ConditioningBasis
 
 DOWHY_ROWS = 2000
 _CHI_SQUARE_LEVELS = 20
@@ -17,6 +18,14 @@ _global_generators = threading.Lock()
 
 class Unsuited(Exception):
     """The test cannot be used on these variables. The message says why."""
+
+
+def innovations(x: Variable, y: Variable, basis: ConditioningBasis, test: str) -> tuple[Variable, Variable]:
+    """These tests know nothing of time or units, so they are given what the basis leaves of each variable."""
+    if test == "chisq" or x.unordered or y.unordered:
+        raise Unsuited("Only the fast test can allow for time and units in a test of categories.")
+    first, second = basis.take_out(np.array([x.tamed, y.tamed]))
+    return Variable(x.name, first), Variable(y.name, second)
 
 
 def fisher_z(x: Variable, y: Variable, given: list[Variable], seed: int) -> float:

@@ -5,20 +5,21 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import replace
 from types import MappingProxyType
+from typing import NamedTuple
 
 from cachetools import LRUCache
 from joblib import Parallel, delayed, effective_n_jobs
 
 from ..data import Kind, Table
 from ..errors import Cancelled, InputError
-from ..graph import Claim
+from ..graph import Claim, split_lag
 from ..stats import Gaps, Sampler, Variable, one_blas_thread, serial_correlation
 from ..wording import counted, did_you_mean, listed
 from .conditioning import ConditioningBasis, parameters
 from .dependence import Dependence, axis, points, thinning
 from .fast import compare
 from .features import MIN_LEVEL_ROWS, features
-from .peers import DOWHY_ROWS, Unsuited, chi_square, dowhy_kernel, fisher_z
+from .peers import DOWHY_ROWS, Unsuited, chi_square, dowhy_kernel, fisher_z, innovations
 from .results import IndependenceResult
 
 TESTS = MappingProxyType(
@@ -39,8 +40,14 @@ _ENOUGH_EVENTS = 25
 _OUTCOMES = 200_000
 _BASIS_BYTES = 192 * 2**20
 
-_Setting = tuple[tuple[str, ...], Gaps]
-"""A conditioning set and the rows on which it is used."""
+
+class Setting(NamedTuple):
+    """A conditioning set and the rows on which it is used."""
+
+    given: tuple[str, ...]
+    gaps: Gaps
+    past: tuple[str, ...] = ()
+    """Earlier values of the effect that are held fixed too."""
 
 
 class IndependenceTester:
@@ -51,17 +58,18 @@ class IndependenceTester:
             raise InputError(f"'{test}' is not an independence test. {did_you_mean(test, TESTS)}")
         table = table.without_copies
         self.table, self._test, self._seed = table, test, seed
-        self._sampler = Sampler(table.names, table.variable, DOWHY_ROWS if test == "dowhy" else MOST_ROWS, seed)
+        self._most_rows = DOWHY_ROWS if test == "dowhy" else MOST_ROWS
+        self._sampler = Sampler(table.names, table.variable, self._most_rows, seed)
         self._outcomes: LRUCache[Claim, IndependenceResult] = LRUCache(_OUTCOMES)
-        self._bases: LRUCache[_Setting, ConditioningBasis] = LRUCache(_BASIS_BYTES, _bytes)
-        self._exact: LRUCache[tuple[str, _Setting], bool] = LRUCache(_OUTCOMES)
+        self._bases: LRUCache[Setting, ConditioningBasis] = LRUCache(_BASIS_BYTES, _bytes)
+        self._exact: LRUCache[tuple[str, Setting], bool] = LRUCache(_OUTCOMES)
         self._serial: dict[str, float] = {}
         self._lock = threading.Lock()
         self._texts = {column.name for column in table.columns if column.kind is Kind.TEXT}
 
     def __reduce__(self) -> tuple[type, tuple[Table, str, int]]:
         """It travels to a worker without its caches."""
-        return IndependenceTester, (self.table, self._test, self._seed)
+        return type(self), (self.table, self._test, self._seed)
 
     def test(self, x: str, y: str, given: Iterable[str] = ()) -> IndependenceResult:
         return self.test_all([Claim(x, y, tuple(given))])[0]
@@ -76,7 +84,7 @@ class IndependenceTester:
         keys = [self._key(claim) for claim in claims]
         with self._lock:
             known = {key: self._outcomes[key] for key in keys if key in self._outcomes}
-        batches: dict[_Setting, list[Claim]] = defaultdict(list)
+        batches: dict[Setting, list[Claim]] = defaultdict(list)
         for claim in dict.fromkeys(key for key in keys if key not in known):
             batches[self._setting(claim.given, claim.x, claim.y)].append(claim)
         work = list(batches.items())
@@ -98,7 +106,7 @@ class IndependenceTester:
         with self._lock:
             exact = self._exact.get((name, setting))
         if exact is None:
-            variable, conditions = self._sampler.variable(name, setting[1]), self._conditions(setting)
+            variable, conditions = self._variable(name, setting.gaps), self._conditions(setting)
             if not conditions or self._obstacle(setting) or self._flaw(variable):
                 return False
             with one_blas_thread():
@@ -122,12 +130,18 @@ class IndependenceTester:
     def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
         """What is left of the two variables once the given ones are accounted for."""
         names = tuple(sorted(given))
-        outcome, setting = self.test(x, y, names), self._setting(names, x, y)
-        first, second = (self._sampler.variable(name, setting[1]) for name in (x, y))
-        shown, rows = points(first, second, self._conditions(setting), self._seed), self._sampler.rows(setting[1])[1]
+        return self._plotted(x, y, names, self._setting(names, x, y), self.test(x, y, names))
+
+    def _plotted(
+        self, x: str, y: str, names: tuple[str, ...], setting: Setting, outcome: IndependenceResult
+    ) -> Dependence:
+        first, second = (self._variable(name, setting.gaps) for name in (x, y))
+        shown, rows = points(first, second, self._conditions(setting), self._seed), self._sampler.rows(setting.gaps)[1]
         with one_blas_thread():
             basis = None if self._obstacle(setting) else self._basis(setting)
-            across, up = (axis(self.table.column(v.name), v, names, basis, shown) for v in (first, second))
+            across, up = (
+                axis(self.table.column(split_lag(v.name)[0]), v, names, basis, shown) for v in (first, second)
+            )
         note = f"{outcome.untestable} {thinning(len(shown), rows)}".strip()
         return Dependence(across, up, names, rows, len(shown), outcome.p_value, outcome.effect, note)
 
@@ -137,33 +151,47 @@ class IndependenceTester:
             return Claim(claim.x, claim.y, tuple(sorted(claim.given)))
         return claim.canonical()
 
-    def _setting(self, given: tuple[str, ...], *tested: str) -> _Setting:
+    def _setting(self, given: tuple[str, ...], *tested: str) -> Setting:
         names = (*tested, *given)
         if len(set(names)) < len(names):
             raise InputError(f"A test of {listed(names)} names a variable twice. Name each one once.")
-        return given, self._sampler.gaps(names)
+        return Setting(given, self._sampler.gaps(names))
 
-    def _conditions(self, setting: _Setting) -> list[Variable]:
-        variables = (self._sampler.variable(name, setting[1]) for name in setting[0])
+    def _variable(self, name: str, gaps: Gaps) -> Variable:
+        return self._sampler.variable(name, gaps)
+
+    def _new_basis(self, setting: Setting) -> ConditioningBasis:
+        return ConditioningBasis(self._conditions(setting), len(self._sampler.rows(setting.gaps)[0]))
+
+    def _spent(self, setting: Setting) -> int:
+        """The rows' worth that is fitted beside the conditioning set."""
+        return 0
+
+    def _sampled(self, gaps: Gaps) -> bool:
+        used, complete = self._sampler.rows(gaps)
+        return complete > len(used)
+
+    def _conditions(self, setting: Setting) -> list[Variable]:
+        variables = (self._variable(name, setting.gaps) for name in setting.given)
         return [variable for variable in variables if variable.levels > 1]
 
-    def _basis(self, setting: _Setting, once: bool = False) -> ConditioningBasis:
+    def _basis(self, setting: Setting, once: bool = False) -> ConditioningBasis:
         with self._lock:
             basis = self._bases.get(setting)
         if basis is None:
-            basis = ConditioningBasis(self._conditions(setting), len(self._sampler.rows(setting[1])[0]))
+            basis = self._new_basis(setting)
             if not once and _bytes(basis) < _BASIS_BYTES:
                 with self._lock:
                     self._bases[setting] = basis
         return basis
 
-    def _obstacle(self, setting: _Setting) -> str:
+    def _obstacle(self, setting: Setting) -> str:
         """Why nothing can be tested with this conditioning set; empty if something can."""
-        if texts := sorted(self._texts.intersection(setting[0])):
+        if texts := sorted(self._texts.intersection(setting.given)):
             return f"{texts[0]} is free text."
         rows, needed = (
-            len(self._sampler.rows(setting[1])[0]),
-            _SPARE_ROWS + 4 * (parameters(self._conditions(setting)) - 1),
+            len(self._sampler.rows(setting.gaps)[0]),
+            _SPARE_ROWS + self._spent(setting) + 4 * (parameters(self._conditions(setting)) - 1),
         )
         return f"There are too few rows: {counted(rows, 'complete row')} of the {needed:,} needed." * (rows < needed)
 
@@ -184,19 +212,19 @@ class IndependenceTester:
             self._outcomes.update(outcomes)
         return outcomes
 
-    def _run(self, work: Sequence[tuple[_Setting, list[Claim]]], once: bool) -> dict[Claim, IndependenceResult]:
+    def _run(self, work: Sequence[tuple[Setting, list[Claim]]], once: bool) -> dict[Claim, IndependenceResult]:
         outcomes: dict[Claim, IndependenceResult] = {}
         for setting, claims in work:
             outcomes |= self._remember(self._batch(setting, claims, once))
         return outcomes
 
-    def _batch(self, setting: _Setting, claims: list[Claim], once: bool) -> dict[Claim, IndependenceResult]:
-        given, gaps = setting
-        used, complete = self._sampler.rows(gaps)
+    def _batch(self, setting: Setting, claims: list[Claim], once: bool) -> dict[Claim, IndependenceResult]:
+        given, gaps, _ = setting
+        used = self._sampler.rows(gaps)[0]
         if obstacle := self._obstacle(setting):
             return dict.fromkeys(claims, IndependenceResult(None, rows=len(used), untestable=obstacle))
         conditions = self._conditions(setting)
-        variables = {name: self._sampler.variable(name, gaps) for name in sorted({n for c in claims for n in c[:2]})}
+        variables = {name: self._variable(name, gaps) for name in sorted({n for c in claims for n in c[:2]})}
         flaws = {name: self._flaw(variable) for name, variable in variables.items()}
         sound = [variable for name, variable in variables.items() if not flaws[name]]
         with one_blas_thread():
@@ -215,16 +243,18 @@ class IndependenceTester:
             if claim not in outcomes:
                 outcomes[claim] = IndependenceResult(None, rows=len(used), untestable=flaws[x] or flaws[y])
             elif self._test in _PEERS:
-                outcomes[claim] = self._by_peer(outcomes[claim], variables[x], variables[y], conditions)
-        if complete > len(used):
+                outcomes[claim] = self._by_peer(outcomes[claim], variables[x], variables[y], conditions, basis)
+        if self._sampled(gaps):
             return {claim: replace(outcome, sampled=True) for claim, outcome in outcomes.items()}
         return outcomes
 
     def _by_peer(
-        self, outcome: IndependenceResult, x: Variable, y: Variable, given: list[Variable]
+        self, outcome: IndependenceResult, x: Variable, y: Variable, given: list[Variable], basis: ConditioningBasis
     ) -> IndependenceResult:
         """Only the p-value is the other test's, so that effects and their floor mean the same under every test."""
         try:
+            if basis.background:
+                x, y, given = *innovations(x, y, basis, self._test), []
             return replace(outcome, p_value=_PEERS[self._test](x, y, given, self._seed))
         except Unsuited as reason:
             return IndependenceResult(None, rows=outcome.rows, untestable=str(reason))

@@ -1,9 +1,11 @@
 """The statistics that every analysis shares. It works on arrays, and knows nothing of tables or graphs."""
 
+from .background import Background
 from .basis import Basis, kernel_features, natural_spline, squash, waves
 from .blanks import predictors_of
 from .copies import original_rows
 from .formulas import Formula, determines, find_formulas
+from .history import History, constant_within, drawn_rows
 from .imputation import imputed
 from .sampler import Gaps, Sampler, complete_rows, halves, thinned
 from .serial import serial_correlation

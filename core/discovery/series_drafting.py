@@ -1,0 +1,103 @@
+"""Drafts for rows that have a time or a unit.
+
+Earlier values are further variables, named by `lag_name`, that come before all of the present in every order. A link
+in a `SearchState` may name one of them.
+"""
+
+from dataclasses import replace
+from functools import cached_property
+
+import numpy as np
+
+from ..falsification import Falsifier
+from ..graph import Edge, Graph, MarkovStructure, SeriesStructure, lag_name, split_lag, unordered
+from ..progress import Watcher
+from ..search import Pair, Past, ScoredOrder, Scorer
+from ..stats import Variable
+from .advice import Advice
+from .drafting import MOST_ROWS, Drafter
+from .edge_calibration import EdgeCalibration
+from .reasons import BY_TIME, FAINT, FOUND, OWN_PAST
+from .records import EdgeEvidence, SearchState, Source, Statement, Task
+from .series_sample import SeriesSample, draw_series
+
+_WITHIN_A_PERIOD = 0.7
+"""The share of its usual weight that the data's word on a direction gets. The calibration was made on independent rows,
+and a period that is longer than a delay blurs which of two came first."""
+_STEADY_FIRST = 1.0
+
+
+class SeriesDrafter(Drafter):
+    def __init__(
+        self,
+        task: Task,
+        falsifier: Falsifier,
+        calibration: EdgeCalibration,
+        watcher: Watcher,
+        delayed: tuple[Statement, ...],
+    ) -> None:
+        super().__init__(task, falsifier, calibration, watcher)
+        assert task.table.timeline
+        self._max_lag = task.table.timeline.max_lag
+        named = {(cause, lag) for cause, _, lag in task.rules.required_lagged}
+        named |= {(statement.edge[0], lag) for statement in delayed for lag in statement.lags if lag}
+        self._deepest = max([self._max_lag, *(lag for _, lag in named)])
+        self._past = [(name, lag) for name in self._names for lag in range(1, self._deepest + 1)]
+        self._past = [each for each in self._past if each[1] <= self._max_lag or each in named]
+        self._columns = (*self._names, *(lag_name(*each) for each in self._past))
+        self._index = {name: index for index, name in enumerate(self._columns)}
+
+    @cached_property
+    def _series(self) -> SeriesSample:
+        return draw_series(self._task.table, self._past, self._seed, MOST_ROWS)
+
+    @cached_property
+    def _sample(self) -> tuple[list[Variable], tuple[str, ...]]:
+        return self._series.present, self._series.notes
+
+    @cached_property
+    def _scorer(self) -> Scorer:
+        owners = [self._index[name] for name, _ in self._past]
+        past = Past(self._series.past, owners, self._series.background)
+        return Scorer(self._sample[0], self._seed, {self._index[name] for name in self._task.computed}, past=past)
+
+    @cached_property
+    def steady(self) -> frozenset[str]:
+        return frozenset(name for name in self._names if self._scorer.absorbed(self._index[name]))
+
+    @cached_property
+    def _own_costs(self) -> dict[Pair, float]:
+        """What differs between units or periods alone is likelier a cause than an effect of what differs in both."""
+        changing = (name for name in self._names if name not in self.steady)
+        return self._formula_costs | {self._numbered((a, b)): _STEADY_FIRST for a in changing for b in self.steady}
+
+    def _weighed(self, search_features: np.ndarray, edge: Edge) -> np.ndarray:
+        return search_features * (0 if self.steady.intersection(edge) else _WITHIN_A_PERIOD)
+
+    def _structure(self, graph: Graph) -> MarkovStructure:
+        return SeriesStructure(graph, self._max_lag)
+
+    def _graph(self, draft: ScoredOrder) -> Graph:
+        found = [(*split_lag(self._columns[a]), self._names[b]) for b in draft.parents for a in draft.parents[b]]
+        lagged = tuple((cause, effect, lag) for cause, lag, effect in found if lag)
+        return Graph(self._names, tuple((cause, effect) for cause, lag, effect in found if not lag), lagged=lagged)
+
+    def _evidence(
+        self, edge: Edge, draft: ScoredOrder, state: SearchState, advice: Advice | None, compelled: bool
+    ) -> EdgeEvidence:
+        (cause, lag), effect = split_lag(edge[0]), edge[1]
+        if not lag:
+            found = super()._evidence(edge, draft, state, advice, compelled)
+            return replace(found, reason=found.reason.replace(FOUND[Source.TESTS], self._found(edge, state)))
+        said = (each.quote for each in state.delayed if each.edge == (cause, effect) and lag in each.lags)
+        evidence = EdgeEvidence((cause, effect), Source.RULE, "", 1.0, 1.0, quote=next(said, ""), lag=lag)
+        if edge in self._required:
+            return replace(evidence, reason="A rule requires this edge.")
+        source, link = self._source_and_link(edge, draft, state)
+        reason = OWN_PAST if cause == effect else f"{self._found(edge, state, source)} {BY_TIME}"
+        return replace(evidence, source=source, reason=reason, link=link, faint=unordered(*edge) in state.faint)
+
+    def _found(self, edge: Edge, state: SearchState, source: Source = Source.TESTS) -> str:
+        if source is Source.TESTS and self.steady.intersection(split_lag(name)[0] for name in edge):
+            return "The averages of the units or the periods show this link."
+        return FAINT if unordered(*edge) in state.faint else FOUND[source]

@@ -1,0 +1,186 @@
+"""Independence tests on rows that have a time or a unit.
+
+A claim's first variable is the effect; the others may be earlier values, named by `lag_name`. Its own past and the
+`Background` are always held fixed, so under the claim what is left of it is new in each period, however slowly the
+other variable moves. Dependence that remains between rows widens the test, by sums over blocks of them.
+
+A variable that never changes within a unit is all background, so its claims are tested on the units' averages. So is
+one that all units share, on the periods' averages.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterable
+from dataclasses import replace
+from functools import cache, cached_property
+
+import numpy as np
+import pandas as pd
+from cachetools import LRUCache, cachedmethod
+
+from ..data import Kind, Table
+from ..graph import Claim, lag_name, split_lag
+from ..stats import Background, Gaps, History, Sampler, Timeline, Variable, constant_within, drawn_rows, one_blas_thread
+from ..wording import listed
+from .conditioning import ConditioningBasis
+from .dependence import Dependence
+from .results import IndependenceResult
+from .tester import IndependenceTester, Setting
+
+UNITS, PERIODS = "units", "periods"
+
+
+class SeriesTester(IndependenceTester):
+    def __init__(self, table: Table, test: str = "fast", seed: int = 0) -> None:
+        super().__init__(table, test, seed)
+        assert self.table.timeline
+        self.timeline: Timeline = self.table.timeline
+        rows = drawn_rows(self.timeline, np.arange(self.table.rows), self._most_rows, seed)
+        self._history = History(self.timeline, self.table.variable, rows)
+        self._sampler = Sampler(self.table.names, self._loader(self._history.variable), len(rows), seed)
+        self._filled = cache(self._loader(self._history.filled))
+        self._backgrounds: LRUCache = LRUCache(8)
+        self._earlier: LRUCache = LRUCache(2**22, lambda variable: len(variable.values) + 16)
+        self._averaged = cache(self._on_averages)
+        self.varies_between = cache(self._varies_between)
+        """`UNITS` or `PERIODS` for a variable that differs between those alone; else empty."""
+
+    @cached_property
+    def background(self) -> Background:
+        return self._background(())
+
+    def test_all(
+        self, claims: Iterable[Claim], once: bool = False, cancelled: Callable[[], bool] = lambda: False
+    ) -> list[IndependenceResult]:
+        claims, found = list(claims), dict[Claim, IndependenceResult]()
+        by_level = defaultdict(list)
+        for claim in claims:
+            by_level[self._level(claim)].append(claim)
+        for level, alike in by_level.items():
+            if not level:
+                found.update(zip(alike, super().test_all(alike, once, cancelled), strict=True))
+                continue
+            moved = {claim: self._averaged_claim(claim, level) for claim in alike}
+            testable = {claim: new for claim, new in moved.items() if isinstance(new, Claim)}
+            found.update(zip(testable, self._averaged(level).test_all(testable.values(), once, cancelled), strict=True))
+            found |= {c: IndependenceResult(None, untestable=why) for c, why in moved.items() if isinstance(why, str)}
+        return [found[claim] for claim in claims]
+
+    def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
+        """Either may be the effect, so the past of each that is in the present is taken out."""
+        claim = Claim(*sorted((x, y), key=lambda name: split_lag(name)[1]), tuple(sorted(given)))
+        if (level := self._level(claim)) and isinstance(moved := self._averaged_claim(claim, level), Claim):
+            plot = self._averaged(level).dependence(*(moved[:2] if claim.x == x else moved[1::-1]), moved.given)
+            return replace(plot, note=f"Each point is the average of one of the {level}. {plot.note}".strip())
+        first, second = self._setting(claim.given, *claim[:2]), self._setting(claim.given, *claim[1::-1])
+        given = tuple(sorted({*first.given, *second.given}))
+        both = Setting(given, self._sampler.gaps({*given, x, y}), (*first.past, *second.past))
+        return self._plotted(x, y, claim.given, both, self.test_all([claim])[0])
+
+    def serial_correlation(self, name: str) -> float:
+        """None is left unaccounted for where there is a time; with units alone, the rows have no order."""
+        return 0.0
+
+    def absorbed(self, name: str) -> bool:
+        """The background leaves nothing of it, and no average can stand in."""
+        variable = self._variable(name, gaps := self._sampler.gaps([name]))
+        return (
+            variable.levels > 1 and not self.varies_between(name) and self._background(gaps).explains(variable.standard)
+        )
+
+    @staticmethod
+    def _loader(load: Callable[[str, int], Variable]) -> Callable[[str], Variable]:
+        return lambda name: replace(load(*split_lag(name)), name=name)
+
+    def _key(self, claim: Claim) -> Claim:
+        return Claim(claim.x, claim.y, tuple(sorted(claim.given)))
+
+    def _setting(self, given: tuple[str, ...], *tested: str) -> Setting:
+        """The effect's last value may act through a curve; those before it, as straight lines."""
+        super()._setting(given, *tested)
+        lags = range(0 if split_lag(tested[0])[1] else self.timeline.max_lag)
+        own = [lag_name(tested[0], lag + 1) for lag in lags]
+        given = tuple(sorted({*given, *own[:1]}.difference(tested)))
+        present = [name for name in tested if not split_lag(name)[1]]
+        past = tuple(name for name in own if name not in (*given, *tested))
+        return Setting(given, self._sampler.gaps([*given, *present]), past)
+
+    def _variable(self, name: str, gaps: Gaps) -> Variable:
+        return self._earlier_variable(name, gaps) if split_lag(name)[1] else super()._variable(name, gaps)
+
+    @cachedmethod(lambda self: self._earlier, lock=lambda self: self._lock)
+    def _earlier_variable(self, name: str, gaps: Gaps) -> Variable:
+        return self._filled(name).taken(self._sampler.rows(gaps)[0])
+
+    def _background(self, gaps: Gaps) -> Background:
+        """Lags of different variables mostly rule out the same rows."""
+        rows = self._sampler.rows(gaps)[0]
+        with self._lock, one_blas_thread():
+            if (key := rows.tobytes()) not in self._backgrounds:
+                self._backgrounds[key] = Background(self._history.timeline.taken(rows))
+            return self._backgrounds[key]
+
+    def _new_basis(self, setting: Setting) -> ConditioningBasis:
+        background, past = self._background(setting.gaps), (self._variable(n, setting.gaps) for n in setting.past)
+        return ConditioningBasis(self._conditions(setting), len(background.leverage), background, past)
+
+    def _spent(self, setting: Setting) -> int:
+        rows = len(self._sampler.rows(setting.gaps)[0])
+        return round(self._background(setting.gaps).leverage.sum()) + len(setting.past) if rows else 0
+
+    def _flaw(self, variable: Variable) -> str:
+        name = split_lag(variable.name)[0]
+        if name in self._texts or not (flaw := super()._flaw(variable)):
+            return f"{name} is free text." if name in self._texts else self._calendar_flaw(name)
+        return flaw
+
+    @cached_property
+    def _calendar_flaw(self) -> Callable[[str], str]:
+        return cache(lambda name: f"{name} follows the calendar or the unit exactly." * self.absorbed(name))
+
+    def _sampled(self, gaps: Gaps) -> bool:
+        return len(self._history.timeline.periods) < self.table.rows
+
+    def _varies_between(self, name: str) -> str:
+        values = self.table.values(name)
+        if constant_within(values, self.timeline.units):
+            return UNITS
+        return PERIODS if self.background.shocks and constant_within(values, self.timeline.periods) else ""
+
+    def _level(self, claim: Claim) -> str:
+        return max(self.varies_between(split_lag(name)[0]) for name in claim[:2])
+
+    def _averaged_claim(self, claim: Claim, level: str) -> Claim | str:
+        """The claim about the averages, or why there is none."""
+        if level == UNITS:
+            x, y, *given = (split_lag(name)[0] for name in (*claim[:2], *claim.given))
+            if x == y or y in given:
+                return f"{listed({x, y})} cannot be compared across periods: one never changes within a unit."
+            claim = Claim(x, y, tuple(sorted({*given} - {x})))
+        known = self._averaged(level).table.names
+        if lost := [name for name in claim[:2] if split_lag(name)[0] not in known]:
+            return f"{lost[0]} has no average that differs between {level}."
+        if unordered := [name for name in claim.given if self._has_no_average(split_lag(name)[0])]:
+            return f"The levels of {unordered[0]} have no average over {level}."
+        return claim._replace(given=tuple(name for name in claim.given if split_lag(name)[0] in known))
+
+    def _has_no_average(self, name: str) -> bool:
+        return self.table.column(name).kind in (Kind.CATEGORICAL, Kind.TEXT) and not self.varies_between(name)
+
+    def _on_averages(self, level: str) -> IndependenceTester:
+        line, table = self.timeline, self.table
+        groups = line.units if level == UNITS else line.periods
+        names = [n for n in table.names if self.varies_between(n) in (level, "") and not self._has_no_average(n)]
+        frame = pd.DataFrame({name: table.values(name) for name in names}).groupby(groups).mean()
+        columns = tuple(
+            replace(column, kind=column.kind if column.kind is Kind.CATEGORICAL else Kind.CONTINUOUS, levels=())
+            for column in map(table.column, names)
+        )
+        averages = Table(table.name, frame.reset_index(drop=True), columns)
+        if level == UNITS:
+            return IndependenceTester(averages, self._test, self._seed)
+        series = replace(line, periods=frame.index.to_numpy(), units=np.zeros(len(frame), int))
+        return SeriesTester(replace(averages, timeline=series), self._test, self._seed)
+
+
+def tester_for(table: Table, test: str = "fast", seed: int = 0) -> IndependenceTester:
+    return (SeriesTester if table.timeline else IndependenceTester)(table, test, seed)

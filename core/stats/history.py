@@ -1,0 +1,56 @@
+"""A sample of rows that have a time or a unit, with each variable's earlier values beside them."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from .sampler import thinned
+from .timeline import Timeline
+from .variable import Variable
+
+_FEWEST_UNITS = 20
+
+
+def drawn_rows(timeline: Timeline, rows: np.ndarray, most: int, seed: int) -> np.ndarray:
+    """Up to ``most`` of the rows, by unit and time. Units stay whole where they can, and else share their periods."""
+    rows = rows[np.lexsort((timeline.periods[rows], timeline.units[rows]))]
+    for groups, fewest in ((timeline.units, _FEWEST_UNITS), (timeline.periods, 1)):
+        if len(rows) > most:
+            distinct = np.unique(groups[rows])
+            rows = rows[np.isin(groups[rows], thinned(distinct, max(len(distinct) * most // len(rows), fewest), seed))]
+    return thinned(rows, most, seed)
+
+
+class History:
+    """The earlier values come from the whole table, so a sample loses none."""
+
+    def __init__(self, timeline: Timeline, load: Callable[[str], Variable], rows: np.ndarray) -> None:
+        self.timeline = timeline.taken(rows)
+        self._load = cache(load)
+        self._earlier = cache(lambda lag: timeline.earlier(lag)[rows])
+
+    def variable(self, name: str, lag: int = 0) -> Variable:
+        """Blank where that period has no value."""
+        whole, rows = self._load(name), self._earlier(lag)
+        return replace(whole, values=np.where(rows < 0, np.nan, whole.values[rows]))
+
+    def filled(self, name: str, lag: int) -> Variable:
+        """With a nearby earlier value in each blank. It is still the past, so it can fake no effect of the present."""
+        variable = self.variable(name, lag)
+        values = variable.values
+        for other in (lag + 1, lag + 2, *range(lag - 1, 0, -1)):
+            if (blank := np.isnan(values)).any():
+                values[blank] = self.variable(name, other).values[blank]
+        known = np.sort(values[np.isfinite(values)])
+        return replace(variable, values=np.nan_to_num(values, nan=known[len(known) // 2] if len(known) else 0.0))
+
+
+def constant_within(values: np.ndarray, groups: np.ndarray) -> bool:
+    """Whether the values differ between the groups, and within none."""
+    known = np.isfinite(values)
+    values, groups = values[known], groups[known]
+    example = np.zeros(groups.max(initial=0) + 1)
+    example[groups] = values
+    return bool((example[groups] == values).all() and np.ptp(values) > 0) if len(values) else False
