@@ -37,7 +37,8 @@ def soundness(scorer: Scorer, draft: ScoredOrder, report: Report) -> Soundness:
         misfit for node, parents in draft.parents.items() if (misfit := scorer.misfit(node, parents)) is not None
     ]
     tested = any(test.p_value is not None for test in report.tests)
-    density = sum(map(len, draft.parents.values())) / len(draft.order)
+    causes = ({scorer.owners[parent] for parent in parents} - {node} for node, parents in draft.parents.items())
+    density = sum(map(len, causes)) / len(draft.order)
     return Soundness(
         independent=float(np.exp(-np.mean(misfits or [0.005]) / 0.012)),
         upheld=float(np.exp(-max(report.violation_fraction - 0.05, 0) / 0.15)) if tested else 0.3,

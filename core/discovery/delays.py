@@ -8,7 +8,9 @@ _NUMBERS = "one two three four five six seven eight nine ten eleven twelve".spli
 _COUNTS = {"a": 1, "an": 1, "a couple of": 2} | {word: number for number, word in enumerate(_NUMBERS, 1)}
 _COUNT = rf"\d{{1,3}}|{'|'.join(sorted(_COUNTS, key=len, reverse=True))}"
 _UNIT = r"(?:working day|business day|second|minute|hour|day|week|fortnight|month|quarter|year|period|step)"
-_SPAN = rf"(?:(?:about|around|roughly|some) )?(?:(?:{_COUNT})(?: to | or |[-–]))?(?:{_COUNT}|a few|several)[ -]{_UNIT}s?"
+_SPAN = (
+    rf"(?:(?:about|around|roughly|some) )?(?:(?:{_COUNT})(?: to | or |[-–]))?(?:{_COUNT}|a few|several)[ -]{_UNIT}s?"
+)
 _DELAY = re.compile(
     rf"\b(?:{_SPAN} (?:later|afterwards?|earlier|before|ago)|after {_SPAN}"
     rf"|(?:with|at|after) a (?:delay|lag) of {_SPAN}|with a {_SPAN} (?:delay|lag)|with (?:a|some) (?:delay|lag)"
@@ -21,9 +23,11 @@ _FARTHEST = 60
 
 
 def delays_in(text: str) -> list[re.Match[str]]:
-    """"Set two days before delivery" says what comes first, and is no delay."""
+    """ "Set two days before delivery" says what comes first, and is no delay."""
     found = _DELAY.finditer(text)
-    return [m for m in found if not (m[0].endswith(("before", "after")) and re.match(r" (?!and|but)\w", text[m.end() :]))]
+    return [
+        m for m in found if not (m[0].endswith(("before", "after")) and re.match(r" (?!and|but)\w", text[m.end() :]))
+    ]
 
 
 def without_delays(text: str) -> str:

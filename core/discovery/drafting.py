@@ -10,7 +10,7 @@ from scipy.special import expit, logit
 
 from .. import direction as pairs
 from ..falsification import Falsifier, Report
-from ..graph import Edge, Graph, MarkovStructure, unordered
+from ..graph import Edge, Graph, MarkovStructure, lag_name, split_lag, unordered
 from ..progress import Watcher
 from ..search import SPARSENESS, Constraints, OrderSearch, Pair, Resampling, ScoredOrder, Scorer
 from ..stats import Variable, thinned
@@ -29,21 +29,25 @@ _ON_A_SOUND_TABLE, _ON_AN_UNSOUND_ONE = 0.03, 0.7
 _RESTARTS = 60
 """Random starts, divided by the number of variables."""
 _PAIRWISE_BOUND = 0.02
-_MOST_ROWS, _PAIRWISE_ROWS = 4_000, 2_000
+MOST_ROWS, _PAIRWISE_ROWS = 4_000, 2_000
 
 
 class Drafter:
+    steady: frozenset[str] = frozenset()
+    """The variables that only the tests can link."""
+
     def __init__(self, task: Task, falsifier: Falsifier, calibration: EdgeCalibration, watcher: Watcher) -> None:
         self._task, self._falsifier, self.calibration, self._watcher = task, falsifier, calibration, watcher
         self._rules, self._seed = task.rules, task.settings.seed
-        self._names = tuple(sorted(task.table.names))
+        self._names = self._columns = tuple(sorted(task.table.names))
         self._index = {name: index for index, name in enumerate(self._names)}
         self._searches: LRUCache[SearchState, OrderSearch] = LRUCache(8)
+        self._required = set(task.rules.required_arrows)
         self._features: dict[Edge, np.ndarray] = {}
 
     @cached_property
     def _sample(self) -> tuple[list[Variable], tuple[str, ...]]:
-        return draw_sample(self._task.table, self._seed, _MOST_ROWS)
+        return draw_sample(self._task.table, self._seed, MOST_ROWS)
 
     @cached_property
     def _scorer(self) -> Scorer:
@@ -52,10 +56,14 @@ class Drafter:
     @cached_property
     def _alone(self) -> tuple[OrderSearch, ScoredOrder, Report]:
         """What the data make of themselves, with no rule and no advice. The search shows how it is getting on."""
-        search = OrderSearch(self._scorer, Constraints(costs=self._formula_costs), self._watcher.checkpoint)
+        search = OrderSearch(self._scorer, Constraints(costs=self._own_costs), self._watcher.checkpoint)
         restarts = _RESTARTS // len(self._names)
         draft = search.best(self._seed, (), restarts, lambda draft: self._watcher.sketch(self._graph(draft).edges))
         return search, draft, self._falsifier.check_claims(self._graph(draft))
+
+    @cached_property
+    def _own_costs(self) -> dict[Pair, float]:
+        return self._formula_costs
 
     @cached_property
     def _formula_costs(self) -> dict[Pair, float]:
@@ -88,7 +96,7 @@ class Drafter:
         if (pair := unordered(*edge)) not in self._features:
             search, draft, report = self._alone
             compelled = report.graph.adjacent(*pair) and not {pair, pair[::-1]}.intersection(report.unoriented)
-            self._features[pair] = edge_features(search, draft, *self._numbered(pair), compelled, self.soundness)
+            self._features[pair] = self._edge_features(search, draft, pair, compelled)
         return self._features[pair] * (1 if pair == edge else -1)
 
     def by_data(self, edge: Edge) -> float:
@@ -103,11 +111,22 @@ class Drafter:
         )
         return replace(state, order=tuple(self._names[node] for node in draft.order))
 
+    def allows_link(self, pair: Edge) -> bool:
+        """Whether an edge may join the two, one way or the other."""
+        known = all(name in self._index for name in pair)
+        ways = (edge for edge in (pair, pair[::-1]) if known and edge[1] in self._names)
+        return any(self._numbered(edge) not in self._forbidden for edge in ways)
+
+    def window(self, state: SearchState) -> Graph:
+        """The graph with each delayed cause as a variable of its own."""
+        return Graph(self._columns, self.graph(state).arrows)
+
     def graph(self, state: SearchState) -> Graph:
         return self._graph(self._draft(state))
 
     def cost(self, graph: Graph, order: tuple[str, ...], state: SearchState) -> float:
         """Of any graph, with the votes in ``state``. Links from the tests or the knowledge pay no penalty."""
+        graph = Graph(graph.nodes, graph.arrows)
         fit = sum(
             self._scorer.cost(self._index[name], frozenset(self._index[parent] for parent in graph.parents(name)))
             for name in self._names
@@ -119,9 +138,9 @@ class Drafter:
     def evidence(self, state: SearchState) -> tuple[EdgeEvidence, ...]:
         draft, advice = self._draft(state), advice_on_pairs(self._task, state, self.calibration)
         graph = self._graph(draft)
-        reversible = set(MarkovStructure(graph).unoriented)
+        reversible = set(self._structure(graph).unoriented)
         return tuple(
-            self._evidence(edge, draft, state, advice.get(edge), edge not in reversible) for edge in graph.edges
+            self._evidence(edge, draft, state, advice.get(edge), edge not in reversible) for edge in graph.arrows
         )
 
     def resampling(self, state: SearchState, halves: int) -> Resampling:
@@ -136,7 +155,11 @@ class Drafter:
             order, cost = search.reversal(draft, *self._numbered(edge))
             rival = self._graph(search.draft(order))
             costs[rival] = min(cost, costs.get(rival, cost))
-        return sorted(set(costs) - {graph}, key=lambda rival: (round(costs[rival], 6), rival.edges))
+        for cause, effect, lag in set(graph.lagged).difference(self._rules.required_lagged):
+            if cause != effect:
+                gain = self._gain(draft, *self._numbered((lag_name(cause, lag), effect)))
+                costs[graph.without_lagged(cause, effect, lag)] = gain
+        return sorted(set(costs) - {graph}, key=lambda rival: (round(costs[rival], 6), rival.edges, rival.lagged))
 
     def _evidence(
         self, edge: Edge, draft: ScoredOrder, state: SearchState, advice: Advice | None, compelled: bool
@@ -146,25 +169,38 @@ class Drafter:
         if edge in self._rules.required:
             return replace(attributed(edge, self._rules, Source.RULE, ""), quote=quote, dispute=disputed)
         if not ruled and not advice:  # what settles its neighbours can settle it too
-            features = edge_features(self._search(state), draft, *self._numbered(edge), compelled, self.soundness)
+            features = self._edge_features(self._search(state), draft, edge, compelled)
             by_data = float(self.calibration.by_data(features))
         direction = 1.0 if ruled else min(0.99, float(expit(by_data + (advice.log_odds if advice else 0))))
         way = "The rules allow no other direction." if ruled else direction_reason(by_data, advice, statement)
-        faint, joined = (unordered(*edge) in pairs for pairs in (state.faint, state.joined))
-        source = Source.KNOWLEDGE if edge in state.stated else Source.TESTS if joined else Source.DATA
-        link = float(expit(2 * self._gain(draft, *self._numbered(edge)) / self._scorer.edge_penalty))
+        source, link = self._source_and_link(edge, draft, state)
         return EdgeEvidence(
             edge,
             source,
-            f"{FAINT if faint else FOUND[source]} {way}",
-            link=link if source is Source.DATA else max(link, 0.6),
+            f"{self._why_linked(edge, state, source)} {way}",
+            link=link,
             direction=direction,
             model_direction=model_direction(state, edge),
             quote=quote,
             calibrated=not ruled,
             dispute=disputed,
-            faint=faint,
+            faint=unordered(*edge) in state.faint,
         )
+
+    def _source_and_link(self, edge: Edge, draft: ScoredOrder, state: SearchState) -> tuple[Source, float]:
+        joined = unordered(*edge) in state.joined
+        source = Source.KNOWLEDGE if edge in state.stated else Source.TESTS if joined else Source.DATA
+        link = float(expit(2 * self._gain(draft, *self._numbered(edge)) / self._scorer.edge_penalty))
+        return source, link if source is Source.DATA else max(link, 0.6)
+
+    def _why_linked(self, edge: Edge, state: SearchState, source: Source) -> str:
+        return FAINT if unordered(*edge) in state.faint else FOUND[source]
+
+    def _edge_features(self, search: OrderSearch, draft: ScoredOrder, edge: Edge, compelled: bool) -> np.ndarray:
+        return edge_features(search, draft, *self._numbered(edge), compelled, self.soundness)
+
+    def _structure(self, graph: Graph) -> MarkovStructure:
+        return MarkovStructure(graph)
 
     def _gain(self, draft: ScoredOrder, cause: int, effect: int) -> float:
         parents = draft.parents[effect]
@@ -185,12 +221,12 @@ class Drafter:
             return {self._numbered(edge) for pair in links for edge in (pair, pair[::-1])}
 
         if (key := replace(state, order=())) not in self._searches:
-            required = set(map(self._numbered, self._rules.required))
+            required = set(map(self._numbered, self._required))
             constraints = Constraints(
                 precedence=frozenset(map(self._numbered, self._rules.precedence())),
                 joined=frozenset(required | either_way(state.joined) | set(map(self._numbered, state.stated))),
                 barred=frozenset((self._forbidden | either_way(state.dropped)) - required),
-                costs=self._formula_costs | {self._numbered(e): cost for e, cost in self._order_costs(state).items()},
+                costs=self._own_costs | {self._numbered(e): cost for e, cost in self._order_costs(state).items()},
             )
             unconstrained = constraints == self._alone[0].constraints
             self._searches[key] = (
@@ -208,7 +244,7 @@ class Drafter:
                 against = -(advice.log_odds + self.by_data((a, b)))
                 costs[a, b] = max(against, 0) * (sound * _ON_A_SOUND_TABLE + (1 - sound) ** 2 * _ON_AN_UNSOUND_ONE)
         # A link that may point only one way must not be lost to an order that has it the other way.
-        for pair in (*self.own_graph.edges, *state.joined):
+        for pair in (*self.own_graph.edges, *(pair for pair in state.joined if {*pair} <= {*self._names})):
             for a, b in (pair, pair[::-1]):
                 if self._rules.allows(b, a) and not self._rules.allows(a, b):
                     costs[a, b] = _BINDING[Rank.STATEMENT]
@@ -216,4 +252,10 @@ class Drafter:
 
     @cached_property
     def _forbidden(self) -> set[Pair]:
-        return {self._numbered((a, b)) for a in self._names for b in self._names if not self._rules.allows(a, b)}
+        causes = {column: split_lag(column) for column in self._columns}
+        return {
+            self._numbered((column, effect))
+            for column, (cause, lag) in causes.items()
+            for effect in self._names
+            if not self._rules.allows_lagged(cause, effect, lag)
+        }

@@ -18,13 +18,14 @@ from .advice import combined_order, model_direction
 from .advisers import OrderAdviser, PairAdviser, RankAdviser, StageAdviser
 from .drafting import Drafter
 from .edge_calibration import EdgeCalibration, shipped_calibration
-from .knowledge import KnowledgeReader, objections, with_stated_links
+from .knowledge import KnowledgeReader, objections, with_stated_delays, with_stated_links
 from .mending import Mender, burden
 from .order import CausalOrder
 from .prompt_builder import PromptBuilder
 from .proposer import Proposer, share_upheld
 from .questions import Questions
 from .records import Iteration, Proposal, SearchState, Task
+from .series_drafting import SeriesDrafter
 from .trust import trust_from
 
 _FAIR_TRUST = 0.8
@@ -45,7 +46,8 @@ class Fusion(Proposer):
         watcher: Watcher,
     ) -> None:
         self._task, self._falsifier, self._reading, self._watcher = task, falsifier, reading, watcher
-        self._drafter = Drafter(task, falsifier, calibration, watcher)
+        given = task, falsifier, calibration, watcher
+        self._drafter = SeriesDrafter(*given, reading.delayed) if task.table.timeline else Drafter(*given)
         self._mender = Mender(self._drafter, falsifier, task.rules, watcher)
         self._questions: Questions | None = None
         self._adviser: OrderAdviser | None = None
@@ -104,7 +106,7 @@ class Fusion(Proposer):
 
     def _first(self, adviser: OrderAdviser | None) -> Proposal:
         self._watcher.status("Drafting a graph from the data")
-        state, steps = SearchState(statements=self._reading.statements), list[str]()
+        state, steps = SearchState(statements=self._reading.statements, delayed=self._reading.delayed), list[str]()
         _ = self._drafter.own_graph  # searched now, so that its sketch shows while the adviser is asked
         if self._task.order and not self._task.order.adviser:
             steps.append(f"Your order of {counted(len(self._task.order.stages), 'stage')} came first.")
@@ -113,9 +115,15 @@ class Fusion(Proposer):
         if adviser and (state := adviser.begin(state, steps)).advised:
             steps.append(f"{adviser.name} put the variables in {counted(len(state.advised.stages), 'stage')}.")
         state = with_stated_links(self._ordered(state, adviser, steps), self._drafter, self._falsifier)
-        linked = self._mender.with_faint_links(state, faint := list[str]())
+        linked = state = with_stated_delays(state, self._drafter, self._falsifier)
+        faint = list[str]()
+        if self._drafter.steady:
+            linked = self._mender.mended(state, faint, self._drafter.steady)
+        linked = self._mender.with_faint_links(linked, faint)
         state = state if linked == state else self._ordered(linked, adviser, faint)
-        edges = counted(len(self._drafter.graph(state).edges), "edge")
+        graph = self._drafter.graph(state)
+        delayed = sum(cause != effect for cause, effect, _ in graph.lagged)
+        edges = counted(len(graph.edges) + delayed, "edge") + f", {delayed} with a delay" * bool(delayed)
         return self._proposal(state, [*steps, f"The data{' alone' * (not steps)} drew {edges}.", *faint], adviser)
 
     def _ordered(self, state: SearchState, adviser: OrderAdviser | None, steps: list[str]) -> SearchState:
@@ -153,7 +161,7 @@ class Fusion(Proposer):
         self._watcher.status("Weighing the evidence for each edge")
         graph, evidence = self._drafter.graph(state), self._drafter.evidence(state)
         report = self._falsifier.check(graph)
-        sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence]
+        sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence if item.edge[0] != item.edge[1]]
         confidence = float(np.mean(sureness or [1.0])) * share_upheld(report)
         if report.verdict is Verdict.UNTESTABLE or report.too_few_events:
             confidence = min(confidence, _UNPROVEN)

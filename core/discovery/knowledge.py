@@ -4,8 +4,10 @@ import textwrap
 from dataclasses import replace
 from functools import cached_property
 
+import networkx as nx
+
 from ..falsification import Falsifier
-from ..graph import Edge, Graph, unordered
+from ..graph import Edge, Graph, lag_name, unordered
 from ..wording import arrow
 from .drafting import Drafter
 from .mentions import Sentence, sentences
@@ -26,13 +28,18 @@ class KnowledgeReader:
     @cached_property
     def _read(self) -> list[tuple[Sentence, list[Statement]]]:
         names = sorted(self._task.table.names)
-        return [(sentence, list(statements_in(sentence, names))) for sentence in sentences(self._task)]
+        line = self._task.table.timeline
+        return [(sentence, list(statements_in(sentence, names, line))) for sentence in sentences(self._task)]
 
     @cached_property
     def statements(self) -> tuple[Statement, ...]:
-        """Those that are plain without a model, the first for each pair."""
-        found = [statement for _, statements in self._read for statement in statements]
+        """Those that are plain without a model and give no delay, the first for each pair."""
+        found = [statement for _, statements in self._read for statement in statements if not statement.lags]
         return tuple({(statement.edge, statement.drives): statement for statement in reversed(found)}.values())[::-1]
+
+    @cached_property
+    def delayed(self) -> tuple[Statement, ...]:
+        return tuple(statement for _, statements in self._read for statement in statements if statement.lags)
 
     @property
     def left_open(self) -> list[str]:
@@ -54,6 +61,8 @@ class KnowledgeReader:
 
     def passage_on(self, edge: Edge) -> str:
         """A plain statement about this pair, else the shortest sentence that names both, else nothing."""
+        if edge[0] == edge[1]:
+            return ""
         stated = [statement.quote for statement in self.statements if set(statement.edge) == set(edge)]
         naming = [each.text for each in self._prose if set(edge) <= {mention.name for mention in each.mentions}]
         return stated[0] if stated else min(naming, key=len, default="")
@@ -79,11 +88,37 @@ def with_stated_links(state: SearchState, drafter: Drafter, falsifier: Falsifier
             continue
         trial = replace(state, stated=(*state.stated, statement.edge))
         tests = falsifier.check(drafter.graph(trial)).edge_tests
-        if test := next((test for test in tests if test.edge == statement.edge), None):
-            unopposed = test.rows < _FEW_ROWS and effect not in graph.descendants(cause) and not statement.read_by_model
+        if test := next((test for test in tests if test.edge == statement.edge and not test.lag), None):
+            unopposed = test.rows < _FEW_ROWS and not _leads(graph, cause, effect) and not statement.read_by_model
             if unopposed or (test.needed and test.effect >= _FAINTEST):
                 state = trial
     return state
+
+
+def with_stated_delays(state: SearchState, drafter: Drafter, falsifier: Falsifier) -> SearchState:
+    """Add each delayed link that the knowledge states, at the stated delay where the tests see most trace of it."""
+    for statement in state.delayed:
+        (cause, effect), window = statement.edge, drafter.window(state)
+        edges = [(lag_name(cause, lag), effect) for lag in statement.lags if lag]
+        edges = [edge for edge in edges if drafter.allows_link(edge) and unordered(*edge) not in state.dropped]
+        if not edges or any(window.adjacent(lag_name(cause, lag), effect) for lag in statement.lags):
+            continue
+        tests = {edge: falsifier.independence.test(effect, edge[0], window.parents(effect)) for edge in edges}
+        edge, test = min(tests.items(), key=lambda item: 1 if item[1].p_value is None else item[1].p_value)
+        if (
+            test.p_value is not None
+            and test.p_value * len(edges) <= falsifier.settings.alpha
+            and test.effect >= _FAINTEST
+        ):
+            state = replace(state, stated=(*state.stated, edge))
+    return state
+
+
+def _leads(graph: Graph, cause: str, effect: str) -> bool:
+    """Sooner or later."""
+    links = graph.to_networkx()
+    links.add_edges_from(edge[:2] for edge in graph.lagged)
+    return nx.has_path(links, cause, effect)
 
 
 def objections(state: SearchState, graph: Graph) -> list[str]:
@@ -95,9 +130,14 @@ def objections(state: SearchState, graph: Graph) -> list[str]:
             continue
         if cause in graph.descendants(effect):
             why = f"your rules, your order or other statements put {effect} before {cause}"
-        elif statement.drives and effect not in graph.descendants(cause):
+        elif statement.drives and not _leads(graph, cause, effect):
             why = f"the data and the rules leave no room for {arrow(cause, effect)}"
         else:
             continue
         notes.append(f"The knowledge says “{' '.join(statement.quote.split())}”, but {why}. To insist, add a rule.")
+    for statement in (each for each in state.delayed if not each.read_by_model):
+        found = {lag for *edge, lag in graph.lagged if tuple(edge) == statement.edge}
+        if found.union([0] * (statement.edge in graph.edges)).isdisjoint(statement.lags):
+            why = f"the data and the rules leave no room for {arrow(*statement.edge)} at that delay"
+            notes.append(f"The knowledge says “{' '.join(statement.quote.split())}”, but {why}. To insist, add a rule.")
     return notes

@@ -8,7 +8,7 @@ from dataclasses import replace
 from ..data import MAX_VARIABLES
 from ..errors import InputError, ModelError
 from ..falsification import Falsifier, Report, Verdict
-from ..graph import Graph, difference
+from ..graph import Graph, difference, in_steps
 from ..llm import WRITES_NOTHING, Call, Model, ModelClient, Ranker, UnusableModel
 from ..progress import Watcher
 from ..stats import one_blas_thread
@@ -52,6 +52,10 @@ class Discovery:
         if settings.method is Method.PAPER and isinstance(model, Ranker):
             raise InputError(WRITES_NOTHING)
         task.rules.refuse_unknown(task.table.names)
+        line = task.table.timeline
+        if not (line and line.ordered) and (settings.method is Method.VARLINGAM or task.rules.required_lagged):
+            needs = "VARLiNGAM" if settings.method is Method.VARLINGAM else "A rule that requires a delay"
+            raise InputError(f"{needs} needs a time column. Name one, on the Data page or with --time.")
 
         self.method = Method.DATA if settings.method is Method.FUSION and model is None else settings.method
         self.history = list(earlier)
@@ -109,7 +113,7 @@ class Discovery:
             if self.method is not Method.PAPER:
                 best = replace(best, report=self._shuffled(best.report, watcher))
             if resampling and (shares := resampling.frequencies(watcher)) is not None:
-                evidence = tuple(replace(item, stability=shares.get(item.edge, 0.0)) for item in best.evidence)
+                evidence = tuple(replace(item, stability=shares.get(item.arrow, 0.0)) for item in best.evidence)
                 best = replace(best, evidence=evidence)
         self.history[best.number - 1] = best
         return best
@@ -168,21 +172,25 @@ class Discovery:
             changes=difference(self.history[-1].graph if self.history else Graph(), graph),
             confidence=proposal.confidence,
             model_confidence=self.method is Method.PAPER,
-            steps=(*proposal.steps, *overruled),
+            steps=self._worded(*proposal.steps, *overruled),
             analysis=proposal.analysis,
             evidence=tuple(
                 replace(item, quote=item.quote or self._reading.passage_on(item.edge))
                 for item in proposal.evidence
-                if item.edge in graph.edges
+                if item.arrow in graph.arrows
             ),
             calls=self.take_calls(),
-            notes=(*proposal.notes, *disputed_rules(rules, report)),
+            notes=self._worded(*proposal.notes, *disputed_rules(rules, report)),
             memory=proposal.memory,
             provisional=proposal.provisional,
             finished=not (self._proposer.analyses(number) and self._task.settings.analysis) or proposal.provisional,
             order=proposal.order,
             seconds=time.monotonic() - started,
         )
+
+    def _worded(self, *sentences: str) -> tuple[str, ...]:
+        line = self._task.table.timeline
+        return tuple(in_steps(sentence, line.step) if line else sentence for sentence in sentences)
 
     def _shuffled(self, report: Report, watcher: Watcher) -> Report:
         """The report, with the comparison with shuffled graphs. That costs many checks, and only `paper` needs it."""

@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..falsification import Falsifier, Report
-from ..graph import Edge, Rules, unordered
+from ..graph import Edge, Rules, at_lag, split_lag, unordered
 from ..progress import Watcher
 from ..wording import arrow, listed
 from .drafting import Drafter
@@ -25,11 +25,15 @@ class Mender:
     def __init__(self, drafter: Drafter, falsifier: Falsifier, rules: Rules, watcher: Watcher) -> None:
         self._drafter, self._falsifier, self._rules, self._watcher = drafter, falsifier, rules, watcher
 
-    def mended(self, state: SearchState, steps: list[str]) -> SearchState:
-        """Link the pairs of the largest violations, one at a time, keeping each link that helps when retested."""
+    def mended(self, state: SearchState, steps: list[str], only: frozenset[str] = frozenset()) -> SearchState:
+        """Link the pairs of the largest violations, one at a time, keeping each link that helps when retested.
+
+        With ``only``, each link must involve one of those variables.
+        """
         report, tried = self._check(state), {*state.joined, *state.dropped}
-        for _ in range(_most_links(state)):
-            violation = next((test for test in report.violations if self._open(test.pair, tried)), None)
+        for _ in range(_most_links(state) + 3 * len(only)):
+            violations = (test for test in report.violations if not only or only.intersection(test.variables))
+            violation = next((test for test in violations if self._open(test.pair, tried)), None)
             if violation is None:
                 break
             tried.add(pair := violation.pair)
@@ -50,9 +54,10 @@ class Mender:
         for pair in dict.fromkeys(test.pair for test in sorted(suspects, key=lambda test: -round(test.effect, 6))):
             if self._open(pair, tried) and len(added) < _most_links(state):
                 self._watcher.checkpoint()
-                graph = self._drafter.graph(state)
+                graph = self._drafter.window(state)
                 found = self._falsifier.independence.test(
-                    *pair, {*graph.parents(pair[0]), *graph.parents(pair[1])} - {*pair}
+                    *sorted(pair, key=lambda name: split_lag(name)[1]),
+                    {*graph.parents(pair[0]), *graph.parents(pair[1])} - {*pair},
                 )
                 # A bend that the test's fit missed can pass for a faint link, but seldom for a steady rise or fall.
                 steady = found.slope is None or abs(found.slope) * np.sqrt(found.rows) > least_z
@@ -66,11 +71,12 @@ class Mender:
 
     def trimmed(self, state: SearchState, report: Report, steps: list[str]) -> SearchState:
         """Unlink what the tests do not need: one edge for each effect, since each test assumed that the others stay."""
-        held = {*self._rules.required, *state.stated}
-        unneeded = [test for test in report.edge_tests if test.needed is False and test.edge not in held]
-        weakest = {test.edge[1]: test.edge for test in sorted(unneeded, key=lambda test: test.p_value or 0.0)}
+        held = {*self._rules.required_arrows, *state.stated}
+        unneeded = sorted((test for test in report.edge_tests if test.needed is False), key=lambda t: t.p_value or 0.0)
+        edges = (at_lag(test.edge, test.lag) for test in unneeded)
+        weakest = {edge[1]: edge for edge in edges if edge not in held}
         for edge in weakest.values():
-            if (pair := unordered(*edge)) in state.dropped or edge not in self._drafter.graph(state).edges:
+            if (pair := unordered(*edge)) in state.dropped or edge not in self._drafter.graph(state).arrows:
                 continue
             joined = tuple(other for other in state.joined if other != pair)
             without = replace(state, joined=joined, dropped=(*state.dropped, pair))
@@ -83,7 +89,7 @@ class Mender:
         return self._falsifier.check_claims(self._drafter.graph(state))
 
     def _open(self, pair: Edge, tried: set[Edge]) -> bool:
-        return pair not in tried and (self._rules.allows(*pair) or self._rules.allows(*pair[::-1]))
+        return pair not in tried and self._drafter.allows_link(pair)
 
 
 def _most_links(state: SearchState) -> int:

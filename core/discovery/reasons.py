@@ -13,6 +13,8 @@ FOUND = {
     Source.KNOWLEDGE: "The knowledge states this link, and the data do not object.",
 }
 FAINT = "The link is weak, but too steady to be chance."
+BY_TIME = "The cause comes first in time."
+OWN_PAST = "It carries over from one period to a later one."
 _LEANS, _CLEAR, _STRONG = logit(0.6), logit(CLEAR), logit(0.8)
 _WHO = {
     Rank.BOARD: "the board",

@@ -6,7 +6,7 @@ from enum import StrEnum
 from ..data import Knowledge, Table
 from ..errors import InputError
 from ..falsification import Report
-from ..graph import Difference, Edge, Graph, Rules
+from ..graph import Difference, Edge, Graph, Rules, at_lag
 from ..llm import Call
 from .edge_calibration import AdviceKind
 from .order import CausalOrder
@@ -23,6 +23,7 @@ class Method(StrEnum):
     LINGAM = "lingam"
     BOSS = "boss"
     GES = "ges"
+    VARLINGAM = "varlingam"
 
     @property
     def uses_model(self) -> bool:
@@ -121,6 +122,11 @@ class EdgeEvidence:
         """The evidence leaves the direction open."""
         return self.direction is not None and self.direction < CLEAR
 
+    @property
+    def arrow(self) -> Edge:
+        """The edge among `Graph.arrows`."""
+        return at_lag(self.edge, self.lag)
+
 
 @dataclass(frozen=True)
 class Vote:
@@ -139,6 +145,8 @@ class Statement:
     quote: str
     """The sentence, word for word."""
     read_by_model: bool = False
+    lags: tuple[int, ...] = ()
+    """The delays, in periods, that the sentence may mean; none if it gives no delay."""
 
 
 @dataclass(frozen=True)
@@ -168,6 +176,8 @@ class SearchState:
     """How often the adviser has been shown the tests' results."""
     faint: tuple[Edge, ...] = ()
     """Those of `joined` whose relation was too weak to be a violation."""
+    delayed: tuple[Statement, ...] = ()
+    """The statements that give a delay. They say nothing of the order within a period."""
 
 
 @dataclass(frozen=True)

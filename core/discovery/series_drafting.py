@@ -4,6 +4,7 @@ Earlier values are further variables, named by `lag_name`, that come before all 
 in a `SearchState` may name one of them.
 """
 
+import itertools
 from dataclasses import replace
 from functools import cached_property
 
@@ -12,12 +13,12 @@ import numpy as np
 from ..falsification import Falsifier
 from ..graph import Edge, Graph, MarkovStructure, SeriesStructure, lag_name, split_lag, unordered
 from ..progress import Watcher
-from ..search import Pair, Past, ScoredOrder, Scorer
+from ..search import OrderSearch, Pair, Past, ScoredOrder, Scorer
 from ..stats import Variable
 from .advice import Advice
 from .drafting import MOST_ROWS, Drafter
 from .edge_calibration import EdgeCalibration
-from .reasons import BY_TIME, FAINT, FOUND, OWN_PAST
+from .reasons import BY_TIME, OWN_PAST
 from .records import EdgeEvidence, SearchState, Source, Statement, Task
 from .series_sample import SeriesSample, draw_series
 
@@ -41,9 +42,7 @@ class SeriesDrafter(Drafter):
         self._max_lag = task.table.timeline.max_lag
         named = {(cause, lag) for cause, _, lag in task.rules.required_lagged}
         named |= {(statement.edge[0], lag) for statement in delayed for lag in statement.lags if lag}
-        self._deepest = max([self._max_lag, *(lag for _, lag in named)])
-        self._past = [(name, lag) for name in self._names for lag in range(1, self._deepest + 1)]
-        self._past = [each for each in self._past if each[1] <= self._max_lag or each in named]
+        self._past = sorted(named.union(itertools.product(self._names, range(1, self._max_lag + 1))))
         self._columns = (*self._names, *(lag_name(*each) for each in self._past))
         self._index = {name: index for index, name in enumerate(self._columns)}
 
@@ -71,8 +70,9 @@ class SeriesDrafter(Drafter):
         changing = (name for name in self._names if name not in self.steady)
         return self._formula_costs | {self._numbered((a, b)): _STEADY_FIRST for a in changing for b in self.steady}
 
-    def _weighed(self, search_features: np.ndarray, edge: Edge) -> np.ndarray:
-        return search_features * (0 if self.steady.intersection(edge) else _WITHIN_A_PERIOD)
+    def _edge_features(self, search: OrderSearch, draft: ScoredOrder, edge: Edge, compelled: bool) -> np.ndarray:
+        weight = 0 if self.steady.intersection(edge) else _WITHIN_A_PERIOD
+        return weight * super()._edge_features(search, draft, edge, compelled)
 
     def _structure(self, graph: Graph) -> MarkovStructure:
         return SeriesStructure(graph, self._max_lag)
@@ -87,17 +87,16 @@ class SeriesDrafter(Drafter):
     ) -> EdgeEvidence:
         (cause, lag), effect = split_lag(edge[0]), edge[1]
         if not lag:
-            found = super()._evidence(edge, draft, state, advice, compelled)
-            return replace(found, reason=found.reason.replace(FOUND[Source.TESTS], self._found(edge, state)))
+            return super()._evidence(edge, draft, state, advice, compelled)
         said = (each.quote for each in state.delayed if each.edge == (cause, effect) and lag in each.lags)
         evidence = EdgeEvidence((cause, effect), Source.RULE, "", 1.0, 1.0, quote=next(said, ""), lag=lag)
         if edge in self._required:
             return replace(evidence, reason="A rule requires this edge.")
         source, link = self._source_and_link(edge, draft, state)
-        reason = OWN_PAST if cause == effect else f"{self._found(edge, state, source)} {BY_TIME}"
+        reason = OWN_PAST if cause == effect else f"{self._why_linked(edge, state, source)} {BY_TIME}"
         return replace(evidence, source=source, reason=reason, link=link, faint=unordered(*edge) in state.faint)
 
-    def _found(self, edge: Edge, state: SearchState, source: Source = Source.TESTS) -> str:
+    def _why_linked(self, edge: Edge, state: SearchState, source: Source) -> str:
         if source is Source.TESTS and self.steady.intersection(split_lag(name)[0] for name in edge):
             return "The averages of the units or the periods show this link."
-        return FAINT if unordered(*edge) in state.faint else FOUND[source]
+        return super()._why_linked(edge, state, source)

@@ -5,8 +5,10 @@ This needs no model. It reads only what is unmistakable, and passes over what is
 
 import re
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from ..stats import Timeline
+from .delays import delays_in, lags_of, without_delays
 from .mentions import Sentence
 from .records import Statement
 
@@ -75,7 +77,30 @@ class _Link:
     """The word that ties it to the clause before, if any."""
 
 
-def statements_in(sentence: Sentence, names: Sequence[str]) -> Iterator[Statement]:
+def statements_in(sentence: Sentence, names: Sequence[str], timeline: Timeline | None = None) -> Iterator[Statement]:
+    """Where the table has a time, a delay belongs to the clause that it stands in."""
+    delays = delays_in(sentence.text) if timeline and timeline.ordered else []
+    if not timeline or not delays:
+        yield from (statement for statement, _ in _plain(sentence, names))
+        return
+    text = without_delays(sentence.text)
+    mentions = tuple(mention for mention in sentence.mentions if text[mention.start : mention.end].strip())
+    found = list(_plain(Sentence(text, mentions), names))
+    lags: dict[int, tuple[int, ...]] = {}
+    for delay in delays if found else ():
+        before = [verb for _, verb in found if verb <= delay.start()]
+        after = [verb for _, verb in found if verb > delay.start()]
+        opens = re.search(r"(?:[;,]|\band|\bbut)\s*$", text[: delay.start()]) and delay[0].endswith(("'s", "’s"))
+        verb = min(after) if after and (opens or not before) else max(before)
+        lags.setdefault(verb, lags_of(delay[0], timeline.step, timeline.max_lag))
+    for statement, verb in found:
+        stated = lags.get(verb, (0,)) if statement.drives else (0,)
+        if stated:  # or it lies too far back to look for
+            yield replace(statement, quote=sentence.text, lags=stated if any(stated) else ())
+
+
+def _plain(sentence: Sentence, names: Sequence[str]) -> Iterator[tuple[Statement, int]]:
+    """Each statement, with the place where its verb begins."""
     text, mentions = sentence.text, sentence.mentions
     if not mentions or _DOUBT.search(text):
         return
@@ -93,10 +118,10 @@ def statements_in(sentence: Sentence, names: Sequence[str]) -> Iterator[Statemen
                 for other in _group(place + 1, 1, gaps, links):
                     pair = mentions[subject].name, mentions[other].name
                     if pair[0] != pair[1]:
-                        yield Statement(pair if link.forwards else pair[::-1], link.drives, text)
+                        yield Statement(pair if link.forwards else pair[::-1], link.drives, text), mentions[place].end
         elif _FIRST_OF_ALL.match(gaps[place]):
             first = [mentions[member].name for member in _group(place, -1, gaps, links)]
-            yield from (Statement((a, b), False, text) for a in first for b in names if b not in first)
+            yield from ((Statement((a, b), False, text), 0) for a in first for b in names if b not in first)
 
 
 def _tidy(gap: str) -> str:

@@ -11,4 +11,5 @@ from .recording import (
     record,
     save_recording,
 )
+from .series_simulation import Moment, SimulatedSeries
 from .simulation import Noise, SimulatedSystem

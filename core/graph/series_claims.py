@@ -8,9 +8,10 @@ from functools import cached_property
 
 import networkx as nx
 
+from .delays import lag_name, split_lag
 from .equivalence import oriented
 from .graph import Edge, Graph, unordered
-from .lags import lag_name, split_lag, unrolled
+from .lags import unrolled
 from .separation import Claim, MarkovStructure
 
 
@@ -65,5 +66,4 @@ class SeriesStructure(MarkovStructure):
 
     @cached_property
     def edge_claims(self) -> dict[Claim, str]:
-        edges = (*self.graph.edges, *((lag_name(cause, lag), effect) for cause, effect, lag in self.graph.lagged))
-        return dict(self._claim(effect, cause, (cause, effect)) for cause, effect in edges)
+        return dict(self._claim(effect, cause, (cause, effect)) for cause, effect in self.graph.arrows)

@@ -4,5 +4,5 @@ It imports nothing heavier than `stats`, so that a worker process starts in a fr
 """
 
 from .orders import SPARSENESS, Constraints, OrderSearch, Pair, ScoredOrder
-from .score import Scorer
+from .score import Past, Scorer
 from .stability import Resampling

@@ -6,7 +6,7 @@ from functools import cached_property
 import numpy as np
 from scipy.special import ndtri
 
-from ..stats import Basis, Variable, natural_spline, ranks, standardised
+from ..stats import Background, Basis, Variable, natural_spline, ranks, standardised
 from .entropy import entropy
 
 _MOST_LEVELS = 12
@@ -37,7 +37,11 @@ class Target:
 
 
 class Forms:
-    def __init__(self, variable: Variable, generator: np.random.Generator) -> None:
+    def __init__(
+        self, variable: Variable, generator: np.random.Generator, background: Background | None = None
+    ) -> None:
+        """Every form is free of the ``background``."""
+        self._background = background
         self.variable, self._luck = variable, generator.uniform(-0.5, 0.5, len(variable.values))
         self.classes: np.ndarray | None = None
         """Each row's level, if the variable is predicted as classes."""
@@ -54,6 +58,11 @@ class Forms:
             self.plain = _spline(variable.standard)
             if variable.distinct[0] > 0 and variable.skewness > _SKEWED:
                 self.logged = _spline(standardised(np.log(variable.values)))
+        self.absorbed = background is not None and background.explains(self.plain.linear)
+        """The background leaves nothing of it."""
+        if background:
+            self.plain = _beyond(background, self.plain)
+            self.logged = self.logged and _beyond(background, self.logged)
 
     @cached_property
     def piles(self) -> np.ndarray | None:
@@ -82,8 +91,12 @@ class Forms:
         variable, rows = self.variable, slice(None) if self.rest is None else self.rest
         values, grain = variable.values[rows], self._luck[rows] * np.quantile(np.diff(variable.distinct), 0.25)
 
+        background = self._background
+        if background and self.rest is not None:
+            background = Background(background.timeline.taken(np.flatnonzero(self.rest)))
+
         def target(values: np.ndarray, grain: np.ndarray, jacobian: float) -> Target:
-            scaled = Variable("", values)
+            scaled = Variable("", background.take_out(values) if background else values)
             return Target(scaled.standard, grain / scaled.spread, jacobian + np.log(scaled.spread / variable.spread))
 
         targets = {"plain": target(values, grain, 0.0)}
@@ -93,6 +106,15 @@ class Forms:
             scores = ndtri((ranks(values + grain) + 1) / (len(values) + 1))
             targets["ranks"] = target(scores, 0 * grain, entropy(values + grain) - entropy(scores))
         return targets
+
+
+def _beyond(background: Background, predictor: Predictor) -> Predictor:
+    def left(functions: np.ndarray) -> np.ndarray:
+        functions = background.take_out(functions)
+        spreads = functions.std(axis=1, keepdims=True)
+        return functions * (spreads > 1e-3) / np.maximum(spreads, 1e-3)
+
+    return Predictor(left(predictor.linear), left(predictor.curved))
 
 
 def _indicators(classes: np.ndarray) -> np.ndarray:

@@ -44,6 +44,7 @@ class OrderSearch:
         self.constraints = constraints
         self._checkpoint = checkpoint
         self._nodes = range(len(scorer.variables))
+        self._past = frozenset(range(len(self._nodes), len(scorer.owners)))
         self._joined = [frozenset(a for a, b in constraints.joined if b == node) for node in self._nodes]
         self._barred = [frozenset(a for a, b in constraints.barred if b == node) for node in self._nodes]
         self._chosen: dict[tuple[int, Parents], tuple[float, Parents]] = {}
@@ -94,7 +95,7 @@ class OrderSearch:
         return min(moved, key=lambda move: move[1], default=(draft.order, float("inf")))
 
     def _choose(self, node: int, earlier: Parents) -> tuple[float, Parents]:
-        allowed = earlier - self._barred[node]
+        allowed = (earlier | self._past) - self._barred[node]
         if (node, allowed) not in self._chosen:
             fixed = self._joined[node] & allowed
             computed = [fixed | terms for terms in self.scorer.formulas[node] if terms <= allowed]
@@ -131,7 +132,7 @@ class OrderSearch:
         gains = []
         for node in self._nodes:
             self._checkpoint()
-            gains.append(self.scorer.cost(node, frozenset()) - self._choose(node, everyone - {node})[0])
+            gains.append(self._choose(node, frozenset())[0] - self._choose(node, everyone - {node})[0])
         return sorted(self._nodes, key=gains.__getitem__)
 
     def _lawful(self, order: Sequence[int]) -> tuple[int, ...]:

@@ -7,7 +7,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from ..stats import Basis, Variable
+from ..stats import Background, Basis, Variable
 from .entropy import Noise, class_entropy, numeric_noise, parameter_cost
 from .forms import Forms, Predictor
 from .formula_costs import Computed, formula_costs
@@ -19,6 +19,7 @@ _Design = tuple[np.ndarray, list[int]]
 
 _EFFECT_FLOOR = 0.008
 """An edge must gain this many nats a row however many rows there are: a partial correlation of about 0.13."""
+_SERIES_FLOOR, _SERIES_PARAMETERS = 0.008, 4
 _MOST_INTERACTING = 5
 _OFTEN = 0.25
 
@@ -34,16 +35,38 @@ class Settled:
     """For each variable, the kinds of fit that were often its best, over all the orders that were tried."""
 
 
+@dataclass(frozen=True)
+class Past:
+    """What a search is given besides, where the rows have a time or a unit."""
+
+    variables: Sequence[Variable]
+    """Earlier values, which may be parents and have none. They are numbered after the present ones."""
+    owners: Sequence[int]
+    """For each, the number of its present variable."""
+    background: Background
+
+    def taken(self, rows: np.ndarray) -> "Past":
+        variables = [variable.taken(rows) for variable in self.variables]
+        return Past(variables, self.owners, Background(self.background.timeline.taken(rows)))
+
+
 class Scorer:
     def __init__(
-        self, variables: Sequence[Variable], seed: int, computed: Collection[int] = (), settled: Settled | None = None
+        self,
+        variables: Sequence[Variable],
+        seed: int,
+        computed: Collection[int] = (),
+        settled: Settled | None = None,
+        past: Past | None = None,
     ) -> None:
         """The ``variables`` have no blanks."""
         self.variables, self.rows = variables, len(variables[0].values)
-        self.edge_penalty = settled.edge_penalty if settled else _EFFECT_FLOOR + 4 * parameter_cost(self.rows)
+        self.edge_penalty = settled.edge_penalty if settled else _edge_penalty(self.rows, past)
+        self.past, self.owners = past, [*range(len(variables)), *(past.owners if past else ())]
         generator = np.random.default_rng(seed)
-        self._forms = [Forms(variable, generator) for variable in variables]
-        self.formulas = settled.formulas if settled else formula_costs(self._forms, computed)
+        every = (*variables, *(past.variables if past else ()))
+        self._forms = [Forms(variable, generator, past and past.background) for variable in every]
+        self.formulas = settled.formulas if settled else formula_costs(self._forms[: len(variables)], computed)
         self._usual = settled.fits if settled else [set() for _ in variables]
         self._wins = [Counter[str]() for _ in variables]
         self._screen = Screen(self._forms)
@@ -62,10 +85,14 @@ class Scorer:
             ranked: dict[int, float] = {}
             for gains, least in zip(self._screen.gains(node, parents), (0.5, 1), strict=True):
                 for other in np.argsort(-gains, kind="stable")[: (gains > least * self.edge_penalty).sum()].tolist():
-                    if other != node and other not in parents:
+                    if other != node and other not in parents and not self.absorbed(node):
                         ranked.setdefault(other, gains[other])
             self._rankings[node, parents] = list(ranked.items())
         return self._rankings[node, parents]
+
+    def absorbed(self, node: int) -> bool:
+        """The background leaves nothing of it, so no fit can link it."""
+        return self._forms[node].absorbed
 
     def settled(self) -> Settled:
         fits = [{name for name in wins if wins[name] >= _OFTEN * wins.total()} for wins in self._wins]
@@ -73,7 +100,11 @@ class Scorer:
 
     def misfit(self, node: int, parents: Parents) -> float | None:
         """How far the noise is from independent of the parents, in nats a row. None where there is no noise to test."""
-        if self._forms[node].classes is not None or any(terms <= parents for terms in self.formulas[node]):
+        if (
+            self._forms[node].classes is not None
+            or self.absorbed(node)
+            or any(terms <= parents for terms in self.formulas[node])
+        ):
             return None
         return self._noise(node, [self._forms[parent] for parent in sorted(parents)]).dependence
 
@@ -81,6 +112,8 @@ class Scorer:
         if computed := [cost for terms, cost in self.formulas[node].items() if terms <= parents]:
             return min(computed)
         own, causes = self._forms[node], [self._forms[parent] for parent in sorted(parents)]
+        if own.absorbed:
+            return 0.0
         if own.classes is not None:
             return self._class_entropy(own.classes, causes, True)
 
@@ -121,7 +154,7 @@ class Scorer:
         """Rows that agree on every cause are fitted as one: a row for each such cell, and each row's cell."""
         cells, size = np.zeros(self.rows, np.intp), 1
         for cause in causes:
-            if cause.classes is None or (size := size * cause.variable.levels) > 4 * self.rows:
+            if self.past or cause.classes is None or (size := size * cause.variable.levels) > 4 * self.rows:
                 return slice(None), np.arange(self.rows)
             cells = cells * cause.variable.levels + cause.classes
         example = np.full(size, -1)
@@ -143,3 +176,10 @@ class Scorer:
         groups = ([line[:, rows] for line in lines], products, [each.curved[:, rows] for each in predictors])
         sizes = sorted(set(itertools.accumulate(sum(map(len, group)) for group in groups)) - {0})
         return np.concatenate([np.empty((0, self.rows))[:, rows], *itertools.chain(*groups)]), sizes
+
+
+def _edge_penalty(rows: int, past: Past | None) -> float:
+    if not past:
+        return _EFFECT_FLOOR + 4 * parameter_cost(rows)
+    free = max(round(rows - past.background.leverage.sum()), 2)
+    return max(_SERIES_FLOOR, past.background.bias**2 / 2) + _SERIES_PARAMETERS * parameter_cost(free)

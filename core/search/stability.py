@@ -1,6 +1,7 @@
 """How often each edge comes back when the graph is drafted again from a random half of the rows."""
 
 from collections import Counter
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -8,9 +9,9 @@ from joblib import effective_n_jobs
 from joblib.externals.loky import ProcessPoolExecutor
 
 from ..progress import Watcher
-from ..stats import Variable, halves, one_blas_thread
+from ..stats import Variable, block_halves, halves, one_blas_thread
 from .orders import Constraints, OrderSearch, ScoredOrder
-from .score import Scorer, Settled
+from .score import Past, Scorer, Settled
 
 _MOST_ROWS = 1_000
 _FEWEST_ROWS = 20
@@ -20,16 +21,19 @@ _WORTH_A_PROCESS = 600
 
 @dataclass(frozen=True)
 class _Half:
-    variables: list[Variable]
+    variables: Sequence[Variable]
     settled: Settled
     constraints: Constraints
     order: tuple[int, ...]
     seed: int
+    past: Past | None
+    rows: np.ndarray
 
     def edges(self) -> list[tuple[str, str]]:
-        names = [variable.name for variable in self.variables]
+        names = [variable.name for variable in (*self.variables, *(self.past.variables if self.past else ()))]
         with one_blas_thread():
-            scorer = Scorer(self.variables, self.seed, settled=self.settled)
+            variables = [variable.taken(self.rows) for variable in self.variables]
+            scorer = Scorer(variables, self.seed, settled=self.settled, past=self.past and self.past.taken(self.rows))
             parents = OrderSearch(scorer, self.constraints, lambda: None).swept(self.order).parents
         return [(names[parent], names[node]) for node in parents for parent in parents[node]]
 
@@ -39,16 +43,22 @@ class Resampling:
 
     The rules, the votes and the knowledge are held as they are. Each search starts from the draft's order, and may
     keep, turn or drop its links but add none: a full search of every half would take several times as long as the run.
+    With a time or a unit, a half is made of whole units or stretches of time, and a link may take another delay.
     """
 
     def __init__(self, scorer: Scorer, constraints: Constraints, draft: ScoredOrder, count: int, seed: int) -> None:
         order, parents = draft.order, draft.parents
-        unlinked = {(a, b) for a in order for b in order if a not in parents[b] and b not in parents[a]}
+        linked = {frozenset((scorer.owners[a], b)) for b in order for a in parents[b]}
+        unlinked = {
+            (a, b) for a, owner in enumerate(scorer.owners) for b in order if frozenset((owner, b)) not in linked
+        }
         given = scorer.settled(), replace(constraints, barred=constraints.barred | unlinked)
-        self._halves = [
-            _Half([variable.taken(rows) for variable in scorer.variables], *given, order, seed)
-            for rows in halves(np.arange(scorer.rows), count * (scorer.rows >= 2 * _FEWEST_ROWS), _MOST_ROWS, seed)
-        ]
+        count *= scorer.rows >= 2 * _FEWEST_ROWS
+        if scorer.past:
+            drawn = block_halves(scorer.past.background.timeline.blocks(), count, seed)
+        else:
+            drawn = halves(np.arange(scorer.rows), count, _MOST_ROWS, seed)
+        self._halves = [_Half(scorer.variables, *given, order, seed, scorer.past, rows) for rows in drawn]
         worthwhile = len(self._halves) * sum(map(len, parents.values())) >= _WORTH_A_PROCESS
         one_thread = {"OPENBLAS_NUM_THREADS": "1"}
         self._pool = ProcessPoolExecutor(1, env=one_thread) if worthwhile and effective_n_jobs(-1) > 1 else None

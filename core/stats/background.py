@@ -62,7 +62,7 @@ class Background:
 
     def explains(self, standard: np.ndarray) -> bool:
         """Whether nothing is left of a standardised column."""
-        return bool(self.take_out(standard).std() < _NOTHING_LEFT)
+        return bool((self.take_out(standard).std(axis=-1) < _NOTHING_LEFT).all())
 
 
 def _drifts(timeline: Timeline) -> int:

@@ -32,6 +32,13 @@ def halves(rows: np.ndarray, count: int, most: int, seed: int) -> Iterator[np.nd
     return (thinned(rows, min(len(rows) // 2, most), generator) for _ in range(count))
 
 
+def block_halves(blocks: np.ndarray, count: int, seed: int) -> Iterator[np.ndarray]:
+    """The rows of a random half of the blocks; none if there are too few blocks for the halves to differ."""
+    generator, distinct = np.random.default_rng(seed), np.unique(blocks)
+    for _ in range(count * (len(distinct) >= 4)):
+        yield np.flatnonzero(np.isin(blocks, thinned(distinct, len(distinct) // 2, generator)))
+
+
 class Sampler:
     """Draws at most ``most`` rows of a table, the same ones however it is sorted. Threads may share one."""
 
