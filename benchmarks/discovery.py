@@ -36,6 +36,9 @@ class _DataSet:
     truth: Graph
 
 
+_BASELINES = {method: title for method, title in BASELINES.items() if method is not Method.VARLINGAM}
+
+
 def _groups(folder: Path | None) -> Iterator[tuple[str, list[_DataSet]]]:
     public = []
     for truth in sorted(folder.glob("*/truth.csv")) if folder else ():
@@ -69,7 +72,7 @@ def _in_code(given: _DataSet) -> _DataSet:
 def _columns(model: Model | None, misled: bool, coded: bool) -> dict[str, Callable[[_DataSet], int]]:
     columns: dict[str, Callable[[_DataSet], int]] = {
         "No edges": lambda given: len(given.truth.edges),
-        **{title: partial(_distance, method=method) for method, title in BASELINES.items()},
+        **{title: partial(_distance, method=method) for method, title in _BASELINES.items()},
         "`data`": lambda given: _distance(given, Method.DATA),
     }
     if model:
@@ -111,7 +114,9 @@ def main() -> None:
             _print_row(f"**{title}**", "", *(f"**{value}**" for value in subtotal))
         total += subtotal
     _print_row("**All**", "", *(f"**{value}**" for value in total))
-    _print_row("Over the best baseline", "", *(f"{value / total[1 : 1 + len(BASELINES)].min():.2f}" for value in total))
+    _print_row(
+        "Over the best baseline", "", *(f"{value / total[1 : 1 + len(_BASELINES)].min():.2f}" for value in total)
+    )
 
 
 if __name__ == "__main__":

@@ -73,7 +73,15 @@ def discover(
     found = nx.DiGraph(method=run.method.value, confidence=best.confidence, rationale=best.rationale)
     found.graph["stages"] = [list(given.labels(names)) for names in best.order.names]
     found.add_nodes_from((given.label(column.name), {"kind": column.kind.value}) for column in table.columns)
-    evidence = {entry.edge: entry for entry in best.evidence}
+    evidence = {entry.edge: entry for entry in best.evidence if not entry.lag}
+    found.graph["lagged_evidence"] = {
+        (*given.labels(entry.edge), entry.lag): {
+            "origin": entry.source.value,
+            **{n: getattr(entry, n) for n in _EVIDENCE},
+        }
+        for entry in best.evidence
+        if entry.lag
+    }
     for edge in best.graph.edges:
         entry = evidence.get(edge)
         attributes = {name: entry and getattr(entry, name) for name in _EVIDENCE}

@@ -6,10 +6,10 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 from . import Output, bounded, progress
-from .table_flags import add_table_arguments, table_from
+from .table_flags import add_table_arguments, in_table_steps, table_from
 
 if TYPE_CHECKING:
-    from core.falsification import Report, Suggestion
+    from core.falsification import MarkovTest, Report, Suggestion
 
 _VIOLATIONS_SHOWN = 5
 
@@ -58,7 +58,9 @@ def run(arguments: argparse.Namespace) -> Output:
     broken = (f"The graph breaks a rule: {why}." for why in rules.broken_by(graph))
     notes = [*table.notes, *graph_file.notes, *report.notes, *broken]
     lines = [*_findings(report, suggestions, hint), "", *_figures(report), *(f"Note: {note}" for note in notes)]
-    return Output("\n".join(lines), {**_data(report, suggestions), "hidden_cause": hint, "notes": notes})
+    return Output(
+        in_table_steps("\n".join(lines), table), {**_data(report, suggestions), "hidden_cause": hint, "notes": notes}
+    )
 
 
 def _findings(report: "Report", suggestions: Sequence["Suggestion"], hint: str | None) -> Iterator[str]:
@@ -77,16 +79,26 @@ def _findings(report: "Report", suggestions: Sequence["Suggestion"], hint: str |
 
 
 def _figures(report: "Report") -> Iterator[str]:
+    from core.graph import delayed_arrow
     from core.wording import arrow, listed
 
     if any(test.p_value is not None for test in report.tests):
         yield f"Claims rejected at 0.05, before any correction: {report.violation_fraction:.0%}."
-    if report.unnecessary_edges:
-        yield f"Edges that the data do not need: {listed(arrow(*edge) for edge in report.unnecessary_edges)}."
+    if idle := [delayed_arrow(*test.edge, test.lag) for test in report.edge_tests if test.needed is False]:
+        yield f"Edges that the data do not need: {listed(idle)}."
     if report.unoriented:
         yield f"Edges whose direction these tests cannot tell: {listed(arrow(*edge) for edge in report.unoriented)}."
     if report.benchmark:
         yield report.benchmark.sentence
+
+
+def _test_data(test: "MarkovTest") -> dict[str, Any]:
+    """``y`` is taken ``lag`` periods before ``x``."""
+    from core.graph import split_lag
+
+    (y, lag), given = split_lag(test.y), [split_lag(name) for name in test.given]
+    present, earlier = [name for name, back in given if not back], [each for each in given if each[1]]
+    return {**asdict(test), "y": y, "lag": lag, "given": present, "given_earlier": earlier}
 
 
 def _data(report: "Report", suggestions: Sequence["Suggestion"]) -> dict[str, Any]:
@@ -96,9 +108,10 @@ def _data(report: "Report", suggestions: Sequence["Suggestion"]) -> dict[str, An
         "headline": report.headline,
         "severity": report.severity,
         "failure": report.failure and asdict(report.failure),
-        "tests": [asdict(test) for test in report.tests],
+        "tests": [_test_data(test) for test in report.tests],
         "violation_fraction": report.violation_fraction,
         "unnecessary_edges": report.unnecessary_edges,
+        "unnecessary_lagged_edges": report.unnecessary_lagged,
         "too_few_events": report.too_few_events,
         "unoriented_edges": report.unoriented,
         "edge_tests": [asdict(test) for test in report.edge_tests],
@@ -107,7 +120,14 @@ def _data(report: "Report", suggestions: Sequence["Suggestion"]) -> dict[str, An
         "p_random": benchmark and benchmark.p_random,
         "benchmark": benchmark and asdict(benchmark),
         "suggestions": [
-            {"action": s.action, "edge": s.edge, "mended": s.mended, "broken": s.broken, "verdict": s.verdict.value}
+            {
+                "action": s.action,
+                "edge": s.edge,
+                "lag": s.lag,
+                "mended": s.mended,
+                "broken": s.broken,
+                "verdict": s.verdict.value,
+            }
             for s in suggestions
         ],
         "seconds": report.seconds,

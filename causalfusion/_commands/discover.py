@@ -8,13 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from . import Output, bounded, progress
 from .model_flags import add_model_flags, announce, console, open_chosen_model, preview
-from .table_flags import add_table_arguments, table_from
+from .table_flags import add_table_arguments, in_table_steps, table_from
 
 if TYPE_CHECKING:
     from core.discovery import EdgeEvidence, Iteration, Task
     from core.graph import Graph
 
-_METHODS = ("fusion", "paper", "data", "pc", "lingam", "boss", "ges")
+_METHODS = ("fusion", "paper", "data", "pc", "lingam", "boss", "ges", "varlingam")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -58,7 +58,7 @@ def run(arguments: argparse.Namespace) -> Output:
     from core.discovery import Discovery, disagreements, estimate_cost
     from core.errors import ModelError
     from core.falsification import CheckSettings, Falsifier
-    from core.graph import format_for, read_graph, structural_hamming_distance, write_graph
+    from core.graph import edge_words, format_for, read_graph, structural_hamming_distance, write_graph
     from core.llm import Usage
     from core.projects import edge_marks
     from core.saving import refuse_unwritable, write_file
@@ -98,10 +98,13 @@ def run(arguments: argparse.Namespace) -> Output:
         "stop_reason": result.stop_reason.value,
         "stop_explanation": result.explanation,
         "candidates": [_iteration_data(candidate) for candidate in candidates],
-        "rivals": [{"edges": graph.edges} for graph in result.candidates[len(candidates) :]],
+        "rivals": [
+            {"edges": graph.edges, "lagged_edges": graph.lagged} for graph in result.candidates[len(candidates) :]
+        ],
         "disagreements": [asdict(each) for each in disagreements(result.candidates)],
         "iterations": [{**_iteration_data(it), **_account(it)} for it in discovery.history],
-        "edge_evidence": [asdict(evidence) for evidence in best.evidence],
+        "edge_evidence": [asdict(evidence) for evidence in best.evidence if not evidence.lag],
+        "lagged_evidence": [asdict(evidence) for evidence in best.evidence if evidence.lag],
         "notes": notes,
         "usage": asdict(usage),
     }
@@ -111,13 +114,12 @@ def run(arguments: argparse.Namespace) -> Output:
         lines += [f"  {place}. {', '.join(names)}" for place, names in enumerate(best.order.names, 1)]
     for candidate in candidates:
         lines += ["", f"Graph of iteration {candidate.number}: {_summary(candidate)}"]
-        remarks = {each.edge: _remarks(each) for each in candidate.evidence}
-        lines += [f"  {edge[0]} → {edge[1]}{remarks.get(edge, '')}" for edge in candidate.graph.edges]
+        lines += _edge_lines(candidate)
         lines += [f"  {a} — {b}" for a, b in candidate.graph.undirected]
     if differing := disagreements(result.candidates):
         lines += ["", f"The {len(result.candidates)} best graphs, in order, disagree on:"]
         lines += [
-            "  " + " | ".join(" → ".join(edge) if edge else "no link" for edge in each.edges) for each in differing
+            "  " + " | ".join(edge_words(edge) if edge else "no link" for edge in each.edges) for each in differing
         ]
     shuffled = [best.report.benchmark.sentence] if best.report.benchmark else []
     lines += ["", best.report.summary, *shuffled, f"Stopped: {result.explanation}"]
@@ -130,15 +132,26 @@ def run(arguments: argparse.Namespace) -> Output:
         write_file(arguments.out, written.content)
         notes += written.notes
     data["seconds"] = time.monotonic() - started
-    return Output("\n".join([*lines, *(f"Note: {note}" for note in notes)]), data)
+    return Output(in_table_steps("\n".join([*lines, *(f"Note: {note}" for note in notes)]), task.table), data)
+
+
+def _edge_lines(iteration: "Iteration") -> list[str]:
+    from core.graph import at_lag, edge_words
+    from core.wording import listed
+
+    own = [edge for edge in iteration.graph.lagged if edge[0] == edge[1]]
+    hidden, remarks = {at_lag(edge[:2], edge[2]) for edge in own}, {e.arrow: _remarks(e) for e in iteration.evidence}
+    lines = [f"  {edge_words(edge)}{remarks.get(edge, '')}" for edge in iteration.graph.arrows if edge not in hidden]
+    carried = dict.fromkeys(edge[0] for edge in own)
+    return [*lines, *[f"  Carried over from their own past: {listed(carried, len(carried))}"] * bool(own)]
 
 
 def _keep(last: "Iteration", out: str | None) -> None:
     """The model failed. Show how far the run got, and save that beside ``out``, which stays as it was."""
-    from core.graph import write_graph
+    from core.graph import edge_words, write_graph
     from core.saving import write_file
 
-    edges = [f"  {cause} → {effect}" for cause, effect in last.graph.edges]
+    edges = [f"  {edge_words(edge)}" for edge in last.graph.arrows]
     progress("\n".join([f"The run stopped early. Graph of iteration {last.number}: {_summary(last)}", *edges]))
     if out:
         partial = Path(out).with_suffix(f".partial{Path(out).suffix}")
@@ -192,7 +205,10 @@ def _refuse_strangers(truth: "Graph", columns: tuple[str, ...], path: str) -> No
 def _summary(iteration: "Iteration") -> str:
     from core.wording import counted
 
-    parts = [counted(len(iteration.graph.edges), "edge"), iteration.report.verdict.value]
+    parts = [
+        counted(len(iteration.graph.edges) + sum(a != b for a, b, _ in iteration.graph.lagged), "edge"),
+        iteration.report.verdict.value,
+    ]
     if iteration.confidence is not None:
         whose = "the model's own" if iteration.model_confidence else "computed from the evidence"
         parts.append(f"confidence {iteration.confidence:.2f} ({whose})")
@@ -202,9 +218,9 @@ def _summary(iteration: "Iteration") -> str:
 def _remarks(evidence: "EdgeEvidence") -> str:
     from core.projects import direction_probability
 
-    probability = direction_probability(evidence)
+    probability = not evidence.lag and direction_probability(evidence)
     remarks = [
-        probability and f"{probability} this way",
+        f"{probability} this way" if probability else "",
         "direction unsure" * evidence.unsure,
         "faint" * evidence.faint,
         "" if evidence.stability is None else f"in {evidence.stability:.0%} of halves",
@@ -217,6 +233,7 @@ def _iteration_data(iteration: "Iteration") -> dict[str, Any]:
     return {
         "iteration": iteration.number,
         "edges": iteration.graph.edges,
+        "lagged_edges": iteration.graph.lagged,
         "undirected": iteration.graph.undirected,
         "stages": iteration.order.names,
         "confidence": iteration.confidence,

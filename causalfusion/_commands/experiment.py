@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 _STUDIES = ("accuracy", "reproducibility", "depth")
 _METHODS = ("pc", "lingam", "data", "paper", "fusion")
-_ON_REQUEST = ("boss", "ges")
+_ON_REQUEST = ("boss", "ges", "varlingam")
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -32,7 +32,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
         "--methods",
         nargs="+",
         choices=_METHODS + _ON_REQUEST,
-        help="default: all but boss and ges; paper and fusion only with a model",
+        help="default: all but boss, ges and varlingam; paper and fusion only with a model",
     )
     add_model_flags(parser)
     further = "a further model, with its server's address if it needs one; may be repeated"

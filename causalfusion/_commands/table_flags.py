@@ -80,3 +80,10 @@ def table_from(arguments: argparse.Namespace) -> "Table":
     from core.data import read_table
 
     return read_table(arguments.table, options=options_from(arguments))
+
+
+def in_table_steps(text: str, table: "Table") -> str:
+    """With its delays in the table's own step, such as weeks."""
+    from core.graph import in_steps
+
+    return in_steps(text, table.timeline.step) if table.timeline else text

@@ -28,6 +28,7 @@ METHODS = {
 
 def bar(project: Project, job: Job | None, has_runs: bool) -> DeltaGenerator:
     """Returns the place for further buttons."""
+    timed = project.table.timeline and project.table.timeline.ordered
     with st.container(horizontal=True, vertical_alignment="center"):
         if job:
             st.button("Cancel", icon=":material/stop:", on_click=job.cancel, disabled=job.cancelled(), width=130)
@@ -40,7 +41,9 @@ def bar(project: Project, job: Job | None, has_runs: bool) -> DeltaGenerator:
             project.settings,
             project.set_settings,
             "method",
-            options=list(METHODS),
+            options=[
+                each for each in METHODS if each is not Method.VARLINGAM or timed or each is project.settings.method
+            ],
             format_func=METHODS.get,
             label_visibility="collapsed",
             width=280,

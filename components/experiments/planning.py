@@ -35,7 +35,7 @@ def form(project: Project | None) -> None:
         subject = _subject(project)
     with contenders:
         text.label("3 · Methods and models")
-        methods = _methods()
+        methods = _methods(subject)
     with measures:
         text.label("2 · What to measure")
         writes = experiments.can_write(models.chosen())
@@ -71,7 +71,7 @@ def _subject(project: Project | None) -> Subject:
         else background.computed("Simulating the example", chosen, lambda: _example(chosen))
     )
     table, truth = subject.task.table, subject.truth
-    known = f"The true graph has {counted(len(truth.edges), 'edge')}." if truth else "No true graph is known."
+    known = f"The true graph has {counted(len(truth.arrows), 'edge')}." if truth else "No true graph is known."
     text.paragraph(f"{counted(table.rows, 'row')}, {counted(len(table.names), 'variable')}. {known}", muted=True)
     if not project:
         st.page_link("pages/data.py", label="Use your own table", icon=":material/upload:")
@@ -91,12 +91,13 @@ def _own(project: Project) -> Subject:
     return Subject(project.name, task, st.session_state.get(key, project.truth), project.check_settings, notes)
 
 
-def _methods() -> list[Method]:
+def _methods(subject: Subject) -> list[Method]:
     models.line_up()
     usual = [method for method in METHODS if method not in (Method.BOSS, Method.GES)]
-    chosen = _kept(
-        st.pills, "Methods", usual, options=list(METHODS), selection_mode="multi", format_func=METHODS.get, wrap=True
-    )
+    line = subject.task.table.timeline
+    offered = [method for method in METHODS if method is not Method.VARLINGAM or (line and line.ordered)]
+    label, usual = "Methods" + " over time" * (offered == [*METHODS]), [each for each in usual if each in offered]
+    chosen = _kept(st.pills, label, usual, options=offered, selection_mode="multi", format_func=METHODS.get, wrap=True)
     text.paragraph(
         "PC, DirectLiNGAM, BOSS and GES are the classic baselines. In Paper the model writes the whole graph; in "
         "Fusion it advises on a draft from the data.",

@@ -1,4 +1,4 @@
-"""PC, DirectLiNGAM, BOSS and GES as single-pass methods, given standardised data and the same rules."""
+"""PC, DirectLiNGAM, BOSS, GES and VARLiNGAM as single-pass methods, given standardised data and the same rules."""
 
 import random
 import threading
@@ -13,17 +13,26 @@ import scipy
 from ..errors import InputError
 from ..graph import CycleError, Graph, Rules
 from ..progress import Watcher
+from ..stats import Basis, standardised
 from ..wording import counted, listed
 from .proposer import Proposer, attributed
 from .records import Iteration, Method, Proposal, Source, Task
 from .sample import draw_sample, recorded_share
+from .series_sample import draw_series
+from .var_lingam import pruned_weights, var_residuals
 
 _MOST_ROWS = 20_000
 _JITTER = 1e-4
 """Keeps an exact identity or a duplicate from making a covariance matrix singular."""
 _SHUFFLING = threading.Lock()
 
-BASELINES = {Method.PC: "PC", Method.LINGAM: "DirectLiNGAM", Method.BOSS: "BOSS", Method.GES: "GES"}
+BASELINES = {
+    Method.PC: "PC",
+    Method.LINGAM: "DirectLiNGAM",
+    Method.BOSS: "BOSS",
+    Method.GES: "GES",
+    Method.VARLINGAM: "VARLiNGAM",
+}
 
 
 class Baseline(Proposer):
@@ -32,34 +41,58 @@ class Baseline(Proposer):
         self._watcher = watcher
 
     def propose(self, history: Sequence[Iteration]) -> Proposal:
-        table, rules, settings = self._task.table, self._task.rules, self._task.settings
+        rules, settings = self._task.rules, self._task.settings
         title = BASELINES[settings.method]
         self._watcher.status(f"Running {title}")
-        variables, notes = draw_sample(table, settings.seed, _MOST_ROWS)
-        cells = np.column_stack([variable.standard for variable in variables])
-        if len(cells) < cells.shape[1] + 4:
-            raise InputError(f"{title} needs more rows than variables. Choose fewer variables, or another method.")
-        cells += _JITTER * np.random.default_rng(settings.seed).normal(size=cells.shape)
+        (cells, *past), notes = self._cells()
+        if len(cells) < cells.shape[1] * (3 if past else 1) + 4:
+            many = "three times as many rows as" if past else "more rows than"
+            raise InputError(f"{title} needs {many} variables. Choose fewer variables, or another method.")
         with warnings.catch_warnings(action="ignore"):
-            graph = self._search(cells)
+            graph = self._search(cells, past)
         lawful = rules.enforce(graph)
         if lawful.undirected:
             notes += (f"The data cannot orient {listed([f'{a} — {b}' for a, b in lawful.undirected])}.",)
         return Proposal(
             graph,
             confidence=None,
-            steps=(f"{title} found {counted(len(graph.edges) + len(graph.undirected), 'link')}.",),
-            evidence=tuple(attributed(edge, rules, Source.DATA, f"{title} found it.") for edge in lawful.edges),
+            steps=(f"{title} found {counted(len(graph.arrows) + len(graph.undirected), 'link')}.",),
+            evidence=tuple(attributed(edge, rules, Source.DATA, f"{title} found it.") for edge in lawful.arrows),
             notes=notes,
         )
 
-    def _search(self, cells: np.ndarray) -> Graph:
+    def _cells(self) -> tuple[list[np.ndarray], tuple[str, ...]]:
+        """The standardised columns, and for VARLiNGAM the same at each lag; with notes."""
+        table, settings = self._task.table, self._task.settings
+        if table.timeline:
+            layers, notes = self._adjusted(table.timeline.max_lag)
+        else:
+            variables, notes = draw_sample(table, settings.seed, _MOST_ROWS)
+            layers = [np.column_stack([variable.standard for variable in variables])]
+        noise = np.random.default_rng(settings.seed)
+        return [cells + _JITTER * noise.normal(size=cells.shape) for cells in layers], notes
+
+    def _adjusted(self, max_lag: int) -> tuple[list[np.ndarray], tuple[str, ...]]:
+        """The other baselines take rows as independent, so they get each variable without its own past too."""
+        table, method, names = self._task.table, self._task.settings.method, sorted(self._task.table.names)
+        past = [(name, lag + 1) for lag in range(max_lag) for name in names]
+        sample = draw_series(table, past, self._task.settings.seed, _MOST_ROWS)
+        columns = sample.background.take_out(np.array([each.standard for each in (*sample.present, *sample.past)]))
+        layers, without = columns.round(9).reshape(max_lag + 1, len(names), -1), sample.background.parts
+        if method is not Method.VARLINGAM and max_lag:
+            layers = np.array([[own[0] - Basis(own[1:]).fitted(own[0]) for own in layers.swapaxes(0, 1)]])
+            without.append("each variable’s own past")
+        blind = " It looks for no delays." * (method is not Method.VARLINGAM and max_lag > 0)
+        note = f"{BASELINES[method]} was given the columns without {listed(without)}.{blind}"
+        return [np.column_stack([*map(standardised, layer)]) for layer in layers], (*sample.notes, note)
+
+    def _search(self, cells: np.ndarray, past: list[np.ndarray]) -> Graph:
         table, rules, settings = self._task.table, self._task.rules, self._task.settings
         names = sorted(table.names)
         if settings.method is Method.PC:
             return _pc(cells, names, rules, recorded_share(table, settings.seed, _MOST_ROWS))
-        if settings.method is Method.LINGAM:
-            return _lingam(cells, names, rules)
+        if settings.method in (Method.LINGAM, Method.VARLINGAM):
+            return _lingam(cells, past, names, rules)
         marks = _boss(cells, settings.seed) if settings.method is Method.BOSS else _ges(cells)
         return _turned(_graph_of(marks, names), rules)
 
@@ -120,7 +153,7 @@ def _graph_of(marks: np.ndarray, names: list[str]) -> Graph:
     return graph
 
 
-def _lingam(cells: np.ndarray, names: list[str], rules: Rules) -> Graph:
+def _lingam(cells: np.ndarray, past: list[np.ndarray], names: list[str], rules: Rules) -> Graph:
     from lingam import DirectLiNGAM
     from lingam.utils import make_prior_knowledge
 
@@ -133,9 +166,11 @@ def _lingam(cells: np.ndarray, names: list[str], rules: Rules) -> Graph:
             sink_variables=[index[name] for name in rules.no_effects],
             no_paths=[(index[later], index[earlier]) for earlier, later in rules.precedence()],
         )
-    weights = DirectLiNGAM(prior_knowledge=prior).fit(cells).adjacency_matrix_
+    residuals, lags = var_residuals(cells, past) if past else (cells, 0)
+    fit = DirectLiNGAM(prior_knowledge=prior).fit(residuals)
+    weights = pruned_weights(cells, past[:lags], fit.causal_order_) if past else fit.adjacency_matrix_[None]
     # Below this a weight only reflects the jitter.
-    effects, causes = np.nonzero(np.abs(weights) > 10 * _JITTER)
-    return Graph(
-        tuple(names), tuple((names[cause], names[effect]) for cause, effect in zip(causes, effects, strict=True))
-    )
+    varies = cells.std(axis=0) > 10 * _JITTER if past else np.ones(len(names), bool)
+    present = (np.abs(weights) > 10 * _JITTER) & varies & varies[:, None]
+    found = [(names[cause], names[effect], int(lag)) for lag, effect, cause in np.argwhere(present)]
+    return Graph(tuple(names), tuple(e[:2] for e in found if not e[2]), lagged=tuple(e for e in found if e[2]))

@@ -14,6 +14,6 @@ class Disagreement:
 
 
 def disagreements(candidates: Sequence[Graph]) -> tuple[Disagreement, ...]:
-    held = [{unordered(*edge): edge for edge in graph.edges} for graph in candidates]
+    held = [{unordered(*edge): edge for edge in graph.arrows} for graph in candidates]
     found = (Disagreement(pair, tuple(edges.get(pair) for edges in held)) for pair in sorted(set().union(*held)))
     return tuple(disagreement for disagreement in found if len(set(disagreement.edges)) > 1)

@@ -42,7 +42,6 @@ class Drafter:
         self._names = self._columns = tuple(sorted(task.table.names))
         self._index = {name: index for index, name in enumerate(self._names)}
         self._searches: LRUCache[SearchState, OrderSearch] = LRUCache(8)
-        self._required = set(task.rules.required_arrows)
         self._features: dict[Edge, np.ndarray] = {}
 
     @cached_property
@@ -221,7 +220,7 @@ class Drafter:
             return {self._numbered(edge) for pair in links for edge in (pair, pair[::-1])}
 
         if (key := replace(state, order=())) not in self._searches:
-            required = set(map(self._numbered, self._required))
+            required = set(map(self._numbered, self._rules.required_arrows))
             constraints = Constraints(
                 precedence=frozenset(map(self._numbered, self._rules.precedence())),
                 joined=frozenset(required | either_way(state.joined) | set(map(self._numbered, state.stated))),

@@ -9,7 +9,7 @@ from dataclasses import replace
 import numpy as np
 
 from ..falsification import Falsifier, Verdict
-from ..graph import Graph, difference, unordered
+from ..graph import Graph, difference, edge_words, unordered
 from ..llm import Model, ModelClient, Ranker
 from ..progress import Watcher
 from ..search import Resampling
@@ -197,5 +197,5 @@ def _account(name: str, state: SearchState, graph: Graph) -> list[str]:
 def _changes(before: Graph, after: Graph) -> list[str]:
     change = difference(before, after)
     kinds = (("Added", change.added), ("Removed", change.removed), ("Reversed to", change.reversed))
-    lines = [f"{verb} {listed([arrow(*edge) for edge in edges], 6)}." for verb, edges in kinds if edges]
+    lines = [f"{verb} {listed(map(edge_words, edges), 6)}." for verb, edges in kinds if edges]
     return lines or ["The graph did not change."]

@@ -6,9 +6,9 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..falsification import Falsifier, Report
-from ..graph import Edge, Rules, at_lag, split_lag, unordered
+from ..graph import Edge, Rules, at_lag, edge_words, split_lag, unordered
 from ..progress import Watcher
-from ..wording import arrow, listed
+from ..wording import listed
 from .drafting import Drafter
 from .records import SearchState
 
@@ -82,7 +82,7 @@ class Mender:
             without = replace(state, joined=joined, dropped=(*state.dropped, pair))
             if burden(self._check(without)) <= burden(self._check(state)):
                 state = without
-                steps.append(f"The tests do not need {arrow(*edge)}.")
+                steps.append(f"The tests do not need {edge_words(edge)}.")
         return state
 
     def _check(self, state: SearchState) -> Report:

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Sequence
 
 from ..falsification import Report
-from ..graph import Edge, Graph, Rules
+from ..graph import Edge, Graph, Rules, split_edge
 from ..search import Resampling
 from .records import EdgeEvidence, Iteration, Proposal, Source
 
@@ -48,7 +48,8 @@ def share_upheld(report: Report) -> float:
 
 
 def attributed(edge: Edge, rules: Rules, source: Source, reason: str) -> EdgeEvidence:
-    """Evidence that only says who proposed an edge."""
-    if edge in rules.required:
-        return EdgeEvidence(edge, Source.RULE, "A rule requires this edge.", link=1.0, direction=1.0)
-    return EdgeEvidence(edge, source, reason)
+    """Evidence that only says who proposed one of `Graph.arrows`."""
+    cause, effect, lag = split_edge(edge)
+    if edge in rules.required_arrows:
+        return EdgeEvidence((cause, effect), Source.RULE, "A rule requires this edge.", 1.0, 1.0, lag=lag)
+    return EdgeEvidence((cause, effect), source, reason, lag=lag)

@@ -18,6 +18,7 @@ from ..stats import Variable
 from .advice import Advice
 from .drafting import MOST_ROWS, Drafter
 from .edge_calibration import EdgeCalibration
+from .proposer import attributed
 from .reasons import BY_TIME, OWN_PAST
 from .records import EdgeEvidence, SearchState, Source, Statement, Task
 from .series_sample import SeriesSample, draw_series
@@ -89,9 +90,9 @@ class SeriesDrafter(Drafter):
         if not lag:
             return super()._evidence(edge, draft, state, advice, compelled)
         said = (each.quote for each in state.delayed if each.edge == (cause, effect) and lag in each.lags)
-        evidence = EdgeEvidence((cause, effect), Source.RULE, "", 1.0, 1.0, quote=next(said, ""), lag=lag)
-        if edge in self._required:
-            return replace(evidence, reason="A rule requires this edge.")
+        evidence = replace(attributed(edge, self._rules, Source.DATA, ""), direction=1.0, quote=next(said, ""))
+        if evidence.source is Source.RULE:
+            return evidence
         source, link = self._source_and_link(edge, draft, state)
         reason = OWN_PAST if cause == effect else f"{self._why_linked(edge, state, source)} {BY_TIME}"
         return replace(evidence, source=source, reason=reason, link=link, faint=unordered(*edge) in state.faint)

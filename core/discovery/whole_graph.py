@@ -10,10 +10,13 @@ from .prompt_builder import PromptBuilder
 from .proposer import Proposer, attributed
 from .records import Iteration, Proposal, Source, Task
 
+_NO_DELAYS = "In this method the model draws no delays, although the tests look for them. Fusion finds delays."
+
 
 class WholeGraph(Proposer):
     def __init__(self, task: Task, prompts: PromptBuilder, client: ModelClient, watcher: Watcher) -> None:
         self._rules = task.rules
+        self._notes = [_NO_DELAYS] if task.table.timeline and task.table.timeline.ordered else []
         self._prompts = prompts
         self._client = client
         self._watcher = watcher
@@ -29,14 +32,14 @@ class WholeGraph(Proposer):
         )
         basis = f"the test results of iteration {number - 1}" if history else "the variables and the knowledge"
         reason = f"{model} proposed it as part of the whole graph."
-        edges = dict.fromkeys((*answer.graph.edges, *self._rules.required))
+        edges = dict.fromkeys((*answer.graph.edges, *self._rules.required_arrows))
         return Proposal(
             answer.graph,
             answer.confidence,
             steps=(f"{model} wrote the whole graph from {basis}.",),
             evidence=tuple(attributed(edge, self._rules, Source.MODEL, reason) for edge in edges),
             analysis=answer.analysis,
-            notes=self._prompts.notes,
+            notes=(*self._prompts.notes, *self._notes),
         )
 
 

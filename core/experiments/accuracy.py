@@ -37,8 +37,8 @@ class Accuracy:
 
 
 def score(graph: Graph, truth: Graph) -> Score:
-    found, true = ({unordered(*link) for link in (*g.edges, *g.undirected)} for g in (graph, truth))
-    right = len(set(graph.edges) & set(truth.edges)) + len(set(graph.undirected) & set(truth.undirected))
+    found, true = ({unordered(*link) for link in (*g.arrows, *g.undirected)} for g in (graph, truth))
+    right = len(set(graph.arrows) & set(truth.arrows)) + len(set(graph.undirected) & set(truth.undirected))
     turned, shared = len({edge[::-1] for edge in graph.edges} & set(truth.edges)), len(found & true)
     return Score(
         shd=structural_hamming_distance(graph, truth),
@@ -60,7 +60,7 @@ def accuracy(outcomes: Sequence[TrialResult], truth: Graph, rules: Rules) -> tup
         return Accuracy(method, model, titled(name, model), score(stage.graph, truth), stage.confidence)
 
     empty = Stage(rules.enforce(Graph(truth.nodes)))
-    rows = [row("empty", "Required edges only" if empty.graph.edges else "No edges", "", empty)]
+    rows = [row("empty", "Required edges only" if empty.graph.arrows else "No edges", "", empty)]
     for outcome in outcomes:
         method, model = outcome.trial.contender.method, outcome.trial.contender.model
         if outcome.stages and not outcome.trial.repeat:

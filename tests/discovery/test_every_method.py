@@ -9,14 +9,15 @@ from hypothesis import assume, given, settings
 from hypothesis import strategies as st
 
 from core.data import read_table
-from core.discovery import BASELINES, Method
+from core.discovery import Method
 from core.errors import InputError
 from core.graph import Rules, Tier
 from tests.discovery.runs import CHAIN, best, case, links, run, table_of
 from tests.scripted import ScriptedModel, believer, whole_graph
 from tests.support import CASES
 
-every_method = pytest.mark.parametrize("method", list(Method))
+TIMELESS = [method for method in Method if method is not Method.VARLINGAM]
+every_method = pytest.mark.parametrize("method", TIMELESS)
 
 
 def found(table, method, order=CHAIN, **options):
@@ -89,7 +90,7 @@ def test_identities_duplicates_and_constants_crash_nothing(method, everything):
     assert any("total" in link for link in (*graph.edges, *graph.undirected))
 
 
-@pytest.mark.parametrize("method", [Method.DATA, *BASELINES])
+@pytest.mark.parametrize("method", [method for method in TIMELESS if not method.uses_model])
 def test_awkward_columns_crash_nothing(method):
     random = np.random.default_rng(0)
     base = random.normal(size=60)
