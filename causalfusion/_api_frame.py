@@ -62,7 +62,11 @@ class Frame:
         return [self.name(label) for label in items_of(labels)]
 
     def label(self, name: str) -> Hashable:
-        return self._labels.get(name, name)
+        """An earlier value of a column is named in words: "ads 2 weeks earlier"."""
+        return self._labels.get(name, self.worded(name))
+
+    def worded(self, text: str) -> str:
+        return graphs.in_steps(text, self.table.timeline.step) if self.table.timeline else text
 
     def labels(self, names: Iterable[str]) -> tuple[Hashable, ...]:
         return tuple(map(self.label, names))
@@ -75,6 +79,16 @@ class Frame:
             edges.append((self.name(pair[0]), self.name(pair[1])))
         return tuple(edges)
 
+    def lagged_edges(self, triples: Iterable[tuple[Hashable, Hashable, int]]) -> tuple[graphs.LaggedEdge, ...]:
+        edges = []
+        for triple in items_of(triples):
+            if not isinstance(triple, tuple | list) or len(triple) != 3 or not isinstance(triple[2], Integral):
+                raise errors.InputError(f"{triple!r} is not a lagged edge. Give a list of (cause, effect, lag).")
+            edges.append((self.name(triple[0]), self.name(triple[1]), int(triple[2])))
+        if edges and not (self.table.timeline and self.table.timeline.ordered):
+            raise errors.InputError("The graph has lagged edges, but no time column is named. Name it with time=.")
+        return tuple(edges)
+
     def graph(self, digraph: nx.DiGraph) -> graphs.Graph:
         """From now on its unmeasured nodes have names too."""
         if not isinstance(digraph, nx.DiGraph) or digraph.is_multigraph():
@@ -85,11 +99,18 @@ class Frame:
         for node in latent:
             self._labels[self._names.setdefault(node, str(node))] = node
         undirected = [pair for pair in digraph.graph.get("undirected", ()) if all(map(digraph.has_node, pair))]
+        for *edge, lag in digraph.edges(data="lag"):
+            if lag:
+                raise errors.InputError(
+                    f"The edge {tuple(edge)!r} has a lag, but the DiGraph's own edges act within one period. "
+                    f"Move it to graph.graph['lagged_edges'], as {(*edge, lag)!r}."
+                )
         return graphs.Graph(
             tuple(map(self.name, digraph)),
             self.edges(digraph.edges),
             self.edges(p for p in undirected if not (digraph.has_edge(*p) or digraph.has_edge(*p[::-1]))),
             latent=tuple(map(self.name, latent)),
+            lagged=self.lagged_edges(digraph.graph.get("lagged_edges", ())),
         )
 
     def stamp(self, digraph: nx.DiGraph, report: falsification.Report) -> nx.DiGraph:
@@ -97,7 +118,7 @@ class Frame:
         failure = report.failure
         digraph.graph.update(
             verdict=report.verdict.value,
-            headline=report.headline,
+            headline=self.worded(report.headline),
             severity=report.severity,
             failure=failure and {**asdict(failure), "severity": report.severity, "centre": self.labels(failure.centre)},
             violations=[
@@ -107,14 +128,15 @@ class Frame:
                     "given": self.labels(test.given),
                     "p_value": test.p_value,
                     "effect": test.effect,
-                    "sentence": test.sentence,
+                    "sentence": self.worded(test.sentence),
                 }
                 for test in report.violations
             ],
             undirected=list(map(self.labels, report.graph.undirected)),
-            notes=[*self.table.notes, *report.notes],
+            lagged_edges=[(self.label(a), self.label(b), lag) for a, b, lag in report.graph.lagged],
+            notes=[*self.table.notes, *map(self.worded, report.notes)],
         )
-        tests = {self.labels(test.edge): test for test in report.edge_tests}
+        tests = {self.labels(test.edge): test for test in report.edge_tests if not test.lag}
         for edge, attributes in digraph.edges.items():
             test = tests.get(edge)
             tested = test if test and test.p_value is not None else None

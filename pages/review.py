@@ -10,6 +10,7 @@ project = session.open_project_page("Review", "Decide on each edge. The data ans
 st.html(ASSETS / "styles" / "review.css")
 
 view, status = toolbar.show(project, list(views.VIEWS))
+views.stop_without_time(project)
 with status:
     tested = state.current(project)
 views.show(view, tested)

@@ -7,6 +7,9 @@ import json
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
+import pandas as pd
+
 from causalfusion._cli import main
 from core.graph import Graph
 
@@ -42,3 +45,13 @@ def command(*arguments):
         except SystemExit as stop:
             code = stop.code
     return Ran(code, out.getvalue(), err.getvalue())
+
+
+def weekly_shop(weeks=300):
+    """A CSV file in which ads lift sales two weeks later, sales lift ads a week later, and price does nothing."""
+    ads, sales, price = np.random.default_rng(0).normal(size=(3, weeks))
+    for week in range(2, weeks):
+        ads[week] += 0.4 * sales[week - 1]
+        sales[week] += 0.7 * ads[week - 2] + 0.3 * sales[week - 1]
+    dates = pd.date_range("2019-01-07", periods=weeks, freq="7D")
+    return pd.DataFrame({"week": dates, "ads": ads, "sales": sales, "price": price}).to_csv(index=False).encode()

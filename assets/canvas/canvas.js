@@ -1,5 +1,5 @@
 // Draws a Scene (components/scene.py). Users' text reaches the page only as canvas text or textContent, never as markup.
-// It is loaded after styles.js and outbox.js.
+// It is loaded after styles.js, delays.js and outbox.js.
 
 const ACTIONS = {
   accept: ["Accept", "Every later run keeps this edge"],
@@ -11,6 +11,10 @@ const ACTIONS = {
   orient: [([a, b]) => `${a} → ${b}`, "Give it this direction and accept it"],
   orient_back: [([a, b]) => `${b} → ${a}`, "Give it this direction and accept it"],
   unconfound: ["Remove", "Take back the hidden common cause"],
+};
+const DELAYED_ACTIONS = {
+  reject: ["Not at this delay", "Reject: later runs may only link them at other delays"],
+  unlink: ["Not at any delay", "Reject this and every other delay from this cause to this effect"],
 };
 const MOVE_MILLISECONDS = 450;
 const LARGEST_SCALE = 1.25;
@@ -28,11 +32,12 @@ const placeId = ({ name, x, y }) => JSON.stringify([name, x, y]);
 
 class Canvas {
   constructor(root) {
-    for (const part of ["frame", "stage", "menu", "legend", "hint", "finder", "tip"]) this[part] = root.querySelector(`.${part}`);
+    for (const part of ["frame", "stage", "menu", "legend", "hint", "finder", "tip", "delay"]) this[part] = root.querySelector(`.${part}`);
     this.tools = Object.fromEntries([...root.querySelectorAll("[data-tool]")].map((button) => [button.dataset.tool, button]));
     this.nodes = new vis.DataSet();
     this.edges = new vis.DataSet();
     this.links = new Map();
+    this.signs = new Map(); // where each link's sign was last drawn
     this.nudged = new Map(); // where a page that saves no positions had a variable, to where it was dragged
     this.outbox = new Outbox(this.frame);
     this.network = new vis.Network(root.querySelector(".network"), { nodes: this.nodes, edges: this.edges }, {
@@ -68,7 +73,7 @@ class Canvas {
       if (this.scene.editable) this.startSketch(event);
     }, true);
     this.finder.onchange = () => this.focusOn(this.finder.value || undefined);
-    this.finder.onkeydown = (event) => event.stopPropagation();
+    this.finder.onkeydown = this.delay.onkeydown = (event) => event.stopPropagation();
     this.tools.full.hidden = !document.fullscreenEnabled;
     this.tools.full.onclick = () => (document.fullscreenElement ? document.exitFullscreen() : this.frame.requestFullscreen());
     // A plain wheel scrolls the page, as it does everywhere else.
@@ -79,6 +84,7 @@ class Canvas {
     this.tools.fit.onclick = () => { this.steered = false; this.fit(); };
     this.tools.tidy.onclick = () => { this.focusOn(undefined); this.steered = false; this.outbox.send({ action: "tidy" }); };
     this.tools.draw.onclick = () => this.setDrawing(!this.drawing);
+    this.tools.unfold.onclick = () => { this.unfold = !this.unfold; this.steered = this.menuOpen = false; this.update(this.given); };
     // Streamlit does not call a component when the theme changes.
     const timer = setInterval(() => {
       if (!this.frame.isConnected) { clearInterval(timer); network.destroy(); }
@@ -95,13 +101,19 @@ class Canvas {
     return { ...colours, shaded, line: "#7a819b", faint: "#9aa0b5", font: style.fontFamily };
   }
 
-  update(scene) {
+  update(given) {
+    const scene = (this.unfold && given.unfolded) || given;
+    [this.given, this.unfolded] = [given, scene !== given];
     const state = JSON.stringify([scene, this.outbox.count, this.outbox.events.length]);
     if (state === this.state) return;
     this.state = state;
     const before = this.scene;
     this.scene = scene;
-    this.tools.draw.hidden = this.tools.tidy.hidden = !scene.editable;
+    this.tools.draw.hidden = !scene.editable;
+    this.tools.tidy.hidden = !scene.editable || this.unfolded;
+    this.tools.unfold.hidden = !given.unfolded;
+    this.tools.unfold.setAttribute("aria-pressed", this.unfolded);
+    if (String(before?.lags) !== String(scene.lags)) this.delay.replaceChildren(...scene.lags.map((words, lag) => new Option(words, lag)));
     this.links = new Map(scene.links.map((link) => [linkId(link), link]));
     // The page's choice of link counts once it has heard of every click. If it makes none, the user's own click stands.
     const chosen = scene.links.filter((link) => link.selected).map(linkId)[0];
@@ -117,7 +129,7 @@ class Canvas {
     this.nodes.remove(this.nodes.getIds().filter((id) => !names.has(id)));
     this.nodes.add(scene.nodes.filter((node) => !this.nodes.get(node.name)).map(({ name, x, y }) => ({ id: name, x, y })));
     if (String(before?.nodes.map((node) => node.name)) !== String([...names])) {
-      this.finder.replaceChildren(new Option("All variables", ""), ...[...names].map((name) => new Option(name, name)));
+      this.finder.replaceChildren(new Option("All variables", ""), ...given.nodes.map(({ name }) => new Option(name, name)));
       this.steered = false;
     }
     if (this.focused === undefined) this.gathered = false;
@@ -146,10 +158,10 @@ class Canvas {
   // Causes in a column to its left, effects to its right, and other neighbours beneath the shorter of the two.
   placesAround(name) {
     const centre = this.scene.nodes.find((node) => node.name === name), shape = (id) => this.network.body.nodes[id].shape;
-    const links = this.scene.links.filter((link) => this.inFocus(link)), arrow = (link) => STYLES[link.style].arrows === "to";
+    const links = this.scene.links.filter((link) => this.inFocus(link) && !isLoop(link)), arrow = (link) => STYLES[link.style].arrows === "to";
     const sides = [[], []], seen = new Set();
     for (const link of [...links.filter(arrow), ...links.filter((link) => !arrow(link))]) {
-      const outward = link.edge[0] === name, other = link.edge[Number(outward)];
+      const outward = link.ends[0] === name, other = link.ends[Number(outward)];
       if (!seen.has(other)) sides[Number(arrow(link) ? outward : sides[1].length < sides[0].length)].push(other);
       seen.add(other);
     }
@@ -162,7 +174,7 @@ class Canvas {
   // Where the whole graph makes small print, the neighbours gather round until the focus ends. Nothing of that is saved.
   focusOn(name) {
     const was = this.gathered;
-    this.gathered = name !== undefined && this.view(this.scene.nodes).scale < SMALL_PRINT;
+    this.gathered = name !== undefined && !this.unfolded && this.view(this.scene.nodes).scale < SMALL_PRINT;
     this.focused = name;
     this.showTip(undefined);
     if (was || this.gathered) this.steered = false;
@@ -178,7 +190,7 @@ class Canvas {
   showTip(name) {
     this.tip.hidden = name === undefined || this.network.getScale() >= SMALL_PRINT;
     if (this.tip.hidden) return;
-    this.tip.textContent = name;
+    this.tip.textContent = this.given.nodes.some((node) => node.name === name) ? name : this.nodes.get(name).label;
     const { x, y } = this.network.canvasToDOM(this.network.getPosition(name)), { offsetWidth: width, offsetHeight: height } = this.tip;
     const left = Math.max(4, Math.min(x - width / 2, this.stage.clientWidth - width - 4));
     Object.assign(this.tip.style, { left: `${left}px`, top: `${y > height + 24 ? y - height - 20 : y + 20}px` });
@@ -191,16 +203,16 @@ class Canvas {
   }
 
   inFocus(link) {
-    return this.focused === undefined || link.edge.includes(this.focused);
+    return this.focused === undefined || link.ends.includes(this.focused);
   }
 
   paint() {
     const theme = (this.theme = this.readTheme());
-    const near = new Set([this.focused, ...this.scene.links.filter((link) => this.inFocus(link)).flatMap((link) => link.edge)]);
-    const ends = this.links.get(this.selected)?.edge ?? [];
+    const near = new Set([this.focused, ...this.scene.links.filter((link) => this.inFocus(link)).flatMap((link) => link.ends)]);
+    const ends = this.links.get(this.selected)?.ends ?? [];
     this.nodes.update(this.scene.nodes.map((node) => {
       const lit = node.highlighted || node.name === this.focused || ends.includes(node.name);
-      const shown = this.focused === undefined || near.has(node.name);
+      const shown = (this.focused === undefined && (!node.idle || this.drawing)) || near.has(node.name);
       return {
         id: node.name, label: node.label, opacity: shown ? 1 : 0.25, hidden: Boolean(this.gathered && !shown),
         borderWidth: lit ? 2.5 : 1.2, shadow: { enabled: node.highlighted, color: theme.red, size: 14, x: 0, y: 0 },
@@ -213,32 +225,50 @@ class Canvas {
       };
     }));
     this.edges.update([...this.links].map(([id, link]) => {
-      const { dashes = false, bend } = STYLES[link.style], arrows = arrowsOf(link);
-      const head = (end) => ({ enabled: arrows.includes(end), scaleFactor: 0.62 });
+      const { dashes = false } = STYLES[link.style], bend = link.lane ?? STYLES[link.style].bend, arrows = arrowsOf(link);
+      const head = (end) => ({ enabled: arrows.includes(end), scaleFactor: isLoop(link) ? 0.4 : 0.62 });
       return {
-        id, from: link.edge[0], to: link.edge[1], hidden: Boolean(this.gathered && !this.inFocus(link)), dashes, arrows: { to: head("to"), from: head("from") },
-        width: (link.style === "violation" ? 2.2 : 1.2) + 1.8 * link.strength + (id === this.selected ? 2 : 0),
+        id, from: link.ends[0], to: link.ends[1], hidden: Boolean(this.gathered && !this.inFocus(link)), dashes, arrows: { to: head("to"), from: head("from") },
+        width: (link.style === "violation" ? 2.2 : 1.2) + (link.style === "own_past" ? 0 : 1.8 * link.strength) + (id === this.selected ? 2 : 0),
         color: { color: this.colourOf(link), opacity: !this.inFocus(link) ? 0.12 : id === this.selected ? 1 : opacityOf(link), inherit: false },
         shadow: { enabled: id === this.selected, color: this.colourOf(link), size: 5, x: 0, y: 0 },
         smooth: bend ? { enabled: true, type: bend > 0 ? "curvedCW" : "curvedCCW", roundness: Math.abs(bend) } : false,
+        selfReference: { size: 10, angle: Math.PI / 4, renderBehindTheNode: true },
       };
     }));
+    for (const [id, { lane }] of this.links) { // vis-network's own bend grows with the length, and leans to one end
+      const { edgeType } = this.network.body.edges[id];
+      if (lane) edgeType._getViaCoordinates = () => laneControl(edgeType.from, edgeType.to, lane);
+      else delete edgeType._getViaCoordinates;
+    }
+    this.delay.hidden = !(this.drawing && this.scene.lags.length) || this.unfolded;
+    this.finder.hidden = !this.delay.hidden;
     this.finder.value = this.focused ?? "";
     this.showLegend();
     this.showMenu();
   }
 
   pointOn(id, share) {
-    return this.network.body.edges[id].edgeType.getPoint(share);
+    const { edgeType, from, to } = this.network.body.edges[id];
+    if (from !== to) return edgeType.getPoint(share);
+    const [x, y, radius] = edgeType._getCircleData();
+    return { x: x + radius * Math.cos(Math.PI * (share - 0.75)), y: y + radius * Math.sin(Math.PI * (share - 0.75)) };
   }
 
   drawSigns(context) {
     context.save();
     Object.assign(context, { font: `600 12px ${this.theme?.font}`, textAlign: "center", textBaseline: "middle", lineWidth: 1.2 });
+    const filled = Object.values(this.network.body.nodes).map(({ x, y, shape: { width, height } }) => ({ x, y, width, height }));
+    if (this.links.size <= MOST_LINES_AVOIDED && this.scene?.links.some((link) => link.label)) {
+      for (const [id, link] of this.links) if (this.network.body.edges[id]) filled.push(...dotsAlong((share) => this.pointOn(id, share), lineOf(link)));
+    }
+    this.signs.clear();
     for (const [id, link] of this.links) {
-      const sign = [STYLES[link.style].sign, ...link.marks.map((name) => MARKS[name].sign)].filter(Boolean).join(" ");
+      const sign = signOf(link);
       if (!sign || !this.inFocus(link) || !this.network.body.edges[id]) continue;
-      const { x, y } = this.pointOn(id, 0.47), width = Math.max(18, context.measureText(sign).width + 10);
+      const width = Math.max(18, context.measureText(sign).width + 10), shares = link.label ? SIGN_SHARES : SIGN_SHARES.slice(0, 1);
+      const { x, y } = placeSign(link, shares.map((share) => this.pointOn(id, share)), width, filled);
+      this.signs.set(id, filled.at(-1));
       context.beginPath();
       context.roundRect(x - width / 2, y - 9, width, 18, 9);
       context.fillStyle = this.theme.background;
@@ -247,12 +277,15 @@ class Canvas {
       context.stroke();
       context.fillText(sign, x, y + 0.5);
     }
+    Object.assign(context, { font: `600 14px ${this.theme?.font}`, fillStyle: this.theme?.line });
+    for (const heading of this.scene?.headings ?? []) context.fillText(...heading);
     context.restore();
   }
 
   showLegend() {
     const { links, nodes, caption } = this.scene;
     this.legend.replaceChildren(...legendOf({ links, nodes }, this.theme));
+    if (links.some((link) => link.label) && links.some((link) => !link.lag)) this.legend.append(element("span", {}, "No delay shown: same period"));
     this.hint.textContent = this.drawing ? "Drag from a cause to its effect. Esc ends drawing"
       : this.focused !== undefined ? "Click the background to see every variable again"
       : caption || (links.some((link) => link.actions.length) && this.legend.children.length < 4 ? "Click an edge to decide it, or a variable to focus" : "");
@@ -261,18 +294,33 @@ class Canvas {
   showMenu() {
     const link = this.menuOpen && this.links.get(this.selected);
     this.menu.hidden = !link;
-    const shows = link && JSON.stringify([link.title, link.notes, link.actions]);
+    // The other delays on the same line, or in the same loop, cannot be told apart by a click.
+    const fellows = [...this.links].filter(([, other]) => link && link.lag && lineOf(other) === lineOf(link));
+    const shows = link && JSON.stringify([link.title, link.notes, link.actions, fellows.map(([id]) => id), this.scene.lags]);
     if (!link || this.menu.shows === shows) return this.placeMenu();
     this.menu.shows = shows; // rebuilding the buttons would swallow a click in progress
     this.menu.firstChild.textContent = link.title;
     this.menu.children[1].replaceChildren(...link.notes.map((note) => element("li", {}, note)));
+    this.menu.children[2].replaceChildren(...(fellows.length > 1 ? fellows : []).map(([id, other]) => (
+      element("button", { ariaPressed: String(other === link), onclick: () => this.select(id) }, other.delay)
+    )));
     this.menu.lastChild.replaceChildren(...link.actions.map((action) => {
-      const [words, title] = ACTIONS[action];
+      if (action === "delay") return this.delayChoice(link);
+      const [words, title] = (link.lag && DELAYED_ACTIONS[action]) || ACTIONS[action];
       const button = element("button", { title, onclick: () => this.act(action, link) }, typeof words === "string" ? words : words(link.edge));
       button.dataset.action = action;
       return button;
     }));
     this.placeMenu();
+  }
+
+  delayChoice(link) {
+    const options = this.scene.lags.map((words, lag) => new Option(words, lag)).filter((_, lag) => lag !== link.lag && (lag || link.style !== "own_past"));
+    options.unshift(Object.assign(new Option("Change the delay", "", true, true), { disabled: true }));
+    const choice = element("select", { ariaLabel: "Change the delay", title: "Accept it at another delay, and reject it at this one" }, ...options);
+    choice.onchange = () => { this.menu.shows = undefined; this.act("delay", link, { lag: Number(choice.value) }); };
+    choice.onkeydown = (event) => event.stopPropagation();
+    return choice;
   }
 
   placeMenu() {
@@ -295,6 +343,9 @@ class Canvas {
   // The nearest link within reach. vis-network's own test favours the last drawn, and shrinks with the zoom.
   linkAt(at) {
     const { x, y } = this.network.DOMtoCanvas(at);
+    for (const [id, sign] of this.signs) {
+      if (this.links.get(id)?.label && Math.abs(x - sign.x) < sign.width / 2 && Math.abs(y - sign.y) < sign.height / 2) return id;
+    }
     let nearest, reach = 12 / this.network.getScale();
     for (const [id, link] of this.links) {
       const { edgeType, from, to } = this.network.body.edges[id];
@@ -321,11 +372,11 @@ class Canvas {
     if (changed) this.outbox.send({ action: "select", edge: link?.edge, style: link?.style });
   }
 
-  act(action, link) {
+  act(action, link, more = {}) {
     this.menuOpen = false;
     this.showMenu();
     this.stage.focus({ preventScroll: true });
-    this.outbox.send({ action, edge: link.edge, style: link.style });
+    this.outbox.send({ action, edge: link.edge, style: link.style, ...more });
   }
 
   pressed(event) {
@@ -368,7 +419,7 @@ class Canvas {
     if (from === undefined || (node === from && !second && this.drawing)) return;
     this.sketch = undefined;
     this.network.redraw();
-    if (node !== undefined && node !== from) this.outbox.send({ action: "draw", edge: [from, node] });
+    if (node !== undefined && node !== from) this.outbox.send({ action: "draw", edge: [from, node], lag: this.delay.hidden ? 0 : Number(this.delay.value) });
   }
 
   drawSketch(context) {
@@ -395,8 +446,8 @@ class Canvas {
     this.showMenu();
     const places = this.places();
     if (!names.length || this.gathered) return;
-    if (!this.scene.editable) for (const node of this.scene.nodes) if (names.includes(node.name)) this.nudged.set(placeId(node), places.get(node.name));
-    this.outbox.send({ action: "move", positions: names.map((name) => [name, Math.round(places.get(name).x), Math.round(places.get(name).y)]) });
+    if (!this.scene.editable || this.unfolded) for (const node of this.scene.nodes) if (names.includes(node.name)) this.nudged.set(placeId(node), places.get(node.name));
+    if (!this.unfolded) this.outbox.send({ action: "move", positions: names.map((name) => [name, Math.round(places.get(name).x), Math.round(places.get(name).y)]) });
   }
 
   glide(targets) {
@@ -420,11 +471,11 @@ class Canvas {
     this.network.moveTo({ scale: this.network.getScale() * factor });
   }
 
-  // The view that shows all of these boxes.
-  view(nodes) {
+  // The view that shows all of these boxes, and some `spots` that have a size of their own.
+  view(nodes, spots = []) {
     const span = (axis, size) => {
-      const half = (node) => this.network.body.nodes[node.name].shape[size] / 2;
-      return [Math.min(...nodes.map((node) => node[axis] - half(node))), Math.max(...nodes.map((node) => node[axis] + half(node)))];
+      const half = (node) => (node[size] ?? this.network.body.nodes[node.name].shape[size]) / 2, all = [...nodes, ...spots];
+      return [Math.min(...all.map((node) => node[axis] - half(node))), Math.max(...all.map((node) => node[axis] + half(node)))];
     };
     const [left, right] = span("x", "width"), [top, bottom] = span("y", "height");
     const scale = Math.min(LARGEST_SCALE, (this.stage.clientWidth - 48) / (right - left), (this.stage.clientHeight - 66) / (bottom - top));
@@ -435,7 +486,11 @@ class Canvas {
     const names = this.nodes.getIds({ filter: (node) => !node.hidden });
     if (!names.length || this.stage.clientWidth < 100 || this.stage.clientHeight < 100) return;
     this.network.redraw(); // measures the boxes
-    this.network.moveTo(this.view(names.map((name) => ({ name, ...this.network.getPosition(name) }))));
+    const spots = [
+      ...this.scene.headings.map(([, x, y]) => ({ x, y, width: 100, height: 24 })),
+      ...[...this.links].filter(([, link]) => (link.lane || link.lag) && this.inFocus(link)).map(([id]) => this.signs.get(id) ?? { ...this.pointOn(id, 0.5), width: 4, height: 8 }),
+    ];
+    this.network.moveTo(this.view(names.map((name) => ({ name, ...this.network.getPosition(name) })), spots));
   }
 }
 

@@ -1,4 +1,4 @@
-// Plays Slides (components/present/slides.py). It is loaded after styles.js. Users' text is only ever set as text.
+// Plays Slides (components/present/slides.py). It is loaded after styles.js and delays.js. Users' text is only ever set as text.
 
 const COLOURS = {
   ...Object.fromEntries(["primary", "red", "green", "orange"].map((name) => [name, `var(--st-${name}-color)`])),
@@ -45,11 +45,14 @@ function arrowhead(tip, behind, length) {
 }
 
 // The curve from one box to another: its start, its control point and its end.
-function curveOf(a, b, bend) {
-  const middle = between(a.at, b.at, 0.5), aside = { x: middle.x + bend * (b.at.y - a.at.y), y: middle.y - bend * (b.at.x - a.at.x) };
+function curveOf(a, b, bend, lane) {
+  const middle = laneControl(a.at, b.at, lane), aside = { x: middle.x + bend * (b.at.y - a.at.y), y: middle.y - bend * (b.at.x - a.at.x) };
   const start = rim(a, aside), end = rim(b, aside);
-  return [start, bend ? aside : between(start, end, 0.5), end];
+  return [start, bend || lane ? aside : between(start, end, 0.5), end];
 }
+
+// A small loop on top of a box, at its right.
+const loopOn = ({ at, size }) => [[-24, 0], [-16, -30], [-8, 0]].map(([dx, dy]) => ({ x: at.x + size[0] / 2 + dx, y: at.y - size[1] / 2 + dy }));
 
 const along = ([start, control, end], share) => between(between(start, control, share), between(control, end, share), share);
 
@@ -84,17 +87,20 @@ class Picture {
       set(node.group, { transform: `translate(${x} ${y})` });
     }
     for (const drawn of this.links.values()) drawn.curve = this.route(drawn.link);
+    this.placeSigns();
     if (!this.frame) this.draw(1);
   }
 
   // The least bent curve that stays in the picture and passes behind no other variable.
   route(link) {
-    const ends = link.edge.map((name) => this.nodes.get(name)), others = [...this.nodes.values()].filter((node) => !ends.includes(node));
+    if (isLoop(link)) return loopOn(this.nodes.get(link.ends[0]));
+    const ends = link.ends.map((name) => this.nodes.get(name)), others = [...this.nodes.values()].filter((node) => !ends.includes(node));
     const within = (point, at, [width, height], pad) => Math.abs(point.x - at.x) < width / 2 + pad && Math.abs(point.y - at.y) < height / 2 + pad;
     const hidden = (point) => !within(point, { x: 0, y: 0 }, this.room, -4) || others.some(({ at, size }) => within(point, at, size, 5));
-    const bends = STYLES[link.style].bend ? [0.22, -0.22, 0.36, -0.36, 0.5, -0.5] : [0, 0.14, -0.14, 0.28, -0.28, 0.42, -0.42];
+    const bends = link.lane ? [0, 0.14, 0.28].map((bend) => bend * Math.sign(link.lane))
+      : STYLES[link.style].bend ? [0.22, -0.22, 0.36, -0.36, 0.5, -0.5] : [0, 0.14, -0.14, 0.28, -0.28, 0.42, -0.42];
     let best, least = Infinity;
-    for (const curve of bends.map((bend) => curveOf(...ends, bend))) {
+    for (const curve of bends.map((bend) => curveOf(...ends, bend, link.lane ?? 0))) {
       const cost = Array.from({ length: 30 }, (_, step) => along(curve, step / 29)).filter(hidden).length;
       if (cost < least) [best, least] = [curve, cost];
       if (!least) break;
@@ -105,10 +111,11 @@ class Picture {
   show(scene) {
     cancelAnimationFrame(this.frame);
     const wanted = new Map(scene.links.map((link) => [linkId(link), link]));
-    const changed = new Set(scene.links.filter(isChange).flatMap((link) => link.edge));
+    const changed = new Set(scene.links.filter(isChange).flatMap((link) => link.ends));
     for (const [name, { group }] of this.nodes) group.classList.toggle("changed", changed.has(name));
     for (const [id, drawn] of this.links) Object.assign(drawn, { leaving: !wanted.has(id), entering: false });
     for (const [id, link] of wanted) this.dress(this.links.get(id) ?? this.add(id), link);
+    this.placeSigns();
     const started = performance.now();
     const step = () => {
       const time = calm() ? 1 : Math.min(1, (performance.now() - started) / CHANGE_MILLISECONDS);
@@ -116,6 +123,16 @@ class Picture {
       this.frame = time < 1 && requestAnimationFrame(step);
     };
     step();
+  }
+
+  placeSigns() {
+    const filled = [...this.nodes.values()].map(({ at, size: [width, height] }) => ({ ...at, width, height }));
+    const staying = [...this.links.values()].filter(({ leaving }) => !leaving);
+    for (const { curve, link } of staying.slice(0, MOST_LINES_AVOIDED)) filled.push(...dotsAlong((share) => along(curve, share), lineOf(link)));
+    for (const drawn of staying) {
+      const points = (drawn.link.label ? SIGN_SHARES : [0.42]).map((share) => along(drawn.curve, share));
+      drawn.badge = signOf(drawn.link) ? placeSign(drawn.link, points, drawn.width, filled) : points[0];
+    }
   }
 
   add(id) {
@@ -128,11 +145,11 @@ class Picture {
 
   dress(drawn, link) {
     const style = STYLES[link.style], marks = link.marks.map((name) => MARKS[name]);
-    const sign = [style, ...marks].map((look) => look.sign).filter(Boolean).join(" "), width = Math.max(18, 6 * sign.length + 12);
-    Object.assign(drawn, { link, curve: drawn.curve ?? this.route(link) });
+    const sign = signOf(link), width = Math.max(18, 6 * sign.length + 12);
+    Object.assign(drawn, { link, width, curve: drawn.link?.lane === link.lane ? drawn.curve : this.route(link) });
     drawn.line.style.color = drawn.sign.style.color = COLOURS[marks.find((mark) => mark.colour)?.colour ?? style.colour];
     set(drawn.line, { class: isChange(link) && link.style !== "removed" ? `${link.style} changed` : link.style });
-    const thickness = (link.style === "violation" ? 2.6 : 1.5) + 1.6 * link.strength + 0.8 * isChange(link);
+    const thickness = (link.style === "violation" ? 2.6 : 1.5) + (isLoop(link) ? -0.3 : 1.6 * link.strength) + 0.8 * isChange(link);
     set(drawn.line.firstChild, { "stroke-width": thickness, "stroke-dasharray": style.dashes?.map((dash, gap) => dash + 2 * gap).join(" ") ?? "none" });
     drawn.sign.replaceChildren(...(sign ? [shape("rect", { x: -width / 2, y: -9, width, height: 18, rx: 9 }), shape("text", {}, sign)] : []));
   }
@@ -149,12 +166,12 @@ class Picture {
   }
 
   // The first `grown` of a link's curve, with the arrowhead at its growing end.
-  trace({ link, curve, line, sign }, grown) {
-    const [start, control] = curve, arrows = arrowsOf(link), badge = along(curve, 0.42);
+  trace({ link, curve, line, sign, badge }, grown) {
+    const [start, control] = curve, arrows = arrowsOf(link);
     const pull = between(start, control, grown), tip = along(curve, grown), length = Math.hypot(tip.x - pull.x, tip.y - pull.y) || 1;
-    const stop = arrows ? between(tip, pull, Math.min(1, 8 / length)) : tip, [path, head, tail] = line.children;
+    const stop = arrows ? between(tip, pull, Math.min(1, (isLoop(link) ? 4 : 8) / length)) : tip, [path, head, tail] = line.children;
     set(path, { d: `M${start.x} ${start.y}Q${pull.x} ${pull.y} ${stop.x} ${stop.y}` });
-    set(head, { points: arrows ? arrowhead(tip, pull, 12) : "" });
+    set(head, { points: arrows ? arrowhead(tip, pull, isLoop(link) ? 7 : 12) : "" });
     set(tail, { points: arrows.includes("from") ? arrowhead(start, control, 12) : "" });
     set(sign, { transform: `translate(${badge.x} ${badge.y})` });
   }

@@ -3,6 +3,7 @@
 // Every style differs from the others in dash, shape or sign as well as in colour.
 const STYLES = {
   edge: { legend: "Causes", colour: "line", arrows: "to" },
+  own_past: { legend: "Depends on its own past", colour: "faint", arrows: "to" },
   unnecessary: { legend: "The data do not need it", colour: "orange", arrows: "to", dashes: [9, 5] },
   violation: { legend: "Violation: related, but not explained", colour: "red", dashes: [1, 6], bend: 0.22 },
   removed: { legend: "Removed", colour: "faint", arrows: "to", dashes: [4, 4], sign: "removed" },
@@ -49,7 +50,7 @@ function legendOf({ links, nodes }, theme) {
   };
   const faintLine = styled("i", { width: "22px", borderTop: `2px solid ${theme.line}`, opacity: FAINT_OPACITY });
   return [
-    ...Object.entries(STYLES).filter(([name]) => links.some((link) => link.style === name)).map(([, style]) => entry(line(style), style.legend)),
+    ...Object.entries(STYLES).filter(([name]) => links.some((link) => link.style === name)).map(([name, style]) => entry(name === "own_past" && links.some(isLoop) ? styled("b", { color: theme.faint }, "↻") : line(style), style.legend)),
     ...Object.entries(MARKS).filter(([name]) => links.some((link) => link.marks.includes(name)))
       .map(([, mark]) => entry(mark.sign ? styled("b", { color: theme[mark.colour ?? "line"] }, mark.sign) : faintLine, mark.legend)),
     ...(nodes.some((node) => node.latent) ? [entry(styled("i", { width: "16px", height: "9px", border: "1px dashed" }), "Not measured")] : []),

@@ -35,6 +35,7 @@ def run(arguments: argparse.Namespace) -> Output:
         "format": file.format,
         "nodes": graph.nodes,
         "edges": graph.edges,
+        "lagged_edges": graph.lagged,
         "other_edges": graph.undirected + graph.bidirected,
         "undirected": graph.undirected,
         "bidirected": graph.bidirected,
@@ -61,24 +62,29 @@ def _save(file: "GraphFile", out: str, wanted: str | None) -> tuple[str, list[st
 
 
 def _graph_lines(graph: "Graph") -> list[str]:
-    from core.wording import arrow, counted, listed
+    from core.graph import edge_words
+    from core.wording import counted, listed
 
-    kinds = {"undirected edge": graph.undirected, "bidirected edge": graph.bidirected}
+    kinds: dict[str, tuple] = {
+        "lagged edge": graph.lagged,
+        "undirected edge": graph.undirected,
+        "bidirected edge": graph.bidirected,
+    }
     counts = [counted(len(graph.nodes), "variable"), counted(len(graph.edges), "directed edge")]
     lines = [listed([*counts, *(counted(len(links), kind) for kind, links in kinds.items() if links)])]
-    lines += [f"  {arrow(*edge)}" for edge in graph.edges]
+    lines += [f"  {edge_words(edge)}" for edge in graph.arrows]
     lines += [f"  {a} — {b}" for a, b in graph.undirected] + [f"  {a} ↔ {b}" for a, b in graph.bidirected]
-    linked = {name for link in (*graph.edges, *graph.undirected, *graph.bidirected) for name in link}
+    linked = graph.linked
     groups = {"Without edges": [name for name in graph.nodes if name not in linked], "Not measured": graph.latent}
     return lines + [f"{title}: {', '.join(names)}" for title, names in groups.items() if names]
 
 
 def _rule_lines(rules: "Rules") -> list[str]:
-    from core.wording import arrow
+    from core.graph import edge_words
 
     groups = {f"Tier {place}": tier.variables for place, tier in enumerate(rules.tiers, 1)} | {
-        "Required": tuple(arrow(*edge) for edge in rules.required),
-        "Forbidden": tuple(arrow(*edge) for edge in rules.forbidden),
+        "Required": tuple(map(edge_words, rules.required_arrows)),
+        "Forbidden": tuple(map(edge_words, rules.forbidden_arrows)),
         "Has no causes": rules.no_causes,
         "Has no effects": rules.no_effects,
     }

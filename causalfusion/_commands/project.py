@@ -30,10 +30,14 @@ def run(arguments: argparse.Namespace) -> Output:
 
 
 def _summary(project: "Project") -> Output:
-    from core.wording import arrow, counted, listed
+    from core.graph import edge_words, in_steps
+    from core.projects import step_of
+    from core.wording import counted, listed
 
     review, rows, runs = project.review, project.table.rows, project.runs.all()
     graph, rules = review.graph, {"required": review.rules.required, "forbidden": review.rules.forbidden}
+    step = step_of(project.table)
+    ruled = {"Required": review.rules.required_arrows, "Forbidden": review.rules.forbidden_arrows}
     board, no_causes = project.board, review.rules_in_force.no_causes
     stages = [stage for stage in board.stages if stage.variables]
     whose = f"proposed by {board.adviser}" if board.adviser else "arranged by the user"
@@ -43,13 +47,13 @@ def _summary(project: "Project") -> Output:
         "iterations": sum(len(project.runs.iterations(run.number)) for run in runs),
         "answers": len(project.answers),
     }
-    sizes = counted(rows, "row"), counted(len(review.variables), "variable"), counted(len(graph.edges), "edge")
+    sizes = counted(rows, "row"), counted(len(review.variables), "variable"), counted(len(graph.arrows), "edge")
     lines = [
         f"{project.name}: {listed(sizes)}",
-        *(f"  {arrow(*edge)}" for edge in graph.edges),
+        *(f"  {edge_words(edge)}" for edge in graph.arrows),
         *(f"  {a} — {b}" for a, b in graph.undirected),
         *(f"  {a} ↔ {b}" for a, b in graph.bidirected),
-        *(f"{kind.title()}: {', '.join(arrow(*edge) for edge in edges)}" for kind, edges in rules.items() if edges),
+        *(f"{kind}: {', '.join(map(edge_words, edges))}" for kind, edges in ruled.items() if edges),
         *([f"What comes first, {whose}:"] if stages else []),
         *(f"  {n}. {', '.join(s.variables)}{' (confirmed)' * s.confirmed}" for n, s in enumerate(stages, 1)),
         *([f"Has no causes: {', '.join(no_causes)}"] if no_causes else []),
@@ -57,7 +61,7 @@ def _summary(project: "Project") -> Output:
         *([f"Outcome: {board.outcome}"] if board.outcome else []),
         f"It holds {listed(counted(count, plural.removesuffix('s')) for plural, count in counts.items())}.",
     ]
-    printable = ("".join(c if c.isprintable() else " " for c in line) for line in lines)
+    printable = ("".join(c if c.isprintable() else " " for c in in_steps(line, step)) for line in lines)
     order = {
         "stages": board.order.names,
         "no_causes": no_causes,
@@ -65,7 +69,12 @@ def _summary(project: "Project") -> Output:
         "outcome": board.outcome or None,
     }
     data = {"name": project.name, "rows": rows, "variables": review.variables, "edges": graph.edges}
-    return Output("\n".join(printable), data | rules | counts | order)
+    lagged = {
+        "lagged_edges": graph.lagged,
+        "required_lagged": review.rules.required_lagged,
+        "forbidden_lagged": review.rules.forbidden_lagged,
+    }
+    return Output("\n".join(printable), data | lagged | rules | counts | order)
 
 
 def _refuse_bad_place(out: str, file: str) -> None:
@@ -86,6 +95,6 @@ def _write_report(project: "Project", out: str, file: str) -> None:
     from core.saving import write_file
 
     review = project.review
-    if not (review.graph.edges or review.graph.undirected or review.graph.bidirected or review.origin):
+    if not (review.graph.linked or review.origin):
         raise InputError(f"{file} has no graph to report on yet. Open it in the app, and find or draw one.")
     write_file(out, report_html(gather(project)).encode())

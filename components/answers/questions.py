@@ -70,7 +70,7 @@ def _tab() -> _Tab:
 
 def require_graph(project: Project) -> None:
     graph = project.review.graph
-    if not (graph.edges or graph.undirected or project.answers) or len(project.review.variables) < 2:
+    if not (graph.arrows or graph.undirected or project.answers) or len(project.review.variables) < 2:
         text.callout("Answers need a graph", "Let the data propose one, or draw or import one on the Review page.")
         with st.container(horizontal=True):
             st.page_link("pages/discover.py", label="Go to Discover", icon=":material/arrow_forward:")

@@ -1,13 +1,13 @@
 """One browser tab's state: the open project, which the URL names so that a reload finds it, and pending errors."""
 
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import streamlit as st
 
 from core.errors import InputError, ModelError
-from core.projects import Project, open_project
+from core.projects import Project, open_project, step_of
 
 from . import text
 
@@ -86,6 +86,10 @@ def page_run() -> Iterator[None]:
     else:
         use(opened if opened and opened.path.exists() else None)
     opened = project()
+    st.session_state[text.STEP] = "period"
+    if opened:
+        with suppress(InputError):  # a page that needs the table says that it is damaged
+            st.session_state[text.STEP] = step_of(opened.table)
     try:
         yield
     except (InputError, ModelError) as error:

@@ -1,6 +1,6 @@
 """The graph canvas: vis-network, as pyvis ships it, in a component that sends clicks and drags back."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import asdict, dataclass
 from importlib.util import find_spec
 from pathlib import Path
@@ -11,10 +11,11 @@ from starlette.requests import Request
 from starlette.responses import FileResponse
 from starlette.routing import Route
 
-from core.graph import Edge, Positions
+from core.graph import Edge, Positions, at_lag, forwards, split_edge
 from core.paths import ASSETS
 
-from ..common import events
+from ..common import events, text
+from . import delays
 from .scene import Scene
 
 _LIBRARY_URL = "canvas/vis-network.js"
@@ -22,7 +23,10 @@ _LIBRARY_URL = "canvas/vis-network.js"
 
 def sources(name: str, css: Path, folder: Path = ASSETS / "canvas") -> dict[str, Any]:
     """The files of a component of our own. Its script follows the shared ones."""
-    scripts = [ASSETS / "canvas" / "styles.js", ASSETS / "canvas" / "outbox.js", folder / f"{name}.js"]
+    scripts = [
+        *(ASSETS / "canvas" / f"{shared}.js" for shared in ("styles", "delays", "outbox")),
+        folder / f"{name}.js",
+    ]
     parts = {"html": [folder / f"{name}.html"], "css": [css], "js": scripts}
     return {kind: "\n".join(path.read_text(encoding="utf-8") for path in paths) for kind, paths in parts.items()}
 
@@ -49,6 +53,8 @@ class Event:
     style: str = ""
     """Of the link that was selected or acted on."""
     positions: Positions | None = None
+    lag: int = 0
+    """The new one, for ``delay``."""
 
 
 def show(
@@ -57,24 +63,32 @@ def show(
     on_event: Callable[[Event], object] = lambda _: None,
     height: int | str = 560,
     editable: bool = False,
+    lags: Sequence[str] = (),
 ) -> None:
     """Draw a scene. ``on_event`` is a callback, so it runs before the page does. ``editable`` adds Draw and Tidy.
 
-    ``height`` is in pixels, or is a CSS length.
+    ``height`` is in pixels, or is a CSS length. ``lags`` has the words for each delay that can be chosen, from 0.
     """
     receipt, relay = events.receiver(key, lambda event: on_event(_event(event)))
     # Registered on use: the registry belongs to the running server, which does not exist yet at import.
     mount = st.components.v2.component("graph_canvas", **_FILES)
     length = f"{height}px" if isinstance(height, int) else height
-    drawing = {**asdict(scene), "height": length, "editable": editable}
+    frame, step = {"height": length, "editable": editable, "lags": list(lags)}, text.step()
+    drawing = asdict(delays.folded(scene, step)) | frame
+    if scene.nodes and (lags or any(link["lag"] for link in drawing["links"])):
+        drawing["unfolded"] = asdict(delays.unfolded(scene, step)) | frame
     mount(key=key, data={"scene": drawing, "library": _LIBRARY_URL, "receipt": receipt}, on_event_change=relay)
 
 
 def _event(sent: dict[str, Any]) -> Event:
-    edge, moved = sent.get("edge"), sent.get("positions")
+    action, moved, lag = str(sent["action"]), sent.get("positions"), int(sent.get("lag", 0))
+    edge = (str(sent["edge"][0]), str(sent["edge"][1])) if sent.get("edge") else None
+    if edge and action == "draw" and split_edge(edge)[2] >= 0:  # between any two periods, once time is unfolded
+        edge = at_lag(forwards(edge), lag)
     return Event(
-        str(sent["action"]),
-        (str(edge[0]), str(edge[1])) if edge else None,
+        action,
+        edge,
         str(sent.get("style", "")),
         {str(name): (float(x), float(y)) for name, x, y in moved} if moved else None,
+        lag,
     )

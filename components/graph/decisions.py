@@ -2,7 +2,7 @@
 
 import streamlit as st
 
-from core.graph import Rules, unordered
+from core.graph import Rules, edge_words, unordered
 from core.projects import Project
 from core.wording import arrow
 
@@ -15,9 +15,11 @@ def show(project: Project, obeyed: Rules) -> None:
     review = project.review
     rules = review.rules.among(review.variables)
     text.label("Your decisions")
-    rows = {edge: f"✓ Accepted: {arrow(*edge)}" for edge in rules.required}
-    for edge in rules.forbidden:
-        if edge[::-1] in rules.forbidden:
+    rows = {edge: f"✓ Accepted: {edge_words(edge)}" for edge in rules.required_arrows}
+    for edge in rules.forbidden_arrows:
+        if edge not in rules.forbidden:
+            rows[edge] = f"✕ Not at this delay: {edge_words(edge)}"
+        elif edge[::-1] in rules.forbidden:
             rows[unordered(*edge)] = "✕ No direct link: {} and {}".format(*unordered(*edge))
         else:
             rows[edge] = f"✕ Not this direction: {arrow(*edge)}"

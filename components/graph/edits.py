@@ -5,8 +5,8 @@ from functools import reduce
 
 import streamlit as st
 
-from core.graph import CycleError, Edge
-from core.projects import Project, Review
+from core.graph import CycleError, Edge, at_lag, delayed_arrow, edge_words, split_edge
+from core.projects import Project, Review, delays_of
 from core.wording import arrow, listed
 
 from ..common import session
@@ -16,7 +16,24 @@ Edit = Callable[[Review], Review]
 _CYCLE = "refused-cycle"
 
 
-def _steps(edge: Edge, displace: bool) -> dict[str, tuple[str, Edit]]:
+def _lagged_steps(project: Project, edge: Edge) -> dict[str, tuple[str, Edit]]:
+    words, pair, table = edge_words(edge), split_edge(edge)[:2], project.table
+    return {
+        "accept": (f"Accepted {words}", lambda review: review.accept(edge)),
+        "draw": (f"Drew {words}", lambda review: review.accept(edge)),
+        "reject": (f"Rejected {words}", lambda review: review.reject(edge)),
+        "unlink": (
+            f"Ruled out {arrow(*pair)} at every delay",
+            lambda review: review.reject(edge).reject_delays(edge, delays_of(table, review.graph)[1:]),
+        ),
+        "delete": (f"Deleted {words}", lambda review: review.delete(edge)),
+        "undecide": (f"Withdrew the decision on {words}", lambda review: review.undecide(edge)),
+    }
+
+
+def _steps(project: Project, edge: Edge, displace: bool) -> dict[str, tuple[str, Edit]]:
+    if split_edge(edge)[2]:
+        return _lagged_steps(project, edge)
     cause, effect = edge
     back, both = (effect, cause), f"{cause} and {effect}"
     return {
@@ -36,13 +53,20 @@ def _steps(edge: Edge, displace: bool) -> dict[str, tuple[str, Edit]]:
 
 def apply(project: Project, action: str, edge: Edge, displace: bool = False) -> bool:
     """Make one undoable step; a refusal shows on the page. ``displace`` is as in `Review.accept`."""
-    step = _steps(edge, displace).get(action)
+    step = _steps(project, edge, displace).get(action)
     return step is not None and change(project, *step)
+
+
+def set_delay(project: Project, edge: Edge, lag: int) -> Edge:
+    """Make one undoable step, and give the edge as it then stands."""
+    pair = split_edge(edge)[:2]
+    description = f"Changed {edge_words(edge)} to {delayed_arrow(*pair, lag)}{' in the same period' * (not lag)}"
+    return at_lag(pair, lag) if change(project, description, lambda review: review.with_delay(edge, lag)) else edge
 
 
 def apply_to_all(project: Project, action: str, edges: Sequence[Edge]) -> bool:
     """The same action on several edges, as one step. If it is refused for one, it is made for none."""
-    steps = [_steps(edge, False)[action] for edge in edges]
+    steps = [_steps(project, edge, False)[action] for edge in edges]
     description = listed((words[0].lower() + words[1:] for words, _ in steps), 3)
     return change(
         project,

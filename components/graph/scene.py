@@ -5,13 +5,25 @@ from dataclasses import dataclass, replace
 
 from core.discovery import EdgeEvidence
 from core.falsification import Report
-from core.graph import Difference, Edge, Graph, Positions, Rules, unordered, wrap_label
+from core.graph import (
+    Difference,
+    Edge,
+    Graph,
+    Positions,
+    Rules,
+    at_lag,
+    edge_words,
+    split_edge,
+    split_lag,
+    unordered,
+    wrap_label,
+)
 from core.projects import Decision, Review, direction_sentence, edge_marks
 from core.wording import arrow
 
 _VIOLATIONS_DRAWN = 10
-_REJECTED = (Decision.WRONG_DIRECTION, Decision.NO_LINK)
-_EDGE_ACTIONS = ("accept", "reject", "unlink", "reverse", "delete", "undecide")
+_REJECTED = (Decision.WRONG_DIRECTION, Decision.NO_LINK, Decision.WRONG_DELAY)
+_EDGE_ACTIONS = ("accept", "reject", "unlink", "reverse", "delete", "undecide", "delay")
 _OPEN_ACTIONS = ("orient", "orient_back", "unlink", "delete")
 
 
@@ -24,11 +36,14 @@ class Node:
     latent: bool = False
     highlighted: bool = False
     accounted: bool = False
+    idle: bool = False
+    """An earlier value that acts on nothing."""
 
 
 @dataclass(frozen=True)
 class Link:
     edge: Edge
+    """As `Graph.arrows` names it."""
     style: str
     """One of the styles in ``assets/canvas/styles.js``, which also holds their legend."""
     title: str
@@ -40,6 +55,14 @@ class Link:
     selected: bool = False
     notes: tuple[str, ...] = ()
     """Said under the title when it is selected."""
+    ends: Edge = ("", "")
+    """The two boxes. This and the rest are filled in by `delays.folded` or `delays.unfolded`."""
+    lag: int = 0
+    delay: str = ""
+    lane: float | None = None
+    label: str = ""
+    shared: bool = False
+    """A shorter delay is drawn on the same line."""
 
 
 @dataclass(frozen=True)
@@ -47,6 +70,11 @@ class Scene:
     nodes: tuple[Node, ...]
     links: tuple[Link, ...]
     caption: str = ""
+    highlighted: tuple[str, ...] = ()
+    accounted: tuple[str, ...] = ()
+    """Both may name earlier values, which have boxes once time is unfolded."""
+    headings: tuple[tuple[str, float, float], ...] = ()
+    """Of the periods, each with its place."""
 
 
 def scene_of(
@@ -71,43 +99,49 @@ def scene_of(
     ``selected_style`` chooses between two links of one pair. ``accounted`` are the variables that a highlighted test
     holds fixed. ``pair_marks`` marks the links of unordered pairs, and ``cycle`` is one that an edit was refused for.
     """
+    lit = {split_lag(name)[0] for name in highlighted}
     nodes = tuple(
-        Node(name, wrap_label(name), *positions[name], name in graph.latent, name in highlighted, name in accounted)
+        Node(name, wrap_label(name), *positions[name], name in graph.latent, name in lit, name in accounted)
         for name in graph.nodes
     )
     changes = changes or Difference()
-    tests = {test.edge: test for test in report.edge_tests} if report else {}
+    tests = {at_lag(test.edge, test.lag): test for test in report.edge_tests} if report else {}
     rules = review.rules if review else Rules()
     looks = edge_marks(evidence, rules)
-    said = {item.edge: tuple(filter(None, (direction_sentence(item, rules), item.dispute))) for item in evidence}
+    said = {item.arrow: tuple(filter(None, (direction_sentence(item, rules), item.dispute))) for item in evidence}
     links = []
-    for edge in graph.edges:
+    for edge in graph.arrows:
+        cause, effect, lag = split_edge(edge)
         decision, test = review.decision(edge) if review else Decision.UNDECIDED, tests.get(edge)
         accepted, rejected = decision is Decision.ACCEPTED, decision in _REJECTED
         style = "unnecessary" if test and test.needed is False and edge not in looks.faint else "edge"
+        style = "own_past" if cause == effect else style
         applies = {
             "accepted": accepted,
             "rejected": rejected,
-            "new": edge in changes.added,
+            "new": edge in changes.added and cause != effect,
             "turned": edge in changes.reversed,
             "disputed": edge in looks.disputed,
             "unsure": edge in looks.unsure,
-            "faint": edge in looks.faint,
+            "faint": edge in looks.faint and cause != effect,
             "unoriented": edge in unoriented and edge not in looks.unsure and decision is Decision.UNDECIDED,
         }
         done = {"accept": accepted, "reject": rejected, "unlink": decision is Decision.NO_LINK}
         done["undecide"] = decision is Decision.UNDECIDED
+        done["reverse"] = bool(lag)
         offered = tuple(action for action in actions if action in _EDGE_ACTIONS and not done.get(action))
         marks = tuple(mark for mark in applies if applies[mark])
         notes = said.get(edge, ())
-        links.append(Link(edge, style, arrow(*edge), marks, test.effect if test else 0.3, offered, notes=notes))
+        links.append(Link(edge, style, edge_words(edge), marks, test.effect if test else 0.3, offered, notes=notes))
 
     open_actions = tuple(action for action in actions if action in _OPEN_ACTIONS)
     hidden_actions = tuple(action for action in actions if action == "unconfound")
     links += [Link(pair, "undirected", f"{pair[0]} — {pair[1]}", actions=open_actions) for pair in graph.undirected]
     links += [Link(pair, "bidirected", f"{pair[0]} ↔ {pair[1]}", actions=hidden_actions) for pair in graph.bidirected]
     links += [
-        Link(edge, "removed", f"Removed: {arrow(*edge)}") for edge in changes.removed if set(edge) <= set(graph.nodes)
+        Link(edge, "removed", f"Removed: {edge_words(edge)}")
+        for edge in changes.removed
+        if len(set(split_edge(edge)[:2]).intersection(graph.nodes)) == 2
     ]
 
     ranked = list(report.violated_pairs.values()) if report else []
@@ -124,7 +158,8 @@ def scene_of(
     on_pair = [link for link in links if selected and unordered(*link.edge) == unordered(*selected)]
     chosen = min(on_pair, key=lambda link: link.style != selected_style, default=None)
     caption = f"The largest {len(drawn)} of {len(ranked)} violated pairs are drawn" if len(ranked) > len(drawn) else ""
-    return Scene(nodes, tuple(replace(link, selected=link is chosen) for link in links), caption)
+    links = [replace(link, selected=link is chosen) for link in links]
+    return Scene(nodes, tuple(links), caption, tuple(sorted(highlighted)), tuple(sorted(accounted)))
 
 
 def _marked(link: Link, loop: Collection[Edge], pair_marks: Mapping[Edge, str]) -> Link:

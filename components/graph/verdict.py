@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from core.falsification import PermutationTest, Report, Verdict
+from core.graph import delayed_arrow
 from core.report import VERDICT_TITLES
-from core.wording import arrow
 
 from ..common import text
 
@@ -25,7 +25,7 @@ def details(report: Report, benchmark: PermutationTest | None) -> None:
     """Every test with its p-value, minimality, falsifiability and the comparison with shuffled graphs."""
     values = [
         (f"{report.violation_fraction:.0%}", "of claims rejected at 0.05, uncorrected"),
-        (str(len(report.unnecessary_edges)), "edges that the data do not need"),
+        (str(len(report.unnecessary_edges) + len(report.unnecessary_lagged)), "edges that the data do not need"),
     ]
     if benchmark:
         values += [
@@ -41,7 +41,7 @@ def details(report: Report, benchmark: PermutationTest | None) -> None:
         text.label("Independence claims of the graph (local Markov tests)")
         claims = [
             {
-                "Claim": test.notation,
+                "Claim": text.timed(test.notation),
                 "Result": "Violated"
                 if test.violated
                 else f"Untestable. {test.untestable}"
@@ -58,7 +58,7 @@ def details(report: Report, benchmark: PermutationTest | None) -> None:
         text.label("Is each edge needed? (causal minimality)")
         edges = [
             {
-                "Edge": arrow(*test.edge),
+                "Edge": text.timed(delayed_arrow(*test.edge, test.lag)),
                 "Result": {True: "Needed", False: "Not needed", None: f"Untestable. {test.untestable}"}[test.needed],
                 "p-value": test.p_value,
                 "Effect": test.effect,

@@ -7,8 +7,9 @@ from core.projects import OrderSummary, Project, Run, order_summary, placed
 from core.report import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
 from core.wording import counted
 
-from ..common import background
+from ..common import background, text
 from ..discover import iteration_view, order_strip
+from ..graph.delays import folded
 from ..graph.scene import Scene
 
 
@@ -39,12 +40,12 @@ def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[S
         return Slide(
             str(shown.number),
             f"Iteration {shown.number} of {len(iterations)}",
-            sentence_of(run, iterations, shown.number),
-            iteration_view.scene(shown, positions),
+            text.timed(sentence_of(run, iterations, shown.number)),
+            folded(iteration_view.scene(shown, positions), text.step()),
             tuple(iteration_view.figures(shown, truth)),
             shown.report.verdict.value,
             VERDICT_TITLES[shown.report.verdict],
-            *((speaker, words) if words else ("What was done", " ".join(shown.steps))),
+            *((speaker, text.timed(words)) if words else ("What was done", text.timed(" ".join(shown.steps)))),
             order=order_strip.summary(iterations, shown),
         )
 
@@ -58,7 +59,7 @@ def slides_of(project: Project, run: Run, iterations: list[Iteration]) -> list[S
         tab="Result",
         title="Result",
         sentence=closing_sentence(best),
-        scene=iteration_view.scene(best, positions, changes=False),
+        scene=folded(iteration_view.scene(best, positions, changes=False), text.step()),
         order=order_summary(best.order, None),
         speaker="Why the run stopped",
         words=f"{run.result.explanation} Tests can contradict a graph but never prove it: an expert has the last word.",

@@ -16,7 +16,7 @@ from ..common import background, session, text
 
 def show(project: Project) -> None:
     graph = project.review.graph
-    if not (graph.edges or graph.undirected or graph.bidirected or project.review.origin):
+    if not (graph.linked or project.review.origin):
         text.callout("There is no graph to report on yet", "Find one on Discover, or draw or import one on Review.")
         st.page_link("pages/discover.py", label="Go to Discover", icon=":material/arrow_forward:")
         return

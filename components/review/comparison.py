@@ -52,21 +52,25 @@ def show(state: ReviewState) -> None:
     left, right = (review.graph for review in chosen)
     pairs = link_differences(left, right)
     marks = {pair.pair: "differs" if pair.left and pair.right else "only" for pair in pairs}
-    known = state.positions if state.review.graph.edges else placed(max(left, right, key=lambda g: len(g.edges)))
+    known = state.positions if state.review.graph.arrows else placed(max(left, right, key=lambda g: len(g.arrows)))
     positions = placed(Graph((*left.nodes, *right.nodes)), known)
     with summary:
         differing = counted(len(pairs), "pair of variables is", "pairs of variables are")
-        text.paragraph(f"{differing} linked differently." if pairs else "The two have the same links.", strong=True)
-    for column, side, graph in zip(columns, ("left", "right"), (left, right), strict=True):
+        apart = ", counting each delay apart" * bool(left.lagged or right.lagged)
+        text.paragraph(
+            f"{differing} linked differently{apart}." if pairs else "The two have the same links.", strong=True
+        )
+    for column, side, review in zip(columns, ("left", "right"), chosen, strict=True):
         with column:
-            canvas.show(scene_of(graph, positions, pair_marks=marks), session.key(f"{side}-canvas"), height=_HEIGHT)
+            scene = scene_of(review.graph, positions, review=review, evidence=review.evidence, pair_marks=marks)
+            canvas.show(scene, session.key(f"{side}-canvas"), height=_HEIGHT)
     for column, side, graph in zip(columns, ("left", "right"), (left, right), strict=True):
         with column:
             check = partial(falsifier.check, graph)
             verdict.banner(background.computed(f"Testing the {side} graph", (falsifier, graph), check))
     if pairs:
         rows = [{"Left graph": pair.left or "No link", "Right graph": pair.right or "No link"} for pair in pairs]
-        st.dataframe(pd.DataFrame(rows), hide_index=True)
+        st.dataframe(pd.DataFrame(rows).map(text.timed), hide_index=True)
 
 
 def _uploaded(project: Project) -> list[Version]:

@@ -39,7 +39,7 @@ def show(falsifier: Falsifier, pair: Edge, given: tuple[str, ...], key: str) -> 
 
 def _title(axis: Axis, width: int) -> str:
     name = axis.name if axis.adjusted else axis.title
-    lines = textwrap.wrap(name + " (adjusted)" * axis.adjusted, width, max_lines=3, placeholder="…")
+    lines = textwrap.wrap(text.timed(name) + " (adjusted)" * axis.adjusted, width, max_lines=3, placeholder="…")
     return "<br>".join(map(text.chart_text, lines))
 
 

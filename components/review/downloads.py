@@ -5,7 +5,7 @@ import re
 import streamlit as st
 
 from core.graph import FORMATS, Format, format_for, write_graph, write_rules
-from core.projects import Project, edge_marks, placed
+from core.projects import Project, edge_marks, placed, step_of
 
 from ..common import background, text
 
@@ -16,11 +16,11 @@ def show(project: Project) -> None:
         "Format", list(labels), format_func=labels.__getitem__, key="download-format", persist_state="session"
     )
     chosen, review, saved = format_for(key), project.review, project.positions
-    marks = edge_marks(review.evidence, review.rules)
+    marks, step = edge_marks(review.evidence, review.rules), step_of(project.table)
     written = background.computed(
         "Writing the file",
-        (key, review, saved),
-        lambda: write_graph(review.graph, chosen.key, placed(review.graph, saved), review.rules_in_force, marks),
+        (key, review, saved, step),
+        lambda: write_graph(review.graph, chosen.key, placed(review.graph, saved), review.rules_in_force, marks, step),
     )
     name = _file_name(project, chosen)
     st.download_button(

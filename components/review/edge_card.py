@@ -19,6 +19,7 @@ DECISIONS = {
     Decision.ACCEPTED: "✓ Accepted",
     Decision.WRONG_DIRECTION: "✕ Not this direction",
     Decision.NO_LINK: "✕ No direct link",
+    Decision.WRONG_DELAY: "✕ Not at this delay",
 }
 _MOVE_ON = ("accept", "orient", "orient_back", "reject", "unlink", "delete")
 
@@ -38,7 +39,7 @@ def show(state: ReviewState) -> None:
             text.label(DECISIONS[facts.decision])
         _queue_buttons(state, facts.edge, in_queue=doubt is not None)
     with st.container(key="card-title"):
-        text.paragraph(arrow(*facts.edge) if facts.directed else " — ".join(facts.edge), strong=True)
+        text.paragraph(facts.title, strong=True)
     with st.container(horizontal=True, gap="xsmall", key="card-actions"):
         for action, label, shortcut in _offers(facts):
             st.button(
@@ -50,6 +51,8 @@ def show(state: ReviewState) -> None:
                 on_click=_decide,
                 args=(state, action, facts.edge),
             )
+        if state.delays and facts.present and facts.directed:
+            _delay(state, facts)
     with st.container(gap="xsmall"):  # containers keep the plot and the note in their places from edge to edge
         evidence = state.review.evidence_for(facts.edge)
         if probability := direction_sentence(evidence, state.review.rules):
@@ -61,7 +64,7 @@ def show(state: ReviewState) -> None:
         text.bullets(_evidence(state, facts))
         if evidence and evidence.quote:
             text.callout("From your knowledge", f"“{' '.join(evidence.quote.split())}”")
-        if facts.present and not probability:
+        if facts.present and not probability and not state.delays:
             direction_card.show(state.project, facts.edge)
     with st.container(gap="xsmall"):
         if facts.test and facts.test.needed is not None:
@@ -79,16 +82,36 @@ def _offers(facts: EdgeFacts) -> Iterator[tuple[str, str, str]]:
     elif facts.present:
         if undecided:
             yield "accept", "Accept", "A"
-        yield "reverse", "Reverse", "V"
-        yield "reject", "Not this direction", "X"
+        if not facts.lag:
+            yield "reverse", "Reverse", "V"
+        yield "reject", "Not at this delay" if facts.lag else "Not this direction", "X"
     elif facts.decision is Decision.WRONG_DIRECTION:
         yield "reverse", "Put it in the other way", "V"
     if facts.decision is not Decision.NO_LINK:
-        yield "unlink", "No direct link", "N"
+        yield "unlink", "Not at any delay" if facts.lag else "No direct link", "N"
     if facts.present:
         yield "delete", "Delete", "D"
     if not undecided:
         yield "undecide", "Withdraw decision", "W"
+
+
+def _delay(state: ReviewState, facts: EdgeFacts) -> None:
+    name = key("delay", facts.edge)
+    st.session_state[name] = facts.lag
+
+    def changed() -> None:
+        _save_note(state, facts.edge)
+        state.tab.look_at(edits.set_delay(state.project, facts.edge, st.session_state[name]))
+
+    st.selectbox(
+        "Delay",
+        range(facts.own_past, len(state.delays)),
+        format_func=state.delays.__getitem__,
+        key=name,
+        on_change=changed,
+        label_visibility="collapsed",
+        width=185,
+    )
 
 
 def _decide(state: ReviewState, action: str, edge: Edge) -> None:
@@ -121,6 +144,8 @@ def _queue_buttons(state: ReviewState, edge: Edge, in_queue: bool) -> None:
 def _evidence(state: ReviewState, facts: EdgeFacts) -> Iterator[str]:
     if not facts.present:
         yield "It is out of the graph, and every later run keeps it out."
+        if state.delays and not facts.lag:
+            yield "This holds within one period. Edges with a delay are decided apart."
         if violation := state.violations.get(unordered(*facts.edge)):
             yield f"The data still show a relation: {violation.sentence}"
         return
@@ -130,7 +155,9 @@ def _evidence(state: ReviewState, facts: EdgeFacts) -> Iterator[str]:
     if facts.unoriented and facts.directed:
         yield "Independence tests cannot tell which way it points."
     evidence = state.review.evidence_for(facts.edge)
-    if evidence and evidence.model_direction is not None and not evidence.calibrated:  # else it is in the one figure
+    if facts.lag and not facts.own_past:
+        yield "Time settles its direction. A hidden cause that reaches the two at different times would look the same."
+    elif evidence and evidence.model_direction is not None and not evidence.calibrated:  # else it is in the one figure
         yield f"The language model gave this direction {evidence.model_direction:.0%}, uncalibrated."
     if evidence and evidence.stability is not None:
         yield f"It came back, pointing this way, in {evidence.stability:.0%} of random halves of the rows."
@@ -170,7 +197,7 @@ def _analysis(state: ReviewState, facts: EdgeFacts) -> None:
         return
     with more:
         for iteration in state.project.runs.iterations(run)[number - 1 : number]:
-            if facts.edge not in (*iteration.graph.edges, *iteration.graph.undirected):
+            if facts.edge not in (*iteration.graph.arrows, *iteration.graph.undirected):
                 text.paragraph("This edge came later, so what follows is not about it.", muted=True)
             if iteration.analysis:
                 text.callout("The language model's analysis, in its own words", iteration.analysis, "model")
@@ -187,10 +214,11 @@ def _hidden_cause(state: ReviewState, pair: Edge) -> None:
 
 
 def _nothing_to_decide(state: ReviewState) -> None:
-    if edges := state.review.graph.edges:
+    if edges := state.review.graph.arrows:
+        accepted = sum(state.review.decision(edge) is Decision.ACCEPTED for edge in edges)
         text.callout(
             "Every edge is decided",
-            f"You have accepted {counted(len(edges), 'edge')}. Download the graph, or run again: every method obeys.",
+            f"You have accepted {counted(accepted, 'edge')}. Download the graph, or run again: every method obeys.",
             "model",
         )
     else:

@@ -3,7 +3,7 @@
 import pandas as pd
 import streamlit as st
 
-from core.graph import unordered
+from core.graph import at_lag, unordered
 from core.projects import Decision, EdgeFacts, all_edge_facts, direction_probability
 from core.wording import counted
 
@@ -20,6 +20,8 @@ _COLUMNS = {
     "Doubt": st.column_config.NumberColumn(help="Its place in the queue; 1 is the most doubtful."),
 }
 _FOR_SEVERAL = {"accept": "Accept", "reject": "Not this direction", "unlink": "No direct link", "delete": "Delete"}
+_WITH_DELAYS = {"reject": "Not at this delay", "unlink": "Not at any delay"}
+_FOR_BOTH = {"reject": "Reject", "unlink": "Rule out the link"}
 
 
 def show(state: ReviewState) -> None:
@@ -44,6 +46,8 @@ def _table(state: ReviewState) -> None:
     frame = pd.DataFrame([_row(facts, places.get(facts.edge)) for facts in rows])
     if any(figures := [direction_probability(state.review.evidence_for(facts.edge)) for facts in rows]):
         frame.insert(5, "This way", figures)
+    if state.delays and (timeline := state.project.table.timeline):
+        frame.insert(3, "Delay", [timeline.delay(facts.lag) for facts in rows])
     table = st.dataframe(
         frame.astype({"Strength": float, "Doubt": "Int64"}),
         hide_index=True,
@@ -60,7 +64,9 @@ def _table(state: ReviewState) -> None:
             text.paragraph("Click a row for its card, or tick several to decide them together.", muted=True)
             return
         text.paragraph(f"{counted(len(ticked), 'row')} ticked", muted=True)
-        for action, label in {**_FOR_SEVERAL, "undecide": "Withdraw decision"}.items():
+        delayed = {bool(facts.lag) for facts in ticked}
+        labels = _FOR_SEVERAL | (_WITH_DELAYS if delayed == {True} else _FOR_BOTH if True in delayed else {})
+        for action, label in {**labels, "undecide": "Withdraw decision"}.items():
             edges = [facts.edge for facts in ticked if _applies(action, facts)]
             arguments = (state.project, action, edges)
             st.button(
@@ -81,9 +87,9 @@ def _applies(action: str, facts: EdgeFacts) -> bool:
 def _row(facts: EdgeFacts, place: int | None) -> dict[str, object]:
     needed = facts.test.needed if facts.test else None
     return {
-        "Cause": facts.edge[0],
+        "Cause": facts.ends[0],
         "": "→" if facts.directed else "—",
-        "Effect": facts.edge[1],
+        "Effect": facts.ends[1],
         "Decision": DECISIONS[facts.decision],
         "Doubt": place,
         "The data": {True: "Need it", False: "Do not need it", None: "Cannot tell"}[needed] if facts.present else "",
@@ -95,12 +101,13 @@ def _row(facts: EdgeFacts, place: int | None) -> dict[str, object]:
 
 
 def _adder(state: ReviewState) -> None:
-    ends = [session.key(f"new-{end}") for end in ("cause", "effect")]
+    *ends, delay = (session.key(f"new-{part}") for part in ("cause", "effect", "delay"))
 
     def add() -> None:
         cause, effect = (st.session_state[name] for name in ends)
-        if cause and effect and edits.apply(state.project, "draw", (cause, effect)):
-            state.tab.look_at((cause, effect))
+        lag = st.session_state[delay] if state.delays else 0
+        if cause and effect and edits.apply(state.project, "draw", edge := at_lag((cause, effect), lag)):
+            state.tab.look_at(edge)
             st.session_state.update(dict.fromkeys(ends))
 
     with st.container(horizontal=True, vertical_alignment="center", wrap=False):
@@ -110,4 +117,7 @@ def _adder(state: ReviewState) -> None:
             )
             for label, name in zip(("Cause", "Effect"), ends, strict=True)
         ]
+        if state.delays:
+            lags, words = range(len(state.delays)), state.delays.__getitem__
+            st.selectbox("New edge's delay", lags, format_func=words, key=delay, label_visibility="collapsed")
         st.button("Add edge", icon=":material/add:", disabled=not all(chosen), on_click=add)

@@ -3,7 +3,7 @@
 import streamlit as st
 
 from core.falsification import Suggestion, Verdict
-from core.wording import arrow
+from core.graph import at_lag, delayed_arrow, split_edge
 
 from ..common import background, text
 from ..graph import edits
@@ -29,7 +29,7 @@ def show(state: ReviewState) -> None:
             with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                 clears = suggestion.mended and suggestion.verdict is Verdict.CONSISTENT
                 text.paragraph(suggestion.sentence + " No violation would be left." * bool(clears))
-                name = key("fix", suggestion.action, suggestion.edge)
+                name = key("fix", suggestion.action, at_lag(suggestion.edge, suggestion.lag))
                 st.button("Apply", name, size="medium", on_click=_apply, args=(state, suggestion))
         if suggestions:
             text.paragraph(
@@ -37,7 +37,7 @@ def show(state: ReviewState) -> None:
             )
         if hidden:
             text.callout("Perhaps a hidden common cause", hidden.sentence, "warn")
-            for test in hidden.violations:
+            for test in (test for test in hidden.violations if test.pair == split_edge(test.pair)[:2]):
                 with st.container(horizontal=True, vertical_alignment="center", wrap=False):
                     barred = not any(rules.allows(*edge) for edge in (test.pair, test.pair[::-1]))
                     text.paragraph(" ↔ ".join(test.pair) + ", or else the direct link that your rules exclude" * barred)
@@ -46,6 +46,6 @@ def show(state: ReviewState) -> None:
 
 
 def _apply(state: ReviewState, suggestion: Suggestion) -> None:
-    description = f"{_DONE[suggestion.action]} {arrow(*suggestion.edge)}, as suggested"
+    description = f"{_DONE[suggestion.action]} {delayed_arrow(*suggestion.edge, suggestion.lag)}, as suggested"
     if edits.change(state.project, description, lambda review: review.with_suggestion(suggestion)):
-        state.tab.edge, state.tab.style = suggestion.edge, ""
+        state.tab.edge, state.tab.style = at_lag(suggestion.edge, suggestion.lag), ""

@@ -27,14 +27,14 @@ def show(state: ReviewState) -> None:
         review,
         evidence=review.evidence,
         unoriented=state.report.unoriented,
-        actions=_ACTIONS,
+        actions=(*_ACTIONS, "delay") if state.delays else _ACTIONS,
         selected=violation.pair if violation else edge if tab.panel == EDGE else None,
         selected_style="violation" if violation else tab.style,
         highlighted=violation.pair if violation else (),
         accounted=violation.given if violation else (),
         cycle=edits.refused_cycle(state.project),
     )
-    canvas.show(scene, session.key("review-canvas"), partial(_handle, state), HEIGHT, editable=True)
+    canvas.show(scene, session.key("review-canvas"), partial(_handle, state), HEIGHT, editable=True, lags=state.delays)
     with st.container(key="put-back"):
         if tab.untidied:
             st.button("Put the variables back", size="medium", on_click=_move, args=(state, tab.untidied))
@@ -49,6 +49,9 @@ def _handle(state: ReviewState, event: canvas.Event) -> None:
         _move(state, event.positions or {})
     elif event.action == "select" and event.edge:
         tab.look_at(event.edge, event.style)
+    elif event.action == "delay" and event.edge:
+        _move(state, {})
+        tab.look_at(edits.set_delay(project, event.edge, event.lag))
     elif event.edge:
         _move(state, {})
         if edits.apply(project, event.action, event.edge):

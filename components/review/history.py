@@ -23,7 +23,7 @@ def show(state: ReviewState) -> None:
         rows = [
             {
                 "Step": step.number,
-                "What was done": step.description,
+                "What was done": text.timed(step.description),
                 "State": "Now" if step.number == now else "" if step.number in standing else "Undone",
                 "When": f"{step.at.astimezone():%d %b %H:%M}",
             }

@@ -7,7 +7,7 @@ from typing import Any
 
 import streamlit as st
 
-from core.graph import Rules, Tier, read_rules
+from core.graph import LaggedEdge, Rules, Tier, delayed_arrow, read_rules
 from core.projects import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
 from core.wording import arrow, listed
 
@@ -16,6 +16,7 @@ from ..graph import edits
 from . import downloads, verdict_panel
 from .state import ReviewState
 
+_MOST_OPTIONS = 10_000
 _TIER_OPTIONS = {"unrelated": "Its members do not cause each other", "next_only": "It acts on the next tier only"}
 
 
@@ -25,6 +26,7 @@ def show(state: ReviewState) -> None:
     left, right = st.columns([8, 5], gap="medium")
     with left:
         _edges(state, names)
+        _delays(state, names)
         _ends(state, names)
         _tiers(state, names)
     with right:
@@ -77,6 +79,24 @@ def _edges(state: ReviewState, names: list[str]) -> None:
     _choice(state, "Not this direction", edges, one_way, lambda now, new: with_forbidden(now, new, unlinked), written)
     pairs = list(itertools.combinations(names, 2))
     _choice(state, "No direct link", pairs, unlinked, lambda now, new: with_forbidden(now, one_way, new), " — ".join)
+
+
+def _delays(state: ReviewState, names: list[str]) -> None:
+    rules = state.review.rules
+    known = {*state.review.graph.lagged, *rules.required_lagged, *rules.forbidden_lagged}
+    if not (state.delays or known):
+        return
+    lags = range(1, len(state.delays))
+    every = itertools.product(names, names, lags) if len(names) ** 2 * len(lags) <= _MOST_OPTIONS else ()
+    edges = sorted(known.union(every))
+
+    def written(edge: LaggedEdge) -> str:
+        return text.timed(delayed_arrow(*edge))
+
+    text.paragraph("Those three, and tiers, hold within one period. The next two are about later periods.", muted=True)
+    required, forbidden = rules.required_lagged, rules.forbidden_lagged
+    _choice(state, "Required with a delay", edges, required, lambda r, new: replace(r, required_lagged=new), written)
+    _choice(state, "Not at this delay", edges, forbidden, lambda r, new: replace(r, forbidden_lagged=new), written)
 
 
 def _ends(state: ReviewState, names: list[str]) -> None:

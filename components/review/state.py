@@ -17,6 +17,7 @@ from core.projects import (
     Project,
     Review,
     ReviewChecker,
+    delays_of,
     doubts,
     edge_facts,
 )
@@ -71,6 +72,14 @@ class ReviewState:
     @cached_property
     def queue(self) -> tuple[Doubt, ...]:
         return doubts(self.review, self.report)
+
+    @cached_property
+    def delays(self) -> tuple[str, ...]:
+        """The words for each lag that an edge can be given, from 0. There are none without a time column."""
+        table = self.project.table
+        return tuple(
+            table.timeline.delay(lag).capitalize() for lag in delays_of(table, self.review.graph) if table.timeline
+        )
 
     @cached_property
     def hidden_pair(self) -> Edge | None:

@@ -6,9 +6,10 @@ import streamlit as st
 
 from core.discovery import disputed_rules
 from core.falsification import MarkovTest
+from core.graph import edge_words, split_edge
 from core.jobs import running_job
 from core.projects import LastEdit
-from core.wording import arrow, counted, listed
+from core.wording import counted, listed
 
 from ..common import text
 from ..graph import verdict
@@ -40,7 +41,7 @@ def _account(edit: LastEdit) -> Iterator[str]:
     yield f"{edit.description}."
     for edges, what in ((edit.edges.removed, "Taken out"), (edit.edges.added, "Put in")):
         # Those that the description does not name came with it, by a rule.
-        if unnamed := [arrow(*edge) for edge in edges if not all(name in edit.description for name in edge)]:
+        if unnamed := [edge_words(e) for e in edges if not all(name in edit.description for name in split_edge(e)[:2])]:
             yield f"{what}: {listed(unnamed) if len(edit.edges) <= 3 else counted(len(unnamed), 'edge')}."
     if edit.tests.mended:
         yield f"Mended {counted(len(edit.tests.mended), 'violation')}: {_pairs(edit.tests.mended)}."

@@ -5,9 +5,12 @@ from functools import partial
 
 import streamlit as st
 
+from core.projects import Project, Review, lacks_time
+
 from ..common import text
+from ..graph import edits
 from . import all_tests, comparison, edge_table, graph_editor, history, panel, rules, verdict_panel
-from .state import ReviewState
+from .state import ReviewState, callback
 
 
 def _beside_panel(main: Callable[[ReviewState], None], state: ReviewState) -> None:
@@ -27,6 +30,17 @@ VIEWS: dict[str, Callable[[ReviewState], None]] = {
     "Compare": comparison.show,
     "Tests": all_tests.show,
 }
+
+
+def stop_without_time(project: Project) -> None:
+    """Delays cannot be tested once the time column is gone, so the page offers the two ways out."""
+    if lacks_time(project.review.graph, project.table):
+        body = "Name the time column on the Data page, or take those edges out. Undo brings them back."
+        text.callout("The graph has edges with a delay, but the table has no time column", body, "warn")
+        st.page_link("pages/data.py", label="Go to Data", icon=":material/arrow_forward:")
+        arguments = (project, "Took out the edges with a delay", Review.without_delays)
+        st.button("Take out the edges with a delay", on_click=callback(edits.change, *arguments))
+        st.stop()
 
 
 def show(view: str, state: ReviewState) -> None:

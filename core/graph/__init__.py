@@ -2,7 +2,7 @@
 
 from .compare import Difference, difference, structural_hamming_distance
 from .curves import Strand, strands
-from .delays import at_lag, delay_label, delayed_arrow, edge_words, in_steps, lag_name, split_edge, split_lag
+from .delays import at_lag, delay_label, delayed_arrow, edge_words, forwards, in_steps, lag_name, split_edge, split_lag
 from .equivalence import oriented
 from .files import FORMATS, Format, GraphFile, Written, format_for, read_graph, read_rules, write_graph, write_rules
 from .formats import EdgeMarks
@@ -11,7 +11,7 @@ from .hidden_causes import district, latent_projection, markov_pillows, upstream
 from .identification import Estimand, confounded_children, estimands
 from .labels import node_size, wrap_label
 from .lags import unrolled
-from .layout import layered_layout
+from .layout import joined, layered_layout
 from .rules import Rules, Tier
 from .separation import Claim, MarkovStructure
 from .series_claims import SeriesStructure

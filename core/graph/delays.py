@@ -42,6 +42,12 @@ def split_edge(edge: Sequence[str]) -> tuple[str, str, int]:
     return cause, effect, back - effect_back
 
 
+def forwards(pair: Sequence[str]) -> tuple[str, str]:
+    """Two nodes with the earlier first, as seen from the period of the later."""
+    a, b, lag = split_edge(pair)
+    return at_lag((a, b), lag) if lag >= 0 else at_lag((b, a), -lag)
+
+
 def delayed_arrow(cause: str, effect: str, lag: int) -> str:
     """An edge in words, as in "ads → sales (2 periods later)". Without a lag it is the plain arrow."""
     return f"{arrow(cause, effect)} ({_periods(lag)} later)" if lag else arrow(cause, effect)

@@ -68,9 +68,8 @@ class Graph:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "lagged", checked_lags(self.lagged))
-        links = (*self.edges, *self.undirected, *self.bidirected, *(edge[:2] for edge in self.lagged))
         tidy: dict[str, set] = {
-            "nodes": {*self.nodes, *self.latent, *(name for link in links for name in link)},
+            "nodes": {*self.nodes, *self.latent, *self.linked},
             "edges": {(cause, effect) for cause, effect in self.edges},
             "undirected": {unordered(*link) for link in self.undirected},
             "bidirected": {unordered(*link) for link in self.bidirected},
@@ -97,7 +96,8 @@ class Graph:
     @property
     def linked(self) -> set[str]:
         """The nodes that have a link of any kind. It is empty while there is no graph to speak of."""
-        return {name for link in (*self.edges, *self.undirected, *self.bidirected, *self.lagged) for name in link[:2]}
+        links = (*self.edges, *self.undirected, *self.bidirected, *(edge[:2] for edge in self.lagged))
+        return {name for link in links for name in link}
 
     def with_lagged(self, cause: str, effect: str, lag: int) -> "Graph":
         return replace(self, lagged=(*self.lagged, (cause, effect, lag)))

@@ -79,8 +79,8 @@ class Rules:
     @property
     def variables(self) -> set[str]:
         """Every variable that some rule names."""
-        edges = (*self.required, *self.forbidden, *self.required_lagged, *self.forbidden_lagged)
-        in_edges = {name for edge in edges for name in edge[:2]}
+        lagged = (edge[:2] for edge in (*self.required_lagged, *self.forbidden_lagged))
+        in_edges = {name for edge in (*self.required, *self.forbidden, *lagged) for name in edge}
         return {*in_edges, *self._tier_of, *self.no_causes, *self.no_effects}
 
     @cached_property

@@ -41,3 +41,4 @@ from .rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier
 from .run_job import following_up, start_run, take_candidate, take_iteration
 from .runs import Run, RunStatus
 from .tables import shared_profile
+from .timing import delays_of, lacks_time, refuse_without_time, step_of

@@ -5,8 +5,8 @@ from datetime import datetime
 
 from ..answers import Answer
 from ..data import Table
-from ..graph import Graph, difference
-from ..wording import arrow, listed
+from ..graph import Graph, difference, edge_words
+from ..wording import listed
 
 
 @dataclass(frozen=True)
@@ -30,5 +30,5 @@ def why_stale(saved: SavedAnswer, graph: Graph, table: Table, second: Table | No
         return ""
     changed = difference(saved.answer.graph, graph)
     kinds = {"added": changed.added, "removed": changed.removed, "turned to": changed.reversed}
-    what = listed((f"{verb} {arrow(*edge)}" for verb, edges in kinds.items() for edge in edges), 3)
+    what = listed((f"{verb} {edge_words(edge)}" for verb, edges in kinds.items() for edge in edges), 3)
     return f"The graph has changed since this was answered{': ' * bool(what)}{what}."

@@ -17,7 +17,8 @@ from ..saving import sqlite_transaction
 
 _Value = TypeVar("_Value")
 
-FORMAT_VERSION = 1
+FORMAT_VERSION = 2
+"""A file is of version 1 until it holds time, units or lags, which a reader of version 1 would pass over unseen."""
 _APPLICATION_ID = 0x43467573
 _SCHEMA = (
     "CREATE TABLE parts (name TEXT PRIMARY KEY, revision INTEGER NOT NULL, value TEXT NOT NULL)",
@@ -82,9 +83,14 @@ def _explained(error: Exception, path: Path) -> InputError:
 def initialise(path: Path) -> None:
     with transaction(path, write=True) as database:
         database.execute(f"PRAGMA application_id = {_APPLICATION_ID}")
-        database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
+        database.execute("PRAGMA user_version = 1")
         for statement in _SCHEMA:
             database.execute(statement)
+
+
+def bar_older_readers(database: sqlite3.Connection) -> None:
+    """Within a write: from now on they refuse the file, and say that a newer version saved it."""
+    database.execute(f"PRAGMA user_version = {FORMAT_VERSION}")
 
 
 def verify(path: Path, thorough: bool = True) -> None:

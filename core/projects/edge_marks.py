@@ -9,22 +9,27 @@ from ..graph import EdgeMarks, Rules
 
 def edge_marks(evidence: Sequence[EdgeEvidence], rules: Rules) -> EdgeMarks:
     """A decision on an edge ends the doubt about its direction."""
-    undecided = [item for item in evidence if item.edge not in rules.required and rules.allows(*item.edge)]
+    at_once = [item for item in evidence if not item.lag]  # time settles the direction of the others
+    undecided = [item for item in at_once if item.edge not in rules.required and rules.allows(*item.edge)]
     return EdgeMarks(
         unsure=frozenset(item.edge for item in undecided if item.unsure),
-        faint=frozenset(item.edge for item in evidence if item.faint),
+        faint=frozenset(item.arrow for item in evidence if item.faint),
         disputed=frozenset(item.edge for item in undecided if item.dispute),
     )
 
 
 def direction_probability(evidence: EdgeEvidence | None) -> str:
     """As a percentage. Empty unless it is calibrated: the first release's figure is only a score."""
-    return percent(evidence.direction) if evidence and evidence.calibrated and evidence.direction is not None else ""
+    if not evidence or evidence.lag or not evidence.calibrated or evidence.direction is None:
+        return ""
+    return percent(evidence.direction)
 
 
 def is_ruled(evidence: EdgeEvidence | None, rules: Rules) -> bool:
     """The run had no choice of direction, so it weighed none."""
-    return evidence is not None and evidence.direction == 1 and not rules.allows(*evidence.edge[::-1])
+    if not evidence or evidence.lag:
+        return False
+    return evidence.direction == 1 and not rules.allows(*evidence.edge[::-1])
 
 
 def direction_sentence(evidence: EdgeEvidence | None, rules: Rules) -> str:

@@ -28,7 +28,7 @@ def _judged(project: Project) -> Iterator[float]:
     review, truth, stated = project.review, project.truth, dict[Edge, tuple[Edge, float]]()
     for run in project.runs.all():
         for number in run.result.best[:1] if run.result else ():
-            evidence = project.runs.iterations(run.number)[number - 1].evidence
+            evidence = [item for item in project.runs.iterations(run.number)[number - 1].evidence if not item.lag]
             stated |= {unordered(*e.edge): (e.edge, e.direction) for e in evidence if e.calibrated and e.direction}
     known = {(name, later) for name in truth.nodes for later in truth.descendants(name)} if truth else set()
     for edge, probability in stated.values():

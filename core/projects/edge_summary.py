@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..data import Table
 from ..discovery import Source
 from ..falsification import EdgeTest, Report
-from ..graph import Edge, unordered
+from ..graph import Edge, at_lag, edge_words, split_edge, split_lag, unordered
 from ..wording import listed
 from .review import Decision, Review
 
@@ -27,6 +27,7 @@ _STEADY = 0.5
 @dataclass(frozen=True)
 class EdgeFacts:
     edge: Edge
+    """As `Graph.arrows` names it."""
     present: bool
     """Whether the graph has it, with or without a direction."""
     directed: bool
@@ -43,20 +44,37 @@ class EdgeFacts:
     unoriented: bool = False
     note: str = ""
 
+    @property
+    def lag(self) -> int:
+        return split_edge(self.edge)[2]
+
+    @property
+    def ends(self) -> Edge:
+        """The two variables."""
+        return split_edge(self.edge)[:2]
+
+    @property
+    def own_past(self) -> bool:
+        return self.ends[0] == self.ends[1]
+
+    @property
+    def title(self) -> str:
+        return edge_words(self.edge) if self.directed else " — ".join(self.edge)
+
 
 def edge_facts(review: Review, report: Report, table: Table, edge: Edge) -> EdgeFacts | None:
     """Of the link or the decision on this pair, as it points now. None if the pair has neither."""
     graph, pair = review.graph, unordered(*edge)
-    if not set(edge) <= set(graph.nodes):
+    if not set(split_edge(edge)[:2]) <= set(graph.nodes):
         return None
     for way in (edge, edge[::-1]):
-        if way in graph.edges:
+        if way in graph.arrows:
             return _of_edge(review, report, table, way)
     if pair in graph.undirected:
         need = "Give it a direction, and the data will say whether they need it."
         return EdgeFacts(pair, True, False, Decision.UNDECIDED, need=need, unoriented=True, note=review.note(pair))
     for way in (edge, edge[::-1]):
-        if way in review.rules.forbidden:
+        if way in review.rules.forbidden_arrows:
             decision = review.decision(way)
             return EdgeFacts(way, False, decision is not Decision.NO_LINK, decision, note=review.note(way))
     return None
@@ -64,20 +82,20 @@ def edge_facts(review: Review, report: Report, table: Table, edge: Edge) -> Edge
 
 def all_edge_facts(review: Review, report: Report, table: Table) -> list[EdgeFacts]:
     """One for each pair that is linked or ruled out, in an order that no decision changes."""
-    links = (*review.graph.edges, *review.graph.undirected, *review.rules.forbidden)
-    pairs = sorted({unordered(*link) for link in links})
+    links = (*review.graph.arrows, *review.graph.undirected, *review.rules.forbidden_arrows)
+    pairs = sorted({link if split_edge(link)[2] else unordered(*link) for link in links}, key=split_edge)
     return [facts for pair in pairs if (facts := edge_facts(review, report, table, pair))]
 
 
 def _of_edge(review: Review, report: Report, table: Table, edge: Edge) -> EdgeFacts:
     decision, evidence = review.decision(edge), review.evidence_for(edge)
-    test = next((test for test in report.edge_tests if test.edge == edge), None)
+    test = next((test for test in report.edge_tests if at_lag(test.edge, test.lag) == edge), None)
     sign = _sign(test)
     if evidence:
         proposer, reason = _PROPOSERS[evidence.source], evidence.reason
     elif decision is Decision.ACCEPTED:
         proposer, reason = _PROPOSERS[Source.RULE], "A rule requires this edge."
-    elif against := review.rules.why_not(*edge[::-1]):
+    elif edge in review.graph.edges and (against := review.rules.why_not(*edge[::-1])):
         proposer, reason = _PROPOSERS[Source.RULE], f"It points this way because {against}."
     else:
         proposer = reason = ""
@@ -104,7 +122,7 @@ def _sign(test: EdgeTest | None) -> int:
 
 
 def _relation(test: EdgeTest, sign: int, table: Table) -> str:
-    cause, effect = test.edge
+    cause, effect = at_lag(test.edge, test.lag)
     link = f"A {next(word for floor, word in _STRENGTHS if test.effect >= floor)} link ({test.effect:.2f} of 1)"
     if test.slope is None:
         return f"{link}: {effect} varies with {cause}."
@@ -114,7 +132,7 @@ def _relation(test: EdgeTest, sign: int, table: Table) -> str:
 
 
 def _towards(table: Table, name: str, sign: int) -> str:
-    levels = table.column(name).levels
+    levels = table.column(split_lag(name)[0]).levels
     if not levels:
         return f"{'higher' if sign > 0 else 'lower'} {name}"
     end = levels[-1 if sign > 0 else 0]
@@ -122,8 +140,11 @@ def _towards(table: Table, name: str, sign: int) -> str:
 
 
 def _need(edge: Edge, test: EdgeTest | None, review: Review) -> str:
-    if hidden := [name for name in edge if name in review.graph.latent]:
+    cause, effect, _ = split_edge(edge)
+    if hidden := [name for name in dict.fromkeys((cause, effect)) if name in review.graph.latent]:
         return f"The data cannot check it: {listed(hidden)} {'are' if hidden[1:] else 'is'} not measured."
+    if cause == effect:
+        return "Tests and answers allow for a variable's own past, whether or not this edge is drawn."
     if not test or test.needed is None:
         return f"The data cannot check it. {test.untestable if test else ''}".strip()
     beyond = f" beyond {listed(test.given, 3)}" if test.given else ""

@@ -5,11 +5,11 @@ from dataclasses import dataclass, field
 from functools import partial
 
 from ..discovery import BASELINES, Iteration, Method
-from ..graph import Edge, Graph, unordered
-from ..wording import arrow
+from ..graph import Edge, Graph, edge_words, unordered
 from .importing import foreign_graph
 from .project import Project, Step
 from .review import Review
+from .timing import lacks_time
 
 _METHODS = {**BASELINES, Method.DATA: "data only"}
 
@@ -35,7 +35,7 @@ def versions(project: Project) -> list[Version]:
     """The present graph, the true one if it is known, then each run's iterations and each step, newest first."""
     columns, now = project.table.names, project.step
     found = [Version("now", "The graph under review", lambda: project.review)]
-    if (truth := project.truth) and set(truth.nodes) & set(columns):
+    if (truth := project.truth) and set(truth.nodes) & set(columns) and not lacks_time(truth, project.table):
         load = partial(foreign_graph, truth, "the true graph", project.table)
         found.append(Version("truth", "The true graph", load))
     for run in reversed(project.runs.all()):
@@ -88,7 +88,7 @@ def move_between(history: Sequence[Step], before: int, after: int) -> str:
 
 
 def link_differences(left: Graph, right: Graph) -> tuple[LinkDifference, ...]:
-    """Every pair that is linked differently, counting undirected links and hidden common causes."""
+    """Every pair that is linked differently, counting undirected links, hidden common causes and each delay."""
     ours, theirs = _written(left), _written(right)
     pairs = (
         LinkDifference(pair, ours.get(pair, ""), theirs.get(pair, "")) for pair in sorted(ours.keys() | theirs.keys())
@@ -97,7 +97,7 @@ def link_differences(left: Graph, right: Graph) -> tuple[LinkDifference, ...]:
 
 
 def _written(graph: Graph) -> dict[Edge, str]:
-    links = {unordered(*edge): arrow(*edge) for edge in graph.edges}
+    links = {unordered(*edge): edge_words(edge) for edge in graph.arrows}
     links |= {(a, b): f"{a} — {b}" for a, b in graph.undirected}
     for a, b in graph.bidirected:
         links[a, b] = ", ".join(filter(None, (links.get((a, b)), f"{a} ↔ {b}")))

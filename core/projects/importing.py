@@ -8,10 +8,11 @@ from dataclasses import dataclass, replace
 from ..data import MAX_VARIABLES, Table
 from ..discovery import EdgeEvidence, Source
 from ..errors import InputError
-from ..graph import Edge, Graph, GraphFile, Positions, Rules, unordered
+from ..graph import Edge, Graph, GraphFile, LaggedEdge, Positions, Rules, delayed_arrow, split_edge, unordered
 from ..wording import arrow, counted, listed
 from .review import Review
 from .rule_edits import merged_rules
+from .timing import refuse_without_time
 
 _ALIKE = 0.8
 
@@ -57,7 +58,9 @@ def foreign_graph(graph: Graph, name: str, table: Table) -> Review:
     if set(table.names).isdisjoint(graph.nodes):
         raise InputError(f"{name} names no column of {table.name}. Match its names to columns, or choose another file.")
     _refuse_too_many(graph, name)
-    evidence = tuple(EdgeEvidence(edge, Source.FILE, f"It is in {name}.") for edge in graph.edges)
+    refuse_without_time(graph.lagged, table)
+    edges = map(split_edge, graph.arrows)
+    evidence = tuple(EdgeEvidence((a, b), Source.FILE, f"It is in {name}.", lag=lag) for a, b, lag in edges)
     return Review(graph, evidence=evidence).fitted_to(table.names)
 
 
@@ -116,6 +119,10 @@ def _overruled(wanted: Graph, review: Review) -> Iterator[str]:
         if edge not in wanted.edges:
             why = "a rule requires it" if edge in rules.required else rules.why_not(*edge[::-1])
             yield f"{arrow(*edge)} is put in: {why}."
+    for lagged in sorted(set(wanted.lagged) - set(graph.lagged)):
+        yield f"{delayed_arrow(*lagged)} is left out: {rules.why_not_lagged(*lagged)}."
+    for lagged in sorted(set(graph.lagged) - set(wanted.lagged)):
+        yield f"{delayed_arrow(*lagged)} is put in: a rule requires it."
 
 
 def _notes(given: Graph, graph: Graph, before: Review, table: Table) -> Iterator[str]:
@@ -137,6 +144,10 @@ def _renamed(links: Iterable[Edge], spelling: Mapping[str, str]) -> tuple[Edge, 
     return tuple((spelling.get(a, a), spelling.get(b, b)) for a, b in links)
 
 
+def _renamed_lagged(edges: Iterable[LaggedEdge], spelling: Mapping[str, str]) -> tuple[LaggedEdge, ...]:
+    return tuple((spelling.get(a, a), spelling.get(b, b), lag) for a, b, lag in edges)
+
+
 def respelled(graph: Graph, read_as: Mapping[str, str]) -> Graph:
     """The graph with some names replaced. An empty replacement leaves a name as it is."""
     spelling = {old: new for old, new in read_as.items() if new}
@@ -149,7 +160,8 @@ def respelled(graph: Graph, read_as: Mapping[str, str]) -> Graph:
             raise InputError(f"Two linked names would both be {a}. Choose another column for one of them.")
     directed = {unordered(*edge) for edge in edges}
     undirected = tuple(link for link in undirected if unordered(*link) not in directed)
-    return Graph(nodes, edges, undirected, bidirected, tuple(node for node in graph.latent if node not in spelling))
+    latent = tuple(node for node in graph.latent if node not in spelling)
+    return Graph(nodes, edges, undirected, bidirected, latent, _renamed_lagged(graph.lagged, spelling))
 
 
 def _respelled_rules(rules: Rules, spelling: Mapping[str, str]) -> Rules:
@@ -162,4 +174,6 @@ def _respelled_rules(rules: Rules, spelling: Mapping[str, str]) -> Rules:
         tuple(replace(tier, variables=names(tier.variables)) for tier in rules.tiers),
         names(rules.no_causes),
         names(rules.no_effects),
+        _renamed_lagged(rules.required_lagged, spelling),
+        _renamed_lagged(rules.forbidden_lagged, spelling),
     )

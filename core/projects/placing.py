@@ -3,7 +3,7 @@
 import math
 from functools import lru_cache
 
-from ..graph import Graph, Positions, layered_layout, node_size
+from ..graph import Graph, Positions, joined, layered_layout, node_size
 
 _GAP = 40
 _MOST_IN_A_RING = 14
@@ -11,7 +11,7 @@ _MOST_IN_A_RING = 14
 
 @lru_cache(maxsize=32)
 def _fresh(graph: Graph) -> Positions:
-    if graph.edges or graph.undirected or graph.bidirected or len(graph.nodes) > _MOST_IN_A_RING:
+    if joined(graph) or len(graph.nodes) > _MOST_IN_A_RING:
         return layered_layout(graph)
     return _ring(graph.nodes)
 

@@ -15,13 +15,14 @@ from ..errors import InputError
 from ..falsification import CheckSettings, Falsifier
 from ..graph import Graph, Positions, Rules
 from .answers import SavedAnswer, why_stale
-from .database import damaged, from_json, to_json, transaction
+from .database import bar_older_readers, damaged, from_json, to_json, transaction
 from .order_board import OrderBoard
 from .parts import Parts
 from .placing import placed
 from .review import Review
 from .runs import Runs
 from .tables import TableRecord, decode_table, shared_falsifier
+from .timing import refuse_without_time
 
 
 @dataclass(frozen=True)
@@ -106,6 +107,9 @@ class Project(Parts):
         return self._get("truth")
 
     def set_truth(self, graph: Graph | None) -> None:
+        if graph and graph.lagged:
+            with transaction(self.path, write=True) as database:
+                bar_older_readers(database)
         self._set("truth", graph)
 
     @property
@@ -155,11 +159,13 @@ class Project(Parts):
         with self._changing("table") as database:
             before = self._current(database, "table")
             self._put(database, "table", record)
+            if table.timeline:
+                bar_older_readers(database)
             database.executemany("REPLACE INTO files VALUES (?, ?)", [("cells", cells), ("source", source)])
             review = self._review(database)
             # Until there is a graph to disturb, a column that becomes usable joins the analysis.
             known = {column.name for column in before.columns if not column.set_aside} if before else set()
-            fresh = [] if review.graph.edges else [name for name in table.usable if name not in known]
+            fresh = [] if review.graph.arrows else [name for name in table.usable if name not in known]
             unusable = known.intersection(table.names).difference(table.usable)
             chosen = {name for name in (*review.variables, *fresh) if name not in unusable}
             if chosen != set(review.variables) and len(chosen) <= MAX_VARIABLES:
@@ -203,9 +209,11 @@ class Project(Parts):
 
     def edit(self, description: str, change: Callable[[Review], Review], checked: bool = True) -> None:
         """Apply a change to the review, as one step that can be undone. A change that raises leaves no trace."""
+        table = self.table
         with self._changing("review", checked) as database:
             before = self._review(database)
             if (after := change(before)) != before:
+                refuse_without_time(set(after.graph.lagged) - set(before.graph.lagged), table)
                 self._append(database, description, after)
 
     def add_stability(self, origin: tuple[int, int], evidence: Sequence[EdgeEvidence]) -> None:
@@ -303,12 +311,14 @@ class Project(Parts):
         A graph with no links has no layout worth keeping yet.
         """
         graph, saved = self._review(database).graph, self._current(database, "positions")
-        if (graph.edges or graph.undirected or graph.bidirected) and set(graph.nodes) - saved.keys():
+        if graph.linked and set(graph.nodes) - saved.keys():
             self._put(database, "positions", saved | placed(graph, saved))
 
     def _append(self, database: sqlite3.Connection, description: str, review: Review) -> None:
         if review.origin in (None, self._review(database).origin):  # a run's graph may take a layout of its own
             self._pin(database)
+        if review.graph.lagged or review.rules.required_lagged or review.rules.forbidden_lagged:
+            bar_older_readers(database)
         number = database.execute("SELECT coalesce(max(number), 0) + 1 FROM steps").fetchone()[0]
         step = Step(number, description, datetime.now(UTC), self._current(database, "review").step)
         database.execute("INSERT INTO steps VALUES (?, ?, ?)", (number, to_json(Step, step), to_json(Review, review)))

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from ..falsification import EdgeTest, Report
-from ..graph import Edge, unordered
+from ..graph import Edge, at_lag, split_edge, unordered
 from .review import Decision, Review
 
 _WEAK = 0.15
@@ -20,13 +20,14 @@ class Doubt:
 
 
 def doubts(review: Review, report: Report) -> tuple[Doubt, ...]:
-    """Of edges that are doubted alike, the weaker comes first."""
-    tests = {test.edge: test for test in report.edge_tests}
+    """Of edges that are doubted alike, the weaker comes first. A variable's own past needs no decision."""
+    tests = {at_lag(test.edge, test.lag): test for test in report.edge_tests}
     queue = [
         Doubt(pair, 0.95, "The two are linked, but no direction is given yet.") for pair in review.graph.undirected
     ]
-    for edge in review.graph.edges:
-        if review.decision(edge) is Decision.UNDECIDED:
+    for edge in review.graph.arrows:
+        cause, effect, _ = split_edge(edge)
+        if cause != effect and review.decision(edge) is Decision.UNDECIDED:
             queue.append(Doubt(edge, *max(_grounds(edge, review, report, tests.get(edge)), default=(0.0, ""))))
     return tuple(sorted(queue, key=lambda d: (-d.level, tests[d.edge].effect if d.edge in tests else 0.0, d.edge)))
 
@@ -51,6 +52,10 @@ def _grounds(edge: Edge, review: Review, report: Report, test: EdgeTest | None) 
         yield 0.5, "The data cannot check this edge, so it rests on your judgement."
     elif test.effect < _WEAK:
         yield 0.35, "The link is weak."
+    if evidence and evidence.link is not None and evidence.link < 0.7:
+        yield min(0.85, 1 - evidence.link), "The evidence for a direct link is thin."
+    if split_edge(edge)[2]:  # time settles its direction
+        return
 
     # Two causes of one effect that are related after all are the mark of an arrow that points the wrong way.
     rivals = {unordered(cause, other): other for other in review.graph.parents(effect)}
@@ -67,5 +72,3 @@ def _grounds(edge: Edge, review: Review, report: Report, test: EdgeTest | None) 
         yield min(0.85, 1.1 - direction), "The evidence leaves its direction open."
     if edge in report.unoriented:
         yield 0.4 if direction is None else 0.2, ""
-    if evidence and evidence.link is not None and evidence.link < 0.7:
-        yield min(0.85, 1 - evidence.link), "The evidence for a direct link is thin."

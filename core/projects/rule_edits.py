@@ -46,4 +46,6 @@ def merged_rules(rules: Rules, more: Rules) -> Rules:
         rules.tiers or more.tiers,
         (*rules.no_causes, *more.no_causes),
         (*rules.no_effects, *more.no_effects),
+        (*rules.required_lagged, *more.required_lagged),
+        (*rules.forbidden_lagged, *more.forbidden_lagged),
     )

@@ -7,6 +7,7 @@ from datetime import UTC, datetime
 
 from ..discovery import Discovery, EdgeEvidence, Iteration, Source
 from ..errors import Cancelled, InputError
+from ..graph import split_edge
 from ..jobs import Job, explained, refuse_if_line_is_full, registry_lock, running_job, start_job
 from ..llm import Model
 from .project import Project
@@ -60,9 +61,12 @@ def take_candidate(project: Project, run: Run, place: int) -> None:
     assert run.result, "The run has not finished."
     graph, numbers = run.result.candidates[place], run.result.best
     iteration = project.runs.iterations(run.number)[numbers[place if place < len(numbers) else 0] - 1]
-    known = {evidence.edge: evidence for evidence in iteration.evidence}
+    known = {(*evidence.edge, evidence.lag): evidence for evidence in iteration.evidence}
     reason = "It is in a close rival of the run's best graph."
-    evidence = [known.get(edge) or EdgeEvidence(edge, Source.DATA, reason, direction=0.5) for edge in graph.edges]
+    evidence = [
+        known.get((a, b, lag)) or EdgeEvidence((a, b), Source.DATA, reason, direction=None if lag else 0.5, lag=lag)
+        for a, b, lag in map(split_edge, graph.arrows)
+    ]
     origin = run.number, iteration.number
     project.edit(
         f"Took graph {place + 1} of run {run.number}",

@@ -1,6 +1,7 @@
 """What a report's conclusions rest on, and what is still open."""
 
 from ..graph import Rules
+from ..stats import Timeline
 from ..wording import counted, listed
 from .contents import Contents
 
@@ -16,17 +17,35 @@ def assumptions(contents: Contents) -> list[tuple[str, str]]:
             f"Nothing unmeasured drives two of the variables at once{beyond}. No test can establish this, and such a "
             "cause can create an edge or bias an effect.",
         ),
-        ("No feedback", "No variable affects itself through others within the time that one row covers."),
-        (
-            "Comparable, independent rows",
-            "The same mechanisms produced every row, no row influences another, and whether a row or a cell was "
-            "recorded does not depend on the outcome.",
-        ),
+        *_about_rows(contents.table.timeline, graph.max_lag),
         ("No exact cancelling", "Where one variable affects another, that shows as a relation in the data."),
         (
             "Within what was observed",
             "Figures hold for cases like those in the table. An interval covers the luck of the sample, not the "
             "chance that the graph is wrong.",
+        ),
+    ]
+
+
+def _about_rows(timeline: Timeline | None, longest: int) -> list[tuple[str, str]]:
+    recorded = "whether a row or a cell was recorded does not depend on the outcome."
+    no_feedback = ("No feedback", "No variable affects itself through others within the time that one row covers.")
+    if not timeline:
+        alike = f"The same mechanisms produced every row, no row influences another, and {recorded}"
+        return [no_feedback, ("Comparable, independent rows", alike)]
+    apart = f"No {timeline.unit_column} influences another, and {recorded}" if timeline.unit_column else ""
+    if not timeline.ordered:
+        return [no_feedback, ("Comparable, independent units", f"The same mechanisms produced every row. {apart}")]
+    return [
+        (
+            "No feedback within a period",
+            "Variables may act on each other in turn, from one period to a later one, but not in a loop within one.",
+        ),
+        ("No longer delays", f"No direct effect comes more than {timeline.delay(max(timeline.max_lag, longest))}."),
+        (
+            "Steady mechanisms",
+            "Apart from trend and season, the same mechanisms and delays hold throughout. "
+            + (apart or recorded.capitalize()),
         ),
     ]
 
@@ -46,7 +65,7 @@ def rule_sentences(rules: Rules) -> list[str]:
 
 def open_points(contents: Contents) -> list[str]:
     """What a reader of the summary alone must know."""
-    edges = [edge for edge in contents.edges if edge.facts.present]
+    edges = [edge for edge in contents.edges if edge.facts.present and not edge.facts.own_past]
     points = []
     if pairs := contents.tested.violated_pairs:
         largest = "The largest: " * (len(pairs) > 1) + next(iter(pairs.values())).sentence

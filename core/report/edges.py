@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from ..data import Table
 from ..discovery import EdgeEvidence, Source
 from ..falsification import Report
-from ..projects import Decision, EdgeFacts, Review, all_edge_facts, direction_probability, is_ruled
+from ..projects import Decision, EdgeFacts, Review, all_edge_facts, delays_of, direction_probability, is_ruled
 
 _PROPOSERS = {Source.EXPERT: "The reviewer", Source.KNOWLEDGE: "The domain knowledge"}
 """Where the app says "you"."""
@@ -14,6 +14,7 @@ _DECISIONS = {
     Decision.ACCEPTED: "Accepted",
     Decision.WRONG_DIRECTION: "Rejected: not this direction",
     Decision.NO_LINK: "Rejected: no direct link",
+    Decision.WRONG_DELAY: "Rejected: not at this delay",
 }
 
 
@@ -22,14 +23,17 @@ class EdgeAccount:
     facts: EdgeFacts
     evidence: EdgeEvidence | None
     ruled: bool
+    timed: bool = False
+    """The table has a time column, so a pair can be linked at other delays too."""
 
     @property
     def title(self) -> str:
-        return (" → " if self.facts.directed else " — ").join(self.facts.edge)
+        return self.facts.title
 
     @property
     def decision(self) -> str:
-        return _DECISIONS[self.facts.decision]
+        at_once = self.timed and not (self.facts.present or self.facts.lag)
+        return _DECISIONS[self.facts.decision] + " in the same period" * at_once
 
     @property
     def accepted(self) -> bool:
@@ -68,14 +72,15 @@ class EdgeAccount:
     @property
     def leaning(self) -> float | None:
         """The score for its direction, from a run that gave no probability."""
-        return self.evidence.direction if self.evidence and not (self.probability or self.ruled) else None
+        settled = self.probability or self.ruled or self.facts.lag
+        return self.evidence.direction if self.evidence and not settled else None
 
     @property
     def unsure(self) -> bool:
         """Nobody has decided its direction, and the evidence leaves it open."""
         weighed = self.evidence is not None and self.evidence.direction is not None
         is_open = self.evidence.unsure if self.evidence and weighed else self.facts.unoriented
-        return self.facts.present and not self.accepted and is_open
+        return self.facts.present and not self.accepted and not self.facts.lag and is_open
 
     @property
     def coin_toss(self) -> bool:
@@ -90,5 +95,6 @@ class EdgeAccount:
 def edge_accounts(review: Review, tested: Report, table: Table) -> tuple[EdgeAccount, ...]:
     """The graph's edges, strongest first, and then those that were rejected."""
     known = ((facts, review.evidence_for(facts.edge)) for facts in all_edge_facts(review, tested, table))
-    accounts = (EdgeAccount(facts, evidence, is_ruled(evidence, review.rules)) for facts, evidence in known)
-    return tuple(sorted(accounts, key=lambda account: (not account.facts.present, -(account.strength or 0))))
+    timed = bool(delays_of(table, review.graph))
+    accounts = (EdgeAccount(facts, evidence, is_ruled(evidence, review.rules), timed) for facts, evidence in known)
+    return tuple(sorted(accounts, key=lambda a: (not a.facts.present, a.facts.own_past, -(a.strength or 0))))

@@ -8,9 +8,10 @@ from jinja2 import Environment, FileSystemLoader, StrictUndefined
 
 from ..answers import number
 from ..examples import EXAMPLES
-from ..graph import difference, structural_hamming_distance, write_graph
+from ..graph import difference, edge_words, in_steps, structural_hamming_distance, write_graph
 from ..paths import ASSETS
-from ..wording import arrow, counted, listed
+from ..projects import step_of
+from ..wording import counted, listed
 from . import assumptions, reproducing
 from .charts import bars_of, curve_of
 from .contents import Contents
@@ -47,7 +48,7 @@ def report_html(contents: Contents) -> str:
     graph_file = write_graph(graph, "json", contents.positions, contents.review.rules_in_force).content
     credits = {example.credit for example in EXAMPLES}
     page = _templates().get_template("report.html")
-    return page.render(
+    html = page.render(
         c=contents,
         picture=picture_of(contents),
         errors=structural_hamming_distance(graph, truth) if truth and truth.nodes == graph.nodes else None,
@@ -65,6 +66,7 @@ def report_html(contents: Contents) -> str:
         graph_base64=base64.b64encode(graph_file).decode(),
         rows=_rows(contents) if contents.with_rows else [],
     )
+    return in_steps(html, step_of(table))
 
 
 def _changes_in_review(contents: Contents) -> list[str]:
@@ -72,7 +74,7 @@ def _changes_in_review(contents: Contents) -> list[str]:
         return []
     changed = difference(contents.iterations[contents.review.origin[1] - 1].graph, contents.graph)
     kinds = {"added": changed.added, "removed": changed.removed, "turned to": changed.reversed}
-    return [f"{verb} {arrow(*edge)}" for verb, edges in kinds.items() for edge in edges]
+    return [f"{verb} {edge_words(edge)}" for verb, edges in kinds.items() for edge in edges]
 
 
 def _rows(contents: Contents) -> list[list[str]]:

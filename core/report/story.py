@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from ..discovery import Iteration, Method
 from ..falsification import Verdict
-from ..graph import Difference
+from ..graph import Difference, edge_words
 from ..projects import Run
-from ..wording import arrow, counted, listed
+from ..wording import counted, listed
 
 VERDICT_TITLES = {
     Verdict.CONSISTENT: "✓ Consistent with the data",
@@ -45,7 +45,7 @@ def _spelled(number: int, noun: str = "") -> str:
 
 
 def _size(iteration: Iteration) -> str:
-    return _spelled(len(iteration.graph.edges) + len(iteration.graph.undirected), "edge")
+    return _spelled(len(iteration.graph.arrows) + len(iteration.graph.undirected), "edge")
 
 
 def _first_graph(run: Run, first: Iteration) -> str:
@@ -62,7 +62,7 @@ def _changes(changes: Difference) -> str:
     for edges, done in kinds:
         if not edges:
             continue
-        verb, named = "are" if edges[1:] else "is", listed(arrow(*edge) for edge in edges)
+        verb, named = "are" if edges[1:] else "is", listed(map(edge_words, edges))
         if len(changes) > _MOST_NAMED:
             parts.append(f"{_spelled(len(edges), '' if parts else 'edge')} {verb} {done}")
         elif edges is changes.reversed:

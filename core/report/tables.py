@@ -2,6 +2,7 @@
 
 import pandas as pd
 
+from ..graph import in_steps
 from .contents import Contents
 from .edges import EdgeAccount
 from .story import sentence_of
@@ -19,7 +20,13 @@ def report_tables(contents: Contents) -> dict[str, pd.DataFrame]:
     for place, saved in enumerate(contents.answers, 1):
         for title, frame in saved.answer.tables().items():
             tables[f"Answer {place}" + f", {title.lower()}" * (title != "Answer")] = frame
-    return {title: frame for title, frame in tables.items() if len(frame)}
+    if not (step := contents.table.timeline and contents.table.timeline.step):
+        return {title: frame for title, frame in tables.items() if len(frame)}
+    return {
+        title: frame.map(lambda cell: in_steps(cell, step) if isinstance(cell, str) else cell)
+        for title, frame in tables.items()
+        if len(frame)
+    }
 
 
 def variable_table(contents: Contents) -> pd.DataFrame:
@@ -32,8 +39,9 @@ def variable_table(contents: Contents) -> pd.DataFrame:
 def _edge(edge: EdgeAccount) -> dict[str, object]:
     facts, evidence = edge.facts, edge.evidence
     return {
-        "Cause": facts.edge[0],
-        "Effect": facts.edge[1],
+        "Cause": facts.ends[0],
+        "Effect": facts.ends[1],
+        **({"Lag": facts.lag} if edge.timed else {}),
         "In the graph": "no" if not facts.present else "yes" if facts.directed else "yes, with no direction",
         "Decision": edge.decision,
         "Note": facts.note,

@@ -75,7 +75,7 @@ class Canvas:
         self.page, self.frame = page, page.locator(".frame").nth(nth)
 
     def wait_until(self, condition, seconds=PATIENCE):
-        """Wait for ``condition(links)``, where links maps (cause, effect) to what is drawn for it."""
+        """Wait for ``condition(links)``, where links maps each of `Graph.arrows` to what is drawn for it."""
         deadline = time.monotonic() + seconds
         while True:
             with contextlib.suppress(KeyError):  # the edge that the condition looks up is not drawn yet

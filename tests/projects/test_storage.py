@@ -175,7 +175,7 @@ def test_a_full_disk_is_explained_and_loses_nothing(project, monkeypatch):
 @pytest.mark.parametrize(
     ("damage", "words"),
     [
-        ("PRAGMA user_version = 2", "newer CausalFusion"),
+        ("PRAGMA user_version = 3", "newer CausalFusion"),
         ("PRAGMA application_id = 7", "not a CausalFusion project"),
         ("CREATE TRIGGER wipe AFTER INSERT ON steps BEGIN DELETE FROM files; END", "damaged"),
         ("UPDATE steps SET review = '{\"graph\": 3}'", "damaged"),

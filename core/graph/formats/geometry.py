@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from ..curves import label_places, label_size, lane_control, own_past, strands
-from ..delays import delay_label, split_edge
+from ..delays import delay_label
 from ..graph import Positions, unordered
 from ..labels import LINE_HEIGHT, node_size, wrap_label
 from ..layout import layered_layout
@@ -116,22 +116,23 @@ def bowed(document: Document) -> set[tuple[str, str, str]]:
     return curved
 
 
-def delayed_lines(document: Document) -> list[tuple[str, str, int, str, str]]:
+def delayed_lines(document: Document, positions: Positions) -> list[tuple[str, str, float, str, str]]:
     """Each line for edges with a delay, as (cause, effect, lane, label, colour). A loop has no label."""
-    edges = document.graph.arrows[len(document.graph.edges) :]
-    colours = [look(document, (a, "->", b))[1] for a, b in edges]
-    curved = bowed(document)
-    taken = [((a, b), -((a, mark, b) in curved)) for a, mark, b in document.links()]
+    graph, curved = document.graph, bowed(document)
+    looks = [(edge, look(document, (edge[0], "->", edge[1]))[1]) for edge in graph.arrows[len(graph.edges) :]]
+    boxes = {name: (complex(*positions[name]), complex(*node_size(name))) for name in graph.nodes}
+    others = [
+        ((a, b), lane_control(boxes[a][0], boxes[b][0], -0.6 * ((a, mark, b) in curved)))
+        for a, mark, b in document.links()
+    ]
     lines = (
         (a, b, 0, "", FAINT) if a == b else (a, b, strand.lane, delay_label(strand.lags, document.step), colour)
-        for (a, b, _), colour, strand in zip(
-            map(split_edge, edges), colours, strands(zip(edges, colours, strict=True), taken), strict=True
-        )
+        for (a, b, _), (_, colour), strand in zip(graph.lagged, looks, strands(looks, boxes, others), strict=True)
     )
     return list(dict.fromkeys(lines))
 
 
-def delayed_curve(a: Box, b: Box, lane: int) -> tuple[complex, complex, complex]:
+def delayed_curve(a: Box, b: Box, lane: float) -> tuple[complex, complex, complex]:
     if a is b:
         return own_past((a.centre, a.size))
     control = lane_control(a.centre, b.centre, lane)
@@ -146,11 +147,13 @@ def scene(document: Document) -> Geometry:
         _stroke(boxes[link[0]], boxes[link[2]], *look(document, link), link in curved) for link in document.links()
     ]
     labels = []
-    for a, b, lane, label, colour in delayed_lines(document):
+    for a, b, lane, label, colour in delayed_lines(document, positions):
         curve = delayed_curve(boxes[a], boxes[b], lane)
         strokes.append(Stroke(curve, (_head(curve[2], curve[1], _HEAD if label else 7),), False, colour))
         labels += [(label, curve)] * bool(label)
-    places = label_places(labels, ((box.centre, box.size) for box in boxes.values()))
+    places = label_places(
+        labels, ((box.centre, box.size) for box in boxes.values()), (stroke.curve for stroke in strokes)
+    )
     delays = [(label, place) for (label, _), place in zip(labels, places, strict=True)]
     points = [box.corner + side * box.size for box in boxes.values() for side in (0, 1)]
     points += [place + side * label_size(label) for label, place in delays for side in (-0.5, 0.5)]

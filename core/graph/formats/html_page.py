@@ -74,8 +74,12 @@ def _write(document: Document) -> bytes:
         for a, mark, b in document.links()
         for drawn, colour in [look(document, (a, mark, b))]
     ]
-    for a, b, lane, label, colour in delayed_lines(document):
-        turn = {"enabled": bool(lane), "type": "curvedCW" if lane > 0 else "curvedCCW", "roundness": 0.35 * abs(lane)}
+    for a, b, lane, label, colour in delayed_lines(document, positions):
+        turn = {
+            "enabled": bool(lane),
+            "type": "curvedCW" if lane > 0 else "curvedCCW",
+            "roundness": min(0.25 * abs(lane), 1),
+        }
         edges.append(
             {"from": ids[a], "to": ids[b], "label": label, "color": {"color": colour}, "smooth": turn} | _DELAYED
         )

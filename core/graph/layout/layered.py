@@ -13,6 +13,7 @@ from .layers import CANVAS, SPACING, Layering, fill_layers, joined, plan, shapes
 
 _WORK_PER_NODE, _MOST_WORK = 8e5, 2.2e7
 _SWEEPS = 8
+_MOST_WIDENING = 3
 _MANY_LINKS = 120
 """Beyond this, the whole budget goes to one drawing."""
 _TURN_BELOW = 0.6
@@ -25,9 +26,16 @@ def layered_layout(graph: Graph, previous: Positions | None = None) -> Positions
     if joined(graph):
         drawing = _best_drawing(graph, previous or {})
         shape = drawing.plan.shape
-        centres = shape.turned(np.column_stack([drawing.places.real, drawing.places.imag]))
+        along = (drawing.places.real * _widening(drawing)).round() if shape.labelled else drawing.places.real
+        centres = shape.turned(np.column_stack([along, drawing.places.imag]))
         positions = {name: (float(x), float(y)) for name, (x, y) in zip(shape.names, centres, strict=True)}
     return positions | _aside([name for name in graph.nodes if name not in positions], positions)
+
+
+def _widening(drawing: Drawing) -> float:
+    """Labels and bowed lines need room beside the edges, so the layers spread over what the canvas has to spare."""
+    room = 0.9 * drawing.plan.breadth - drawing.plan.shape.sizes[:, 0].max()
+    return float(np.clip(room / max(np.ptp(drawing.places.real), 1), 1, _MOST_WIDENING))
 
 
 def _best_drawing(graph: Graph, previous: Positions) -> Drawing:
