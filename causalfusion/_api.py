@@ -60,6 +60,7 @@ def discover(
     if method not in list(discovery.Method):
         raise InputError(f"'{method}' is not a method. {wording.did_you_mean(str(method), discovery.Method)}")
     rules = graphs.Rules(required=given.edges(require), forbidden=given.edges(forbid))
+    rules = rules.forbidding_delays(rules.forbidden, given.table.timeline)
     known, settings = _knowledge(knowledge), discovery.Settings(discovery.Method(method), seed=seed)
     task = discovery.assemble_task(given.table, data.choose_variables(given.table), known, rules, settings)
     marks = given.names(randomised), given.names(computed), "" if outcome is None else given.name(outcome)

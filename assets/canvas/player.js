@@ -52,7 +52,7 @@ function curveOf(a, b, bend, lane) {
 }
 
 // A small loop on top of a box, at its right.
-const loopOn = ({ at, size }) => [[-24, 0], [-16, -30], [-8, 0]].map(([dx, dy]) => ({ x: at.x + size[0] / 2 + dx, y: at.y - size[1] / 2 + dy }));
+const loopOn = ({ at, size }) => [[-24, 0], [-16, -24], [-8, 0]].map(([dx, dy]) => ({ x: at.x + size[0] / 2 + dx, y: at.y - size[1] / 2 + dy }));
 
 const along = ([start, control, end], share) => between(between(start, control, share), between(control, end, share), share);
 

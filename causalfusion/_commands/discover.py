@@ -26,7 +26,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_model_flags(parser)
     add("--method", choices=_METHODS, default="fusion", help="default fusion, which is data when there is no model")
     add("--require", **pair, help="the edge from A to B must be present")
-    add("--forbid", **pair, help="the edge from A to B must be absent")
+    add("--forbid", **pair, help="the edge from A to B must be absent, at any delay")
     add("--rules", metavar="FILE", help="a Tetrad knowledge file")
     names: dict[str, Any] = {"nargs": "+", "default": [], "metavar": "NAME"}
     add("--stage", **names, action="append", help="the variables of one stage of your order; repeat it, earliest first")
@@ -60,7 +60,7 @@ def run(arguments: argparse.Namespace) -> Output:
     from core.falsification import CheckSettings, Falsifier
     from core.graph import edge_words, format_for, read_graph, structural_hamming_distance, write_graph
     from core.llm import Usage
-    from core.projects import edge_marks
+    from core.projects import edge_marks, step_of
     from core.saving import refuse_unwritable, write_file
 
     started = time.monotonic()
@@ -128,7 +128,8 @@ def run(arguments: argparse.Namespace) -> Output:
         data["shd"] = structural_hamming_distance(best.graph, truth)
         lines.append(f"Structural Hamming distance from the true graph: {data['shd']}")
     if arguments.out:
-        written = write_graph(best.graph, arguments.out, rules=task.rules, marks=edge_marks(best.evidence, task.rules))
+        marks, step = edge_marks(best.evidence, task.rules), step_of(task.table)
+        written = write_graph(best.graph, arguments.out, rules=task.rules, marks=marks, step=step)
         write_file(arguments.out, written.content)
         notes += written.notes
     data["seconds"] = time.monotonic() - started
@@ -175,6 +176,7 @@ def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, 
         [(a.strip(), b.strip()) for a, b in pairs] for pairs in (arguments.require, arguments.forbid)
     )
     rules = replace(rules, required=(*rules.required, *required), forbidden=(*rules.forbidden, *forbidden))
+    rules = rules.forbidding_delays(forbidden, table.timeline)
     settings = Settings(
         Method(arguments.method),
         max_iterations=arguments.iterations,
@@ -206,7 +208,7 @@ def _summary(iteration: "Iteration") -> str:
     from core.wording import counted
 
     parts = [
-        counted(len(iteration.graph.edges) + sum(a != b for a, b, _ in iteration.graph.lagged), "edge"),
+        counted(iteration.graph.edge_count, "edge"),
         iteration.report.verdict.value,
     ]
     if iteration.confidence is not None:

@@ -47,7 +47,7 @@ def _summary(project: "Project") -> Output:
         "iterations": sum(len(project.runs.iterations(run.number)) for run in runs),
         "answers": len(project.answers),
     }
-    sizes = counted(rows, "row"), counted(len(review.variables), "variable"), counted(len(graph.arrows), "edge")
+    sizes = counted(rows, "row"), counted(len(review.variables), "variable"), counted(graph.edge_count, "edge")
     lines = [
         f"{project.name}: {listed(sizes)}",
         *(f"  {edge_words(edge)}" for edge in graph.arrows),

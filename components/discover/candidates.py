@@ -4,8 +4,8 @@ import pandas as pd
 import streamlit as st
 
 from core.discovery import disagreements
+from core.graph import edge_words
 from core.projects import Project, Run, take_candidate
-from core.wording import arrow
 
 from ..common import background, session, text
 
@@ -19,7 +19,9 @@ def show(project: Project, run: Run) -> None:
     origins = [f"iteration {number}" for number in run.result.best] + ["close rival"] * len(graphs)
     titles = [f"{place}: {origin}" for place, origin in zip(range(1, len(graphs) + 1), origins, strict=False)]
     rows = {
-        " and ".join(each.pair): [arrow(*edge) if edge else "No link" for edge in each.edges]
+        text.timed(" and ".join(each.pair)): [
+            text.timed(edge_words(edge)) if edge else "No link" for edge in each.edges
+        ]
         for each in disagreements(graphs)
     }
     falsifier = project.falsifier

@@ -87,7 +87,7 @@ def speaker(run: Run) -> str:
 
 
 def figures(shown: Iteration, truth: Graph | None) -> list[tuple[str, str]]:
-    values = [(str(len(shown.graph.arrows) + len(shown.graph.undirected)), "edges")]
+    values = [(str(shown.graph.edge_count + len(shown.graph.undirected)), "edges")]
     if shown.confidence is not None:
         whose = "the model's own" if shown.model_confidence else "from the evidence"
         values.append((f"{shown.confidence:.0%}", f"confidence, {whose}"))

@@ -30,7 +30,9 @@ def show(falsifier: Falsifier, pair: Edge, given: tuple[str, ...], key: str) -> 
         figure, reading = _cloud(x, y), "Unrelated variables would give a level band of even width."
     figure.update_layout(xaxis_title=_title(x, 60), yaxis_title=_title(y, 26))
     charts.show(figure, key, height=230)
-    if x.adjusted or y.adjusted:
+    if (x.adjusted or y.adjusted) and not dependence.given:
+        reading += " Adjusted: what the tests always hold fixed is taken out."
+    elif x.adjusted or y.adjusted:
         reading += f" Adjusted: what {listed(dependence.given, 3)} can explain is taken out."
     elif dependence.given:
         reading += f" The test accounts for {listed(dependence.given, 3)}; this plot does not."

@@ -64,7 +64,7 @@ def show(state: ReviewState) -> None:
         text.bullets(_evidence(state, facts))
         if evidence and evidence.quote:
             text.callout("From your knowledge", f"“{' '.join(evidence.quote.split())}”")
-        if facts.present and not probability and not state.delays:
+        if facts.present and not probability and not facts.lag:
             direction_card.show(state.project, facts.edge)
     with st.container(gap="xsmall"):
         if facts.test and facts.test.needed is not None:
@@ -156,7 +156,7 @@ def _evidence(state: ReviewState, facts: EdgeFacts) -> Iterator[str]:
         yield "Independence tests cannot tell which way it points."
     evidence = state.review.evidence_for(facts.edge)
     if facts.lag and not facts.own_past:
-        yield "Time settles its direction. A hidden cause that reaches the two at different times would look the same."
+        yield "A hidden cause that reaches the two at different times would look the same."
     elif evidence and evidence.model_direction is not None and not evidence.calibrated:  # else it is in the one figure
         yield f"The language model gave this direction {evidence.model_direction:.0%}, uncalibrated."
     if evidence and evidence.stability is not None:

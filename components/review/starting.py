@@ -77,7 +77,7 @@ def _preview(project: Project, file: GraphFile, name: str) -> None:
         if keep := st.checkbox("Keep them in the analysis, as related to nothing"):
             imported = import_graph(project.review, table, file, name, read_as, keep, with_rules)
     graph = imported.review.graph
-    links = len(graph.arrows) + len(graph.undirected) + len(graph.bidirected)
+    links = graph.edge_count + len(graph.undirected) + len(graph.bidirected)
     text.callout("", f"{counted(len(graph.nodes), 'variable')} and {counted(links, 'link')} would be under review.")
     text.bullets(imported.overruled, "Overruled by your rules")
     text.bullets(imported.notes, "Notes", muted=True)

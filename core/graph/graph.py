@@ -94,6 +94,11 @@ class Graph:
         return (*self.edges, *(at_lag(edge[:2], edge[2]) for edge in self.lagged))
 
     @property
+    def edge_count(self) -> int:
+        """Of the directed edges between two variables, at any delay. A variable's own past is not counted."""
+        return len(self.edges) + sum(cause != effect for cause, effect, _ in self.lagged)
+
+    @property
     def linked(self) -> set[str]:
         """The nodes that have a link of any kind. It is empty while there is no graph to speak of."""
         links = (*self.edges, *self.undirected, *self.bidirected, *(edge[:2] for edge in self.lagged))

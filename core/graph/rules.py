@@ -9,6 +9,7 @@ from functools import cached_property
 import networkx as nx
 
 from ..errors import InputError
+from ..stats import Timeline
 from ..wording import arrow, did_you_mean, listed
 from .delays import at_lag, delayed_arrow, split_edge
 from .graph import CycleError, Edge, Graph, LaggedEdge, checked_lags, find_cycle
@@ -102,6 +103,12 @@ class Rules:
             required_lagged=tuple(edge for edge in wanted if edge[2]),
             forbidden_lagged=tuple(edge for edge in banned if edge[2]),
         )
+
+    def forbidding_delays(self, edges: Iterable[Edge], timeline: Timeline | None) -> "Rules":
+        """With these edges forbidden at every delay that the timeline allows, unless another rule requires it."""
+        lags = range(1, timeline.max_lag + 1) if timeline and timeline.ordered else ()
+        banned = {(*edge, lag) for edge in edges for lag in lags}.difference(self.required_lagged)
+        return replace(self, forbidden_lagged=(*self.forbidden_lagged, *banned))
 
     def why_not(self, cause: str, effect: str) -> str:
         """The rule against this edge, as a clause; empty if there is none."""

@@ -121,7 +121,7 @@ def list_projects() -> list[Entry]:
             verify(path, thorough=False)
             project = Project(path)
             review = project.review
-            entries.append(Entry(path.stem, project.name, modified, len(review.variables), len(review.graph.arrows)))
+            entries.append(Entry(path.stem, project.name, modified, len(review.variables), review.graph.edge_count))
         except InputError as error:
             entries.append(Entry(path.stem, path.name, modified, problem=str(error)))
     return sorted(entries, key=lambda entry: entry.modified, reverse=True)

@@ -45,7 +45,7 @@ def _spelled(number: int, noun: str = "") -> str:
 
 
 def _size(iteration: Iteration) -> str:
-    return _spelled(len(iteration.graph.arrows) + len(iteration.graph.undirected), "edge")
+    return _spelled(iteration.graph.edge_count + len(iteration.graph.undirected), "edge")
 
 
 def _first_graph(run: Run, first: Iteration) -> str:

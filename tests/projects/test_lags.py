@@ -2,6 +2,7 @@
 
 import sqlite3
 from contextlib import closing
+from types import SimpleNamespace
 
 import networkx as nx
 import pandas as pd
@@ -26,6 +27,7 @@ from core.projects import (
     list_projects,
     merged_rules,
 )
+from core.projects.answers import SavedAnswer, why_stale
 from core.report import gather, report_html, report_tables
 from tests.support import command, weekly_shop
 
@@ -104,7 +106,7 @@ def test_a_project_keeps_lags_through_saving_and_undo():
     project = shop()
     project.edit("Changed a delay", lambda review: review.with_delay(TWO_WEEKS, 1).with_note(ONE_WEEK, "Sooner."))
     copy = import_project(project.to_bytes())
-    assert copy.review == project.review and {entry.edges for entry in list_projects()} == {3}
+    assert copy.review == project.review and {entry.edges for entry in list_projects()} == {2}
     copy.undo()
     assert copy.review == Review(TRUE)
 
@@ -156,6 +158,23 @@ def test_the_commands_give_lagged_edges(tmp_path):
     for call in (("convert", graph), ("project", shop().path, "--report", tmp_path / "report.html")):
         said = command(*call, "--json").json
         assert (said["edges"], said["lagged_edges"]) == ([], [list(edge) for edge in TRUE.lagged])
+
+
+def test_an_edge_that_a_caller_forbids_is_absent_at_every_delay(tmp_path):
+    (path := tmp_path / "shop.csv").write_bytes(weekly_shop())
+    call = ("discover", path, "--time", "week", "--max-lag", "3", "--json", "--out", tmp_path / "graph.svg")
+    assert [*AT_ONCE, 2] in command(*call).json["lagged_edges"]
+    assert "2 weeks later" in (tmp_path / "graph.svg").read_text()
+    assert list(AT_ONCE) not in [edge[:2] for edge in command(*call, "--forbid", *AT_ONCE).json["lagged_edges"]]
+    found = causalfusion.discover(pd.read_csv(path), time="week", max_lag=3, forbid=[AT_ONCE])
+    assert ("sales", "ads", 1) in found.graph["lagged_edges"] and (*AT_ONCE, 2) not in found.graph["lagged_edges"]
+
+
+def test_a_lagged_edge_makes_an_answer_stale():
+    table = shop().table
+    saved = SavedAnswer(1, None, SimpleNamespace(graph=TRUE), table.digest)
+    assert not why_stale(saved, TRUE, table, None)
+    assert why_stale(saved, TRUE.with_lagged(*AT_ONCE, 1), table, None).endswith("added ads → sales (1 period later).")
 
 
 def test_lagged_edges_travel_in_a_networkx_graph(tmp_path):
