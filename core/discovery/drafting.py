@@ -110,6 +110,12 @@ class Drafter:
         )
         return replace(state, order=tuple(self._names[node] for node in draft.order))
 
+    @property
+    def candidate_count(self) -> int:
+        """The links between different variables that the search could make."""
+        size = len(self._names)
+        return (size - 1) * (len(self._columns) - size) + size * (size - 1) // 2
+
     def allows_link(self, pair: Edge) -> bool:
         """Whether an edge may join the two, one way or the other."""
         known = all(name in self._index for name in pair)

@@ -137,6 +137,8 @@ class Fusion(Proposer):
                 break
             self._watcher.status("Searching for the best causal order")
             graph = self._drafter.graph(state := self._drafter.reordered(state, thorough=fresh_advice and not attempt))
+        if self._task.table.timeline:
+            graph = self._drafter.graph(state := self._mender.confirmed(state))
         if adviser and state.directions != before.directions and not before.directions:
             steps += _account(adviser.name, state, graph)
         return state

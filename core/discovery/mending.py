@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..falsification import Falsifier, Report
-from ..graph import Edge, Rules, at_lag, edge_words, split_lag, unordered
+from ..graph import Claim, Edge, Rules, at_lag, edge_words, split_lag, unordered
 from ..progress import Watcher
 from ..wording import listed
 from .drafting import Drafter
@@ -14,6 +14,8 @@ from .records import SearchState
 
 _FAINT_LEVEL = 0.01
 """The chance allowed of any faint link that is not there."""
+_FALSE_DISCOVERIES = 0.1
+_MOST_CONFIRMATIONS = 30
 
 
 def burden(report: Report) -> float:
@@ -83,6 +85,28 @@ class Mender:
             if burden(self._check(without)) <= burden(self._check(state)):
                 state = without
                 steps.append(f"The tests do not need {edge_words(edge)}.")
+        return state
+
+    def confirmed(self, state: SearchState) -> SearchState:
+        """Unlink what the tests of a series do not bear out, allowing for the many pairs and delays that were searched.
+
+        The score takes rows as independent, so two slow series can fit each other well by chance.
+        """
+        held, candidates = {*self._rules.required_arrows, *state.stated}, self._drafter.candidate_count
+        for _ in range(_MOST_CONFIRMATIONS):
+            self._watcher.checkpoint()
+            window = self._drafter.window(state)
+            edges = [edge for edge in window.edges if edge not in held and split_lag(edge[0])[0] != edge[1]]
+            claims = (Claim(effect, cause, tuple({*window.parents(effect)} - {cause})) for cause, effect in edges)
+            tested = zip(self._falsifier.independence.test_all(claims), edges, strict=True)
+            ranked = sorted((found.p_value, edge) for found, edge in tested if found.p_value is not None)
+            # Benjamini and Hochberg's rule.
+            passed = [rank for rank, (p, _) in enumerate(ranked, 1) if p <= _FALSE_DISCOVERIES * rank / candidates]
+            weakest = {edge[1]: unordered(*edge) for _, edge in ranked[max(passed, default=0) :]}
+            if not weakest:
+                break
+            joined = tuple(pair for pair in state.joined if pair not in weakest.values())
+            state = replace(state, joined=joined, dropped=(*state.dropped, *weakest.values()))
         return state
 
     def _check(self, state: SearchState) -> Report:

@@ -43,8 +43,6 @@ class SeriesStructure(MarkovStructure):
         claim, other = Claim(x, y, given), split_lag(y)[0]
         if latent := [name for name in (x, other) if name in self.graph.latent]:
             return claim, f"{latent[0]} is not measured."
-        if self._fixed.intersection((x, other)) and any(nx.has_path(self._summary, c, x) for c in self._summary[x]):
-            return claim, f"{x} feeds back on itself, so averages over units cannot show what it depends on."
         if self.both_ways or not self._parents[x].isdisjoint(self._unmeasured):
             own = {lag_name(x, lag + 1) for lag in range(self._depth)} - {y}
             if not self.separated(x, y, {*given, *own}, without):

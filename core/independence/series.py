@@ -1,32 +1,25 @@
 """Independence tests on rows that have a time or a unit.
 
 A claim's first variable is the effect; the others may be earlier values, named by `lag_name`. Its own past and the
-`Background` are always held fixed, so under the claim what is left of it is new in each period, however slowly the
-other variable moves. Dependence that remains between rows widens the test, by sums over blocks of them.
-
-A variable that never changes within a unit is all background, so its claims are tested on the units' averages. So is
-one that all units share, on the periods' averages.
+`Background` are always held fixed, and of the other variable only what was new in its period is tested, as in Runge's
+momentary conditional independence. So two series that merely move slowly do not look related. Dependence that remains between rows widens the test, by sums over blocks of them.
 """
 
-from collections import defaultdict
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, partial
 
 import numpy as np
-import pandas as pd
 from cachetools import LRUCache, cachedmethod
 
-from ..data import Kind, Table
+from ..data import Table
 from ..graph import Claim, lag_name, split_lag
 from ..stats import Background, Gaps, History, Sampler, Timeline, Variable, constant_within, drawn_rows, one_blas_thread
-from ..wording import listed
+from .averages import PERIODS, UNITS, Averages
 from .conditioning import ConditioningBasis
 from .dependence import Dependence
 from .results import IndependenceResult
 from .tester import IndependenceTester, Setting
-
-UNITS, PERIODS = "units", "periods"
 
 
 class SeriesTester(IndependenceTester):
@@ -38,9 +31,10 @@ class SeriesTester(IndependenceTester):
         self._history = History(self.timeline, self.table.variable, rows)
         self._sampler = Sampler(self.table.names, self._loader(self._history.variable), len(rows), seed)
         self._filled = cache(self._loader(self._history.filled))
+        self._news = cache(self._loader(lambda name, lag: self._history.news(name, lag, self.background)))
         self._backgrounds: LRUCache = LRUCache(8)
         self._earlier: LRUCache = LRUCache(2**22, lambda variable: len(variable.values) + 16)
-        self._averaged = cache(self._on_averages)
+        self._averages = cache(lambda level: Averages(self, level, partial(tester_for, test=test, seed=seed)))
         self.varies_between = cache(self._varies_between)
         """`UNITS` or `PERIODS` for a variable that differs between those alone; else empty."""
 
@@ -51,25 +45,22 @@ class SeriesTester(IndependenceTester):
     def test_all(
         self, claims: Iterable[Claim], once: bool = False, cancelled: Callable[[], bool] = lambda: False
     ) -> list[IndependenceResult]:
-        claims, found = list(claims), dict[Claim, IndependenceResult]()
-        by_level = defaultdict(list)
-        for claim in claims:
-            by_level[self._level(claim)].append(claim)
-        for level, alike in by_level.items():
-            if not level:
-                found.update(zip(alike, super().test_all(alike, once, cancelled), strict=True))
-                continue
-            moved = {claim: self._averaged_claim(claim, level) for claim in alike}
-            testable = {claim: new for claim, new in moved.items() if isinstance(new, Claim)}
-            found.update(zip(testable, self._averaged(level).test_all(testable.values(), once, cancelled), strict=True))
-            found |= {c: IndependenceResult(None, untestable=why) for c, why in moved.items() if isinstance(why, str)}
-        return [found[claim] for claim in claims]
+        claims = list(claims)
+        within = [claim for claim in claims if not self._level(claim)]
+        found = dict(zip(within, super().test_all(within, once, cancelled), strict=True))
+        return [found.get(claim) or self._averages(self._level(claim)).test(claim) for claim in claims]
+
+    def slopes(self, effect: str, given: tuple[str, ...]) -> np.ndarray:
+        """Of a straight-line fit beyond the background, in the columns' units."""
+        gaps = self._sampler.gaps([effect, *given])
+        left = self._background(gaps).take_out(np.array([self._variable(n, gaps).values for n in (effect, *given)]))
+        return np.linalg.lstsq(left[1:].T, left[0])[0]
 
     def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
         """Either may be the effect, so the past of each that is in the present is taken out."""
         claim = Claim(*sorted((x, y), key=lambda name: split_lag(name)[1]), tuple(sorted(given)))
-        if (level := self._level(claim)) and isinstance(moved := self._averaged_claim(claim, level), Claim):
-            plot = self._averaged(level).dependence(*(moved[:2] if claim.x == x else moved[1::-1]), moved.given)
+        if (level := self._level(claim)) and isinstance(moved := self._averages(level).moved(claim), Claim):
+            plot = self._averages(level).tester.dependence(*(moved[:2] if claim.x == x else moved[1::-1]), moved.given)
             return replace(plot, note=f"Each point is the average of one of the {level}. {plot.note}".strip())
         first, second = self._setting(claim.given, *claim[:2]), self._setting(claim.given, *claim[1::-1])
         given = tuple(sorted({*first.given, *second.given}))
@@ -102,7 +93,7 @@ class SeriesTester(IndependenceTester):
         given = tuple(sorted({*given, *own[:1]}.difference(tested)))
         present = [name for name in tested if not split_lag(name)[1]]
         past = tuple(name for name in own if name not in (*given, *tested))
-        return Setting(given, self._sampler.gaps([*given, *present]), past)
+        return Setting(given, self._sampler.gaps([*given, *present]), past, tested[0] if own else "")
 
     def _variable(self, name: str, gaps: Gaps) -> Variable:
         return self._earlier_variable(name, gaps) if split_lag(name)[1] else super()._variable(name, gaps)
@@ -110,6 +101,11 @@ class SeriesTester(IndependenceTester):
     @cachedmethod(lambda self: self._earlier, lock=lambda self: self._lock)
     def _earlier_variable(self, name: str, gaps: Gaps) -> Variable:
         return self._filled(name).taken(self._sampler.rows(gaps)[0])
+
+    def _tested(self, variable: Variable, setting: Setting) -> Variable:
+        if not setting.effect or setting.effect == split_lag(variable.name)[0] or variable.unordered:
+            return variable
+        return self._news(variable.name).taken(self._sampler.rows(setting.gaps)[0])
 
     def _background(self, gaps: Gaps) -> Background:
         """Lags of different variables mostly rule out the same rows."""
@@ -148,38 +144,6 @@ class SeriesTester(IndependenceTester):
 
     def _level(self, claim: Claim) -> str:
         return max(self.varies_between(split_lag(name)[0]) for name in claim[:2])
-
-    def _averaged_claim(self, claim: Claim, level: str) -> Claim | str:
-        """The claim about the averages, or why there is none."""
-        if level == UNITS:
-            x, y, *given = (split_lag(name)[0] for name in (*claim[:2], *claim.given))
-            if x == y or y in given:
-                return f"{listed({x, y})} cannot be compared across periods: one never changes within a unit."
-            claim = Claim(x, y, tuple(sorted({*given} - {x})))
-        known = self._averaged(level).table.names
-        if lost := [name for name in claim[:2] if split_lag(name)[0] not in known]:
-            return f"{lost[0]} has no average that differs between {level}."
-        if unordered := [name for name in claim.given if self._has_no_average(split_lag(name)[0])]:
-            return f"The levels of {unordered[0]} have no average over {level}."
-        return claim._replace(given=tuple(name for name in claim.given if split_lag(name)[0] in known))
-
-    def _has_no_average(self, name: str) -> bool:
-        return self.table.column(name).kind in (Kind.CATEGORICAL, Kind.TEXT) and not self.varies_between(name)
-
-    def _on_averages(self, level: str) -> IndependenceTester:
-        line, table = self.timeline, self.table
-        groups = line.units if level == UNITS else line.periods
-        names = [n for n in table.names if self.varies_between(n) in (level, "") and not self._has_no_average(n)]
-        frame = pd.DataFrame({name: table.values(name) for name in names}).groupby(groups).mean()
-        columns = tuple(
-            replace(column, kind=column.kind if column.kind is Kind.CATEGORICAL else Kind.CONTINUOUS, levels=())
-            for column in map(table.column, names)
-        )
-        averages = Table(table.name, frame.reset_index(drop=True), columns)
-        if level == UNITS:
-            return IndependenceTester(averages, self._test, self._seed)
-        series = replace(line, periods=frame.index.to_numpy(), units=np.zeros(len(frame), int))
-        return SeriesTester(replace(averages, timeline=series), self._test, self._seed)
 
 
 def tester_for(table: Table, test: str = "fast", seed: int = 0) -> IndependenceTester:

@@ -47,7 +47,8 @@ class Setting(NamedTuple):
     given: tuple[str, ...]
     gaps: Gaps
     past: tuple[str, ...] = ()
-    """Earlier values of the effect that are held fixed too."""
+    """Earlier values of the ``effect`` that are held fixed too."""
+    effect: str = ""
 
 
 class IndependenceTester:
@@ -160,6 +161,9 @@ class IndependenceTester:
     def _variable(self, name: str, gaps: Gaps) -> Variable:
         return self._sampler.variable(name, gaps)
 
+    def _tested(self, variable: Variable, setting: Setting) -> Variable:
+        return variable
+
     def _new_basis(self, setting: Setting) -> ConditioningBasis:
         return ConditioningBasis(self._conditions(setting), len(self._sampler.rows(setting.gaps)[0]))
 
@@ -219,14 +223,15 @@ class IndependenceTester:
         return outcomes
 
     def _batch(self, setting: Setting, claims: list[Claim], once: bool) -> dict[Claim, IndependenceResult]:
-        given, gaps, _ = setting
+        given, gaps = setting.given, setting.gaps
         used = self._sampler.rows(gaps)[0]
         if obstacle := self._obstacle(setting):
             return dict.fromkeys(claims, IndependenceResult(None, rows=len(used), untestable=obstacle))
         conditions = self._conditions(setting)
         variables = {name: self._variable(name, gaps) for name in sorted({n for c in claims for n in c[:2]})}
         flaws = {name: self._flaw(variable) for name, variable in variables.items()}
-        sound = [variable for name, variable in variables.items() if not flaws[name]]
+        variables = {name: self._tested(each, setting) for name, each in variables.items() if not flaws[name]}
+        sound = list(variables.values())
         with one_blas_thread():
             basis = self._basis(setting, once)
             free = {name: found for name, found in features(sound, conditions, basis).items() if found}

@@ -1,16 +1,21 @@
 """A sample of rows that have a time or a unit, with each variable's earlier values beside them."""
 
 from collections.abc import Callable
+from copy import copy
 from dataclasses import replace
 from functools import cache
 
 import numpy as np
 
+from .background import Background
 from .sampler import thinned
 from .timeline import Timeline
 from .variable import Variable
 
 _FEWEST_UNITS = 20
+_MEMORY = 3
+_FORETOLD = 0.1
+"""A variable whose past explains less than this share of it is tested as it is."""
 
 
 def drawn_rows(timeline: Timeline, rows: np.ndarray, most: int, seed: int) -> np.ndarray:
@@ -30,6 +35,7 @@ class History:
         self.timeline = timeline.taken(rows)
         self._load = cache(load)
         self._earlier = cache(lambda lag: timeline.earlier(lag)[rows])
+        self._filters: dict[str, tuple[History, np.ndarray]] = {}
 
     def variable(self, name: str, lag: int = 0) -> Variable:
         """Blank where that period has no value."""
@@ -45,6 +51,27 @@ class History:
                 values[blank] = self.variable(name, other).values[blank]
         known = np.sort(values[np.isfinite(values)])
         return replace(variable, values=np.nan_to_num(values, nan=known[len(known) // 2] if len(known) else 0.0))
+
+    def news(self, name: str, lag: int, background: Background) -> Variable:
+        """What the variable's own past did not foretell of its value ``lag`` periods ago; itself, if that is all."""
+        if name not in self._filters:
+            own = self._tamed(name)
+            now, *before = background.take_out(np.array([own.filled(name, back).values for back in range(_MEMORY + 1)]))
+            weights = np.linalg.lstsq(np.transpose(before), now)[0]
+            self._filters[name] = own, weights * (np.var(weights @ before) > _FORETOLD * np.var(now))
+        own, weights = self._filters[name]
+        if not weights.any():
+            return self.filled(name, lag)
+        now, *before = (own.filled(name, lag + back).values for back in range(_MEMORY + 1))
+        return Variable(name, now - weights @ before)
+
+    def _tamed(self, name: str) -> "History":
+        """With this variable on the one scale that suits all its periods."""
+        whole, tamed = self._load(name), copy(self)
+        values, known = whole.values.copy(), np.isfinite(whole.values)
+        values[known] = whole.taken(np.flatnonzero(known)).tamed if known.any() else 0
+        tamed._load = lambda _: Variable(name, values)
+        return tamed
 
 
 def constant_within(values: np.ndarray, groups: np.ndarray) -> bool:
