@@ -4,10 +4,8 @@ import textwrap
 from dataclasses import replace
 from functools import cached_property
 
-import networkx as nx
-
 from ..falsification import Falsifier
-from ..graph import Edge, Graph, lag_name, unordered
+from ..graph import Edge, Graph, lag_name, leads, unordered
 from ..wording import arrow
 from .drafting import Drafter
 from .mentions import Sentence, sentences
@@ -89,7 +87,7 @@ def with_stated_links(state: SearchState, drafter: Drafter, falsifier: Falsifier
         trial = replace(state, stated=(*state.stated, statement.edge))
         tests = falsifier.check(drafter.graph(trial)).edge_tests
         if test := next((test for test in tests if test.edge == statement.edge and not test.lag), None):
-            unopposed = test.rows < _FEW_ROWS and not _leads(graph, cause, effect) and not statement.read_by_model
+            unopposed = test.rows < _FEW_ROWS and not leads(graph, cause, effect) and not statement.read_by_model
             if unopposed or (test.needed and test.effect >= _FAINTEST):
                 state = trial
     return state
@@ -114,13 +112,6 @@ def with_stated_delays(state: SearchState, drafter: Drafter, falsifier: Falsifie
     return state
 
 
-def _leads(graph: Graph, cause: str, effect: str) -> bool:
-    """Sooner or later."""
-    links = graph.to_networkx()
-    links.add_edges_from(edge[:2] for edge in graph.lagged)
-    return nx.has_path(links, cause, effect)
-
-
 def objections(state: SearchState, graph: Graph) -> list[str]:
     """A note for each plain statement that the graph does not reflect."""
     notes = []
@@ -130,7 +121,7 @@ def objections(state: SearchState, graph: Graph) -> list[str]:
             continue
         if cause in graph.descendants(effect):
             why = f"your rules, your order or other statements put {effect} before {cause}"
-        elif statement.drives and not _leads(graph, cause, effect):
+        elif statement.drives and not leads(graph, cause, effect):
             why = f"the data and the rules leave no room for {arrow(cause, effect)}"
         else:
             continue

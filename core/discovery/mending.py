@@ -6,7 +6,8 @@ import numpy as np
 from scipy.special import ndtri
 
 from ..falsification import Falsifier, Report
-from ..graph import Claim, Edge, Rules, at_lag, edge_words, split_lag, unordered
+from ..graph import Claim, Edge, Rules, at_lag, edge_words, leads, split_lag, unordered
+from ..independence import SeriesTester
 from ..progress import Watcher
 from ..wording import listed
 from .drafting import Drafter
@@ -90,16 +91,23 @@ class Mender:
     def confirmed(self, state: SearchState) -> SearchState:
         """Unlink what the tests of a series do not bear out, allowing for the many pairs and delays that were searched.
 
-        The score takes rows as independent, so two slow series can fit each other well by chance.
+        The score takes rows as independent, so two slow series can fit each other well by chance. In a short panel,
+        a variable also seems to respond a little to its own effects.
         """
         held, candidates = {*self._rules.required_arrows, *state.stated}, self._drafter.candidate_count
+        tester = self._falsifier.independence
+        bias = tester.bias(state.order) if isinstance(tester, SeriesTester) else 0.0
         for _ in range(_MOST_CONFIRMATIONS):
             self._watcher.checkpoint()
-            window = self._drafter.window(state)
+            graph, window = self._drafter.graph(state), self._drafter.window(state)
             edges = [edge for edge in window.edges if edge not in held and split_lag(edge[0])[0] != edge[1]]
             claims = (Claim(effect, cause, tuple({*window.parents(effect)} - {cause})) for cause, effect in edges)
-            tested = zip(self._falsifier.independence.test_all(claims), edges, strict=True)
-            ranked = sorted((found.p_value, edge) for found, edge in tested if found.p_value is not None)
+            tested = zip(tester.test_all(claims), edges, strict=True)
+            ranked = sorted(
+                (1.0 if found.effect < bias and leads(graph, edge[1], split_lag(edge[0])[0]) else found.p_value, edge)
+                for found, edge in tested
+                if found.p_value is not None
+            )
             # Benjamini and Hochberg's rule.
             passed = [rank for rank, (p, _) in enumerate(ranked, 1) if p <= _FALSE_DISCOVERIES * rank / candidates]
             weakest = {edge[1]: unordered(*edge) for _, edge in ranked[max(passed, default=0) :]}

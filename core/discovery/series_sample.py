@@ -44,7 +44,7 @@ def draw_series(table: Table, past: Iterable[tuple[str, int]], seed: int, most_r
             kept = stricter
     rows = drawn_rows(line, np.flatnonzero(kept), most_rows, seed)
     history, notes = History(line, table.variable, rows), []
-    background = Background(history.timeline)
+    background = history.background
     if len(rows) - background.leverage.sum() < _FEWEST_ROWS / 2:
         raise InputError(
             f"Too little of {table.name} is left for discovery beyond {listed(background.parts)}. "

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterable
 from dataclasses import replace
-from functools import cached_property
 
 from ..data import Table
 from ..errors import InputError
@@ -45,17 +44,17 @@ class Falsifier:
         structure = self._structure(graph)
         started = time.perf_counter()
         outcomes = self._outcomes(structure)
-        tests = judge(outcomes, self._strictness)
+        tests = judge(outcomes, self._strictness(structure))
         seconds = time.perf_counter() - started
         edge_outcomes = outcomes_of(structure.edge_claims, self.independence)
         rare = {name: events for name in structure.measured if (events := self.independence.few_events(name))}
         caveats = (
-            *(notes.on_timeline(structure.measured, self._series, self._strictness) if self._series else ()),
+            *(notes.on_timeline(structure.measured, self._series, self.settings) if self._series else ()),
             *notes.on_events(rare),
             *notes.on_copies(self.table),
             *notes.on_order(structure.measured, self.independence),
             *notes.on_structure(structure, self.independence),
-            *notes.on_tests(tests, self._strictness),
+            *notes.on_tests(tests, self._strictness(structure)),
             *(() if self._series else self._blanks.notes(tests)),
             *notes.on_rows([*outcomes.values(), *edge_outcomes.values()], self.independence.table),
         )
@@ -75,7 +74,7 @@ class Falsifier:
     def check_claims(self, graph: Graph) -> Report:
         """`check` without the tests of the edges, which take most of its time, and without notes."""
         structure = self._structure(graph)
-        tests = judge(self._outcomes(structure), self._strictness)
+        tests = judge(self._outcomes(structure), self._strictness(structure))
         return Report(graph, verdict_of(tests), headline(tests, ()), tests, (), structure.unoriented)
 
     def benchmark(
@@ -116,14 +115,13 @@ class Falsifier:
         fixed = [name for name in measured if self._series.varies_between(name) == UNITS]
         return SeriesStructure(graph, self._series.timeline.max_lag, fixed)
 
-    @cached_property
-    def _strictness(self) -> CheckSettings:
+    def _strictness(self, structure: MarkovStructure) -> CheckSettings:
         """In a short panel the floor must clear what holding each unit's level fixed does to a true graph."""
-        bias = round(self._series.background.bias, 2) if self._series else 0.0
+        bias = self._series.bias(structure.measured) if self._series else 0.0
         return replace(self.settings, effect_floor=max(self.settings.effect_floor, bias))
 
     def _markov_tests(self, graph: Graph) -> tuple[MarkovTest, ...]:
-        return judge(self._outcomes(self._structure(graph)), self._strictness)
+        return judge(self._outcomes(structure := self._structure(graph)), self._strictness(structure))
 
     def _outcomes(self, structure: MarkovStructure) -> dict[Claim, IndependenceResult]:
         outcomes = outcomes_of(structure.claims, self.independence)

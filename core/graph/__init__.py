@@ -14,4 +14,4 @@ from .lags import unrolled
 from .layout import joined, layered_layout
 from .rules import Rules, Tier
 from .separation import Claim, MarkovStructure
-from .series_claims import SeriesStructure
+from .series_claims import SeriesStructure, leads

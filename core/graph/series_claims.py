@@ -65,3 +65,10 @@ class SeriesStructure(MarkovStructure):
     @cached_property
     def edge_claims(self) -> dict[Claim, str]:
         return dict(self._claim(effect, cause, (cause, effect)) for cause, effect in self.graph.arrows)
+
+
+def leads(graph: Graph, cause: str, effect: str) -> bool:
+    """Whether the one affects the other, sooner or later."""
+    links = graph.to_networkx()
+    links.add_edges_from(edge[:2] for edge in graph.lagged)
+    return nx.has_path(links, cause, effect)

@@ -27,6 +27,7 @@ class Blocks:
         for members in self._groupings:
             count = members.shape[0]
             excess = ((members @ centred.T) ** 2).sum(axis=0) * count / (count - 1) / plain - 1
+            excess -= np.sqrt(2 / (count - 1))  # what independent rows often show by chance
             unsure = (scipy.special.stdtrit(count - 1, _TAIL) / scipy.special.ndtri(_TAIL)) ** 2
             ratio = np.maximum(ratio, 1 + excess * unsure)
         return np.sqrt(ratio)

@@ -19,6 +19,8 @@ _ROWS_PER_FUNCTION = 4
 _FULL_SIZE_ROWS = 2000
 _WAVES_ALONE, _WAVES_EACH, _BUMPS = 90, 18, 40
 """At full size. They shrink with the square root of the rows."""
+_IN_A_SERIES = 0.3
+"""Fine curves in a slow variable act like a level for each stretch of time, which biases a test between lags."""
 
 
 def parameters(given: list[Variable]) -> int:
@@ -33,8 +35,9 @@ class ConditioningBasis(Basis):
         self, given: list[Variable], rows: int, background: Background | None = None, past: Iterable[Variable] = ()
     ) -> None:
         self.background, held = background, background.leverage if background else np.zeros(rows)
+        size = _IN_A_SERIES if background and background.timeline.ordered else 1.0
         lines = (v.indicators(v.levels - 1) if v.unordered else [v.tamed, *[v.standard] * v.skewed] for v in past)
-        functions = np.vstack([np.ones((1, rows)), *_blocks(given, rows, round(held.sum())), *lines])
+        functions = np.vstack([np.ones((1, rows)), *_blocks(given, rows, round(held.sum()), size), *lines])
         super().__init__(background.take_out(functions) if background else functions)
         self.functions = blas.dtrmm(1.0, self.whitening, self.functions.T, side=1, lower=1, trans_a=1, overwrite_b=1).T
         self.whitening = np.eye(len(self.functions))
@@ -57,7 +60,7 @@ class ConditioningBasis(Basis):
         return weights @ self._lines
 
 
-def _blocks(given: list[Variable], rows: int, spent: int) -> list[np.ndarray]:
+def _blocks(given: list[Variable], rows: int, spent: int, size: float) -> list[np.ndarray]:
     if not given:
         return []
     lines = [v.indicators(v.levels - 1) if v.unordered else v.tamed[None] for v in given]
@@ -72,7 +75,7 @@ def _blocks(given: list[Variable], rows: int, spent: int) -> list[np.ndarray]:
         if len(block) <= room:
             blocks.append(block)
             room -= len(block)
-    size, alone = math.sqrt(min(1, rows / _FULL_SIZE_ROWS)), len(given) == 1
+    size, alone = size * math.sqrt(min(1, rows / _FULL_SIZE_ROWS)), len(given) == 1
     count = int(min(size * _WAVES_ALONE, room) if alone else min(size * _WAVES_EACH, 0.6 * room / max(len(smooth), 1)))
     for variable in smooth if count > 0 else ():
         few = variable.levels <= count

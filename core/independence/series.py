@@ -2,7 +2,8 @@
 
 A claim's first variable is the effect; the others may be earlier values, named by `lag_name`. Its own past and the
 `Background` are always held fixed, and of the other variable only what was new in its period is tested, as in Runge's
-momentary conditional independence. So two series that merely move slowly do not look related. Dependence that remains between rows widens the test, by sums over blocks of them.
+momentary conditional independence. So two series that merely move slowly do not look related. Dependence that remains
+between rows widens the test, by sums over blocks of them.
 """
 
 from collections.abc import Callable, Iterable
@@ -31,16 +32,23 @@ class SeriesTester(IndependenceTester):
         self._history = History(self.timeline, self.table.variable, rows)
         self._sampler = Sampler(self.table.names, self._loader(self._history.variable), len(rows), seed)
         self._filled = cache(self._loader(self._history.filled))
-        self._news = cache(self._loader(lambda name, lag: self._history.news(name, lag, self.background)))
+        self._news = cache(self._loader(self._history.news))
         self._backgrounds: LRUCache = LRUCache(8)
         self._earlier: LRUCache = LRUCache(2**22, lambda variable: len(variable.values) + 16)
         self._averages = cache(lambda level: Averages(self, level, partial(tester_for, test=test, seed=seed)))
         self.varies_between = cache(self._varies_between)
         """`UNITS` or `PERIODS` for a variable that differs between those alone; else empty."""
 
-    @cached_property
+    @property
     def background(self) -> Background:
-        return self._background(())
+        return self._history.background
+
+    def bias(self, names: Iterable[str]) -> float:
+        """The dependence that a true claim about these variables can show in a short panel. Persistence adds to it."""
+        if not self.background.bias:
+            return 0.0
+        persistence = max((self._history.persistence(name) for name in names if name not in self._texts), default=0)
+        return round(min(self.background.bias * (1 + 3 * persistence**2), 0.5), 2)
 
     def test_all(
         self, claims: Iterable[Claim], once: bool = False, cancelled: Callable[[], bool] = lambda: False

@@ -13,7 +13,7 @@ from .timeline import Timeline
 _UNITS_FOR_SHOCKS = 8
 """With this many rows in the typical period, each period gets a level of its own."""
 _MOST_SHOCKS = 600
-_PERIODS_A_DRIFT, _MOST_DRIFTS = 40, 12
+_PERIODS_A_DRIFT, _MOST_DRIFTS = 50, 8
 _NOTHING_LEFT = 1e-3
 
 
@@ -71,7 +71,7 @@ def _drifts(timeline: Timeline) -> int:
         return 0
     length = len(timeline.periods) / max(timeline.unit_count, 1)
     if timeline.unit_count < _UNITS_FOR_SHOCKS:
-        return min(int(length**0.5 / 3), _MOST_DRIFTS)
+        return min(int(length**0.5 / 4), _MOST_DRIFTS)
     return min(int(length / _PERIODS_A_DRIFT), 2)
 
 

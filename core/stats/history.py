@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from copy import copy
 from dataclasses import replace
-from functools import cache
+from functools import cache, cached_property
 
 import numpy as np
 
@@ -35,7 +35,7 @@ class History:
         self.timeline = timeline.taken(rows)
         self._load = cache(load)
         self._earlier = cache(lambda lag: timeline.earlier(lag)[rows])
-        self._filters: dict[str, tuple[History, np.ndarray]] = {}
+        self._filter = cache(self._autoregression)
 
     def variable(self, name: str, lag: int = 0) -> Variable:
         """Blank where that period has no value."""
@@ -52,18 +52,32 @@ class History:
         known = np.sort(values[np.isfinite(values)])
         return replace(variable, values=np.nan_to_num(values, nan=known[len(known) // 2] if len(known) else 0.0))
 
-    def news(self, name: str, lag: int, background: Background) -> Variable:
-        """What the variable's own past did not foretell of its value ``lag`` periods ago; itself, if that is all."""
-        if name not in self._filters:
-            own = self._tamed(name)
-            now, *before = background.take_out(np.array([own.filled(name, back).values for back in range(_MEMORY + 1)]))
-            weights = np.linalg.lstsq(np.transpose(before), now)[0]
-            self._filters[name] = own, weights * (np.var(weights @ before) > _FORETOLD * np.var(now))
-        own, weights = self._filters[name]
+    def news(self, name: str, lag: int) -> Variable:
+        """What the variable's own past did not foretell of its value ``lag`` periods ago. Unknown news is no news."""
+        own, weights = self._filter(name)
         if not weights.any():
             return self.filled(name, lag)
-        now, *before = (own.filled(name, lag + back).values for back in range(_MEMORY + 1))
-        return Variable(name, now - weights @ before)
+        backs, units = range(lag, lag + len(weights) + 1), self.timeline.units
+        now, *before = (own.filled(name, back).values for back in backs)
+        news, known = now - weights @ before, np.isfinite([own.variable(name, back).values for back in backs]).all(0)
+        if known.mean() < 0.5:
+            return Variable(name, news)
+        usual = np.bincount(units, news * known) / np.maximum(np.bincount(units, known), 1)
+        return Variable(name, np.where(known, news, usual[units]))
+
+    def persistence(self, name: str) -> float:
+        """The share of a shock that the variable's own past carries into the next period."""
+        return float(np.clip(self._filter(name)[1].sum(), 0, 1))
+
+    @cached_property
+    def background(self) -> Background:
+        return Background(self.timeline)
+
+    def _autoregression(self, name: str) -> tuple["History", np.ndarray]:
+        own, backs = self._tamed(name), range(min(_MEMORY, self.timeline.max_lag + 1) + 1)
+        now, *before = self.background.take_out(np.array([own.filled(name, back).values for back in backs]))
+        weights = np.linalg.lstsq(np.transpose(before), now)[0]
+        return own, weights * (np.var(weights @ before) > _FORETOLD * np.var(now))
 
     def _tamed(self, name: str) -> "History":
         """With this variable on the one scale that suits all its periods."""
