@@ -7,10 +7,10 @@ from functools import cached_property
 import numpy as np
 from scipy.special import expit, logit
 
-from ..graph import Edge
+from ..graph import Edge, delayed_arrow
 from ..llm import Model, Ranker, UnusableModel
 from ..progress import Watcher
-from ..wording import arrow, counted, listed
+from ..wording import counted, listed
 from .edge_calibration import AdviceKind
 from .knowledge import KnowledgeReader
 from .order import CausalOrder, order_from_pairs, order_from_scores
@@ -60,9 +60,11 @@ class StageAdviser(PairAdviser):
             steps.append(f"{self.name} gave no usable order, so it was asked about single links.")
             return super().begin(state, steps)
         stated = {frozenset(statement.edge) for statement in state.statements}
-        read = [each for each in self._questions.statements(self._reading.left_open) if {*each.edge} not in stated]
-        if read:
-            steps.append(f"The model read the knowledge as saying {listed([arrow(*each.edge) for each in read], 4)}.")
+        found = self._questions.statements(self._reading.left_open)
+        read = [each for each in found if {*each.edge} not in stated and not each.lags]
+        state = replace(state, delayed=(*state.delayed, *(delayed := [each for each in found if each.lags])))
+        if said := [delayed_arrow(*each.edge, sum(each.lags)) for each in (*read, *delayed)]:
+            steps.append(f"The model read the knowledge as saying {listed(said, 4)}.")
         return replace(state, advised=order, advice_kind=AdviceKind.STATED, statements=(*state.statements, *read))
 
     def votes(self, state: SearchState, pairs: Sequence[Edge]) -> tuple[Vote, ...]:

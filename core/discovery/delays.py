@@ -19,7 +19,7 @@ _DELAY = re.compile(
     re.IGNORECASE,
 )
 _PRESENT = re.compile(rf"\b(?:this {_UNIT}|today)['’]s", re.IGNORECASE)
-_FARTHEST = 60
+FARTHEST = 60
 
 
 def delays_in(text: str) -> list[re.Match[str]]:
@@ -48,7 +48,7 @@ def lags_of(phrase: str, step: str, max_lag: int) -> tuple[int, ...]:
         counts = [2, 5]
     steps = [count * _steps_in(unit[0], step) for count in counts]
     low, high = (min(steps), max(steps))
-    return tuple(lag for lag in range(int(low + 0.25), int(high + 0.75) + 1) if lag <= _FARTHEST)
+    return tuple(lag for lag in range(int(low + 0.25), int(high + 0.75) + 1) if lag <= FARTHEST)
 
 
 def _steps_in(unit: str, step: str) -> float:

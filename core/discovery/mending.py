@@ -40,7 +40,7 @@ class Mender:
             if violation is None:
                 break
             tried.add(pair := violation.pair)
-            self._watcher.status(f"Trying a link between {pair[0]} and {pair[1]}")
+            self._watcher.status(f"Trying a link between {listed(violation.variables)}")
             joined = replace(state, joined=(*state.joined, pair))
             if burden(retested := self._check(joined)) < burden(report):
                 state, report = joined, retested

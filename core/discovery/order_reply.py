@@ -33,7 +33,7 @@ def order_request(prompts: PromptBuilder, sentences: Sequence[str], last: Iterat
         review = prompt(
             "prompts/order_review",
             order=json.dumps(last.memory.advised.names, ensure_ascii=False),
-            edges=prompts.edges(last.graph.edges),
+            edges=prompts.edges(last.graph.arrows),
             results=prompts.results(last.report),
             disputed="\n".join(edge_line(evidence.edge) for evidence in last.evidence if evidence.dispute) or "none",
         )

@@ -7,7 +7,7 @@ from functools import cached_property
 from ..data import Excerpt
 from ..direction import mean_nothing
 from ..falsification import EdgeTest, MarkovTest, Report
-from ..graph import Edge
+from ..graph import Edge, at_lag, split_edge, split_lag
 from ..llm import Message, Model, fenced, prompt, quoted
 from ..wording import counted
 from .records import Task
@@ -19,7 +19,14 @@ _PASSAGE_SHARE = 8
 
 
 def edge_line(edge: Edge) -> str:
-    return f"({quoted(edge[0])}, {quoted(edge[1])})"
+    cause, effect, lag = split_edge(edge)
+    return f"({quoted(cause)}, {quoted(effect)})" + f" {counted(lag, 'period')} later" * bool(lag)
+
+
+def named(node: str) -> str:
+    """A variable, or its earlier value."""
+    name, lag = split_lag(node)
+    return quoted(name) + f" {counted(lag, 'period')} earlier" * bool(lag)
 
 
 class PromptBuilder:
@@ -29,6 +36,9 @@ class PromptBuilder:
         self._task = task
         self._model = model
         self.names = sorted(task.table.names)
+        line = task.table.timeline
+        self.step = line.step if line and line.ordered else ""
+        """Empty unless the rows follow one another in time."""
         self.terse = model.terse
         self.sentences = 3 if model.terse else 6
         self._most_listed = 4 if model.terse else 40
@@ -59,6 +69,8 @@ class PromptBuilder:
                 f"{quoted(name)} ({self._task.table.column(name).kind})" + (f": {quoted(cut)}" if shown else "")
             )
         sections = [fenced("domain_knowledge", self._excerpt.text)] if self._excerpt.passages else []
+        if self.step:
+            sections.append(prompt("prompts/series", step=self.step))
         if self._task.expert_notes:
             sections.append(fenced("expert_notes", "\n".join(self._task.expert_notes)))
         return Message(
@@ -104,8 +116,8 @@ class PromptBuilder:
 
     def rules(self) -> str:
         rules = self._task.rules
-        lines = [f"REQUIRED: {edge_line(edge)}" for edge in rules.required]
-        lines += [f"FORBIDDEN: {edge_line(edge)}" for edge in rules.forbidden]
+        lines = [f"REQUIRED: {edge_line(edge)}" for edge in rules.required_arrows]
+        lines += [f"FORBIDDEN: {edge_line(edge)}" for edge in rules.forbidden_arrows]
         lines += [f"{quoted(name)} has no causes" for name in rules.no_causes]
         lines += [f"{quoted(name)} has no effects" for name in rules.no_effects]
         for number, tier in enumerate(rules.tiers, 1):
@@ -150,10 +162,10 @@ def _p(value: float | None) -> str:
 
 
 def _markov_line(test: MarkovTest) -> str:
-    given = f" given {', '.join(map(quoted, test.given))}" if test.given else ""
+    given = f" given {', '.join(map(named, test.given))}" if test.given else ""
     finding = " are dependent" if test.violated else ""
-    return f"- {quoted(test.x)} and {quoted(test.y)}{finding}{given}: {_p(test.p_value)}, effect {test.effect:.2f}"
+    return f"- {quoted(test.x)} and {named(test.y)}{finding}{given}: {_p(test.p_value)}, effect {test.effect:.2f}"
 
 
 def _edge_line(test: EdgeTest) -> str:
-    return f"- {edge_line(test.edge)}: {_p(test.p_value)}"
+    return f"- {edge_line(at_lag(test.edge, test.lag))}: {_p(test.p_value)}"

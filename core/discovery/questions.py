@@ -7,20 +7,23 @@ import numpy as np
 from scipy.special import expit, logit
 
 from ..falsification import Report
-from ..graph import Edge, unordered
+from ..graph import Edge, at_lag, split_edge, unordered
 from ..llm import Message, ModelClient, Reply, Request, UnusableAnswer, UnusableModel, fenced, prompt, quoted
 from ..progress import Watcher
+from ..stats.clock import duration
+from .delays import FARTHEST
 from .graph_reply import prose_pattern
 from .knowledge import KnowledgeReader
 from .order import CausalOrder
 from .order_reply import order_request, parse_order
-from .prompt_builder import PromptBuilder
+from .prompt_builder import PromptBuilder, named
 from .records import Iteration, Statement, Vote
 
 _SUREST = 0.999
 _PLAIN_SLOPE = 0.1
 _MOST_SENTENCES = 150
-_FINDING = re.compile(r'^\W*(\d{1,4})\W+?("(?:[^"\\]|\\.)*") (DRIVES|BEFORE) ("(?:[^"\\]|\\.)*")', re.MULTILINE)
+_NAME = r'"(?:[^"\\]|\\.)*"'
+_FINDING = re.compile(rf"^\W*(\d{{1,4}})\W+?({_NAME}) (DRIVES|BEFORE) ({_NAME})(?: AFTER (\d{{1,3}}))?", re.MULTILINE)
 
 
 class Questions:
@@ -57,12 +60,18 @@ class Questions:
         except UnusableModel:
             return ()
         names = {quoted(name): name for name in self.prompts.names}
+
+        def lags(verb: str, after: str) -> tuple[int, ...]:
+            return (min(int(after), FARTHEST),) if self.prompts.step and verb == "DRIVES" and int(after or 0) else ()
+
         found = (
-            Statement((names[first], names[second]), verb == "DRIVES", sentences[int(number) - 1], read_by_model=True)
-            for number, first, verb, second in _FINDING.findall(text)
+            Statement(
+                (names[first], names[second]), verb == "DRIVES", sentences[int(number) - 1], True, lags(verb, after)
+            )
+            for number, first, verb, second, after in _FINDING.findall(text)
             if 0 < int(number) <= len(sentences) and first != second and {first, second} <= names.keys()
         )
-        return tuple({statement.edge: statement for statement in found}.values())
+        return tuple({(statement.edge, statement.lags): statement for statement in found}.values())
 
     def order(self, sentences: Sequence[str], last: Iteration | None = None) -> CausalOrder:
         """With the ``last`` iteration, a revision. Raises `UnusableModel` if no reply can be read."""
@@ -77,7 +86,7 @@ class Questions:
 
     def analysis(self, iteration: Iteration) -> str:
         results = self.prompts.results(iteration.report)
-        edges = "\n".join(_edge_lines(iteration.report)) or "none"
+        edges = "\n".join(_edge_lines(iteration.report, self.prompts.step)) or "none"
         request = analysis_request(self.prompts, iteration.number, edges, iteration.steps, results, _focus(iteration))
         self._watcher.status(f"{self.model_name} is writing its analysis of iteration {iteration.number}")
         return self._client.ask("Analyse the iteration", request, _whole_text, self._watcher.writing)
@@ -99,6 +108,7 @@ def statements_request(prompts: PromptBuilder, sentences: Sequence[str]) -> Requ
         return None
     lines = [f"{number}: {' '.join(text.split())}" for number, text in enumerate(sentences[:_MOST_SENTENCES], 1)]
     text = prompt("prompts/statements", sentences=fenced("sentences", "\n".join(lines)))
+    text += f"\n\n{prompt('prompts/statement_delays')}" if prompts.step else ""
     return Request((prompts.domain, Message("user", text)))
 
 
@@ -123,13 +133,14 @@ def analysis_request(
     )
 
 
-def _edge_lines(report: Report) -> Iterator[str]:
+def _edge_lines(report: Report, step: str) -> Iterator[str]:
     """With the measured sign where it is plain, since a model that is not told makes one up."""
-    slopes = {test.edge: test.slope or 0.0 for test in report.edge_tests}
-    for cause, effect in report.graph.edges:
-        slope = slopes.get((cause, effect), 0.0)
+    slopes = {at_lag(test.edge, test.lag): test.slope or 0.0 for test in report.edge_tests}
+    for edge in report.graph.arrows:
+        (cause, effect, lag), slope = split_edge(edge), slopes.get(edge, 0.0)
         verb = "affects" if abs(slope) < _PLAIN_SLOPE else "raises" if slope > 0 else "lowers"
-        yield f"{quoted(cause)} {verb} {quoted(effect)}"
+        if cause != effect:
+            yield f"{quoted(cause)} {verb} {quoted(effect)}" + (f" {duration(lag, step)} later" if lag else "")
 
 
 def _focus(iteration: Iteration) -> str:
@@ -137,14 +148,14 @@ def _focus(iteration: Iteration) -> str:
     points = []
     if iteration.number > 1 and (changed := (*iteration.changes.reversed, *iteration.changes.added)):
         points.append(
-            "why the new edge from {} to {} makes sense in this domain, or does not".format(*map(quoted, changed[0]))
+            "why the new edge from {} to {} makes sense in this domain, or does not".format(*map(named, changed[0]))
         )
     if violations := iteration.report.violations:
         points.append(
-            f"what could relate {quoted(violations[0].x)} and {quoted(violations[0].y)}, the largest violation"
+            f"what could relate {quoted(violations[0].x)} and {named(violations[0].y)}, the largest violation"
         )
-    elif iteration.evidence:
-        doubtful = min(iteration.evidence, key=lambda evidence: evidence.direction or 0.0).edge
+    elif between := [evidence for evidence in iteration.evidence if evidence.edge[0] != evidence.edge[1]]:
+        doubtful = min(between, key=lambda evidence: evidence.direction or 0.0).edge
         points.append(
             "whether {} plausibly causes {}, the edge whose direction is least sure".format(*map(quoted, doubtful))
         )

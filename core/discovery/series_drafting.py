@@ -24,8 +24,8 @@ from .records import EdgeEvidence, SearchState, Source, Statement, Task
 from .series_sample import SeriesSample, draw_series
 
 _WITHIN_A_PERIOD = 0.7
-"""The share of its usual weight that the data's word on a direction gets. The calibration was made on independent rows,
-and a period that is longer than a delay blurs which of two came first."""
+"""The share of its usual weight that the data's word on a direction gets, and less where the draft fits poorly. The
+calibration was made on independent rows, and a period that is longer than a delay blurs which of two came first."""
 _STEADY_FIRST = 1.0
 
 
@@ -72,7 +72,7 @@ class SeriesDrafter(Drafter):
         return self._formula_costs | {self._numbered((a, b)): _STEADY_FIRST for a in changing for b in self.steady}
 
     def _edge_features(self, search: OrderSearch, draft: ScoredOrder, edge: Edge, compelled: bool) -> np.ndarray:
-        weight = 0 if self.steady.intersection(edge) else _WITHIN_A_PERIOD
+        weight = 0 if self.steady.intersection(edge) else _WITHIN_A_PERIOD * self.soundness.overall**0.5
         return weight * super()._edge_features(search, draft, edge, compelled)
 
     def _structure(self, graph: Graph) -> MarkovStructure:

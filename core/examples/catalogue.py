@@ -6,12 +6,12 @@ from functools import partial
 
 import pandas as pd
 
-from ..data import Knowledge, Table, table_from_frame
+from ..data import Knowledge, ReadOptions, Table, table_from_frame
 from ..errors import InputError
 from ..graph import Graph
 from ..paths import ASSETS
 from ..wording import did_you_mean
-from . import delivery, ecommerce, teams
+from . import cafes, delivery, ecommerce, teams
 from .health import health_insurance
 
 _SIMULATED_ROWS = 2000
@@ -26,6 +26,8 @@ class Example:
     credit: str
     _draw: Callable[[int], pd.DataFrame] = field(repr=False)
     _truth: Graph | None = field(default=None, repr=False)
+    roles: ReadOptions = field(default_factory=ReadOptions, repr=False, compare=False)
+    """The time and unit columns."""
 
 
 @dataclass(frozen=True)
@@ -67,6 +69,16 @@ EXAMPLES = (
         _truth=teams.SYSTEM.graph,
     ),
     Example(
+        key="cafes",
+        title="Café chain",
+        summary="Cafés week by week. How soon do ads pay off, and what do queues cost later?",
+        simulated=True,
+        credit="Simulated by CausalFusion; no real chain is described.",
+        _draw=cafes.SYSTEM.sample,
+        _truth=cafes.SYSTEM.graph,
+        roles=cafes.SYSTEM.options,
+    ),
+    Example(
         key="health",
         title="Health insurance",
         summary="Do people see the doctor less when they pay more of the bill?",
@@ -87,7 +99,7 @@ def load_example(key: str, seed: int = 0) -> LoadedExample:
         raise InputError(f"There is no example '{key}'. {did_you_mean(key, by_key)}")
     frame = by_key[key]._draw(seed)
     return LoadedExample(
-        table=table_from_frame(frame, f"{key}.csv"),
+        table=table_from_frame(frame, f"{key}.csv", by_key[key].roles),
         csv=frame.to_csv(index=False, lineterminator="\n").encode(),
         knowledge=Knowledge((ASSETS / "examples" / f"{key}.md").read_text(encoding="utf-8")),
         truth=by_key[key]._truth,

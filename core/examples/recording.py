@@ -65,7 +65,7 @@ def example_files(example: Example) -> ExampleFiles:
     return ExampleFiles(
         loaded.table.name,
         loaded.csv.decode(),
-        ReadOptions(levels=levels),
+        replace(example.roles, levels=levels),
         example.credit,
         loaded.knowledge,
         loaded.truth,

@@ -48,7 +48,7 @@ class SeriesTester(IndependenceTester):
         if not self.background.bias:
             return 0.0
         persistence = max((self._history.persistence(name) for name in names if name not in self._texts), default=0)
-        return round(min(self.background.bias * (1 + 3 * persistence**2), 0.5), 2)
+        return round(min(self.background.bias * (1 + 5 * persistence**2), 0.5), 2)
 
     def test_all(
         self, claims: Iterable[Claim], once: bool = False, cancelled: Callable[[], bool] = lambda: False
