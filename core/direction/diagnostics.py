@@ -6,7 +6,7 @@ import numpy as np
 from scipy.special import expit
 
 from ..progress import Watcher
-from ..stats import Variable, halves, one_blas_thread
+from ..stats import Variable, block_halves, halves, one_blas_thread
 from ..stats.regression.smoother import Smoother
 from .dependence import hsic
 from .evaluation import evaluate
@@ -70,10 +70,15 @@ def stability(pair: Pair, known: ScoreSet, seed: int = 0, watcher: Watcher | Non
     watcher, rows, scores = watcher or Watcher(), usable_rows(pair), []
     if len(rows) < 2 * FEWEST_ROWS:
         return np.array([])
-    for number, half in enumerate(halves(rows, _HALVES, MOST_ROWS, seed)):
+    drawn = halves(rows, _HALVES, MOST_ROWS, seed)
+    if pair.dependent:
+        drawn = (rows[half] for half in block_halves(pair.dependent.blocks[rows], _HALVES, seed))
+    for number, half in enumerate(drawn):
         watcher.checkpoint()
         watcher.status("Scoring random halves of the rows", number / _HALVES)
         scores.append(score_row(scores_on(pair, half, seed, False).values))
+    if not scores:
+        return np.array([])
     return expit(
         ScoreFusion(known.evidence, with_model=False).log_odds(np.array(scores))
         / evaluate(known, FUSED_DATA).temperature

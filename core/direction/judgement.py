@@ -47,7 +47,8 @@ class Findings:
 
     @property
     def notes(self) -> tuple[str, ...]:
-        return tuple(filter(None, (self.scores.note, self.opinion.note)))
+        on_time = self.pair.dependent.notes if self.pair.dependent else ()
+        return tuple(filter(None, (*on_time, self.scores.note, self.opinion.note)))
 
     def about(self, source: str) -> tuple[str, str]:
         """A source's title, and what it measures."""

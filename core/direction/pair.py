@@ -1,10 +1,11 @@
 """Two columns whose causal direction is in question."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from ..data import Kind, Knowledge, Table
 from ..errors import InputError
 from ..stats import Variable
+from .series import Dependent, innovations
 
 _LONGEST_DESCRIPTION = 300
 _KNOWLEDGE_CHARACTERS = 900
@@ -16,9 +17,11 @@ class Pair:
     y: Variable
     context: str = ""
     """All that a model is told besides the names."""
+    dependent: Dependent | None = None
+    """Set if the rows have a time or a unit."""
 
     def swapped(self) -> "Pair":
-        return Pair(self.y, self.x, self.context)
+        return replace(self, x=self.y, y=self.x)
 
 
 def pair_of(table: Table, x: str, y: str, context: str = "", knowledge: Knowledge | None = None) -> Pair:
@@ -36,7 +39,12 @@ def pair_of(table: Table, x: str, y: str, context: str = "", knowledge: Knowledg
     lines = [
         f"{name}: {text[:_LONGEST_DESCRIPTION]}" for name, text in described.items() if text and text not in passages
     ]
-    return Pair(*variables, "\n".join(filter(None, (context.strip(), *lines, passages.strip()))))
+    context = "\n".join(filter(None, (context.strip(), *lines, passages.strip())))
+    if not table.timeline:
+        return Pair(*variables, context)
+    first, second, dependent = innovations(table, *names)
+    pair = Pair(first, second, context, dependent)
+    return pair if x == names[0] else pair.swapped()
 
 
 def _variable(table: Table, name: str) -> Variable:

@@ -38,6 +38,7 @@ SOURCES = {
 }
 DATA_SOURCES = tuple(name for name in SOURCES if name != MODEL)
 
+_NO_DEPENDENCE = "The two columns show no clear dependence. Perhaps neither causes the other."
 _UNRELATED = 0.01
 _GAUSSIAN = 0.001
 _NEIGHBOURS = 7
@@ -62,6 +63,8 @@ def data_scores(pair: Pair, seed: int = 0) -> Scores:
 def scores_on(pair: Pair, rows: np.ndarray, seed: int, regressors: bool = True) -> Scores:
     """Without ``regressors``, the forest and k-NN are left out. They are the slow ones, and `fused` reads neither."""
     count = len(rows)
+    if pair.dependent and pair.dependent.obstacle:
+        return Scores({}, count, pair.dependent.obstacle)
     if count < FEWEST_ROWS:
         return Scores({}, count, f"The data need {FEWEST_ROWS} rows that hold both values, and there are {count}.")
     x, y = sides(pair, rows, seed)
@@ -70,7 +73,8 @@ def scores_on(pair: Pair, rows: np.ndarray, seed: int, regressors: bool = True) 
             return Scores({}, count, f"{variable.name} never changes, so the data cannot tell.")
     with one_blas_thread():
         if note := _hopeless(x, y):
-            return Scores({}, count, note)
+            within = note == _NO_DEPENDENCE and pair.dependent
+            return Scores({}, count, "What is left of the two shows no clear dependence." if within else note)
         forward, backward = measure(x, y), measure(y, x)
     values, note = {"network": network.log_odds(forward.features, backward.features)}, ""
     if x.discrete or y.discrete:
@@ -92,7 +96,7 @@ def _hopeless(x: Side, y: Side) -> str:
     if x.discrete and y.discrete:
         return "Both columns have only a few values, and such a table fits both directions equally well."
     if _independence(x, y) > _UNRELATED:
-        return "The two columns show no clear dependence. Perhaps neither causes the other."
+        return _NO_DEPENDENCE
     if 1 - abs(x.exact.values @ y.exact.values) / len(x.values) < 1e-6:
         return "One column is a copy of the other in other units, so the data cannot tell."
     return ""
