@@ -1,6 +1,8 @@
 """The TABLE argument, and the flags that overrule how it is read. Every command that takes a table shares them."""
 
 import argparse
+import shlex
+from dataclasses import replace
 from typing import TYPE_CHECKING
 
 from . import bounded
@@ -37,6 +39,9 @@ def add_table_arguments(parser: argparse.ArgumentParser, optional: bool = False)
     add("--unit", metavar="COLUMN", help="the column that names each row's store, person or other unit")
     add("--step", metavar="STEP", help="the length of a period, such as week or '5 minutes' (default: from the times)")
     add("--max-lag", metavar="N", type=bounded(int, 0, 60), help="the longest delay, in steps (default: by the step)")
+    add("--aggregate", choices=("mean", "sum"), help="combine the rows of one unit and period; else they are refused")
+    other_way = "mean or sum for one column; may be repeated"
+    add("--aggregate-in", metavar=("COLUMN", "WAY"), nargs=2, action="append", default=[], help=other_way)
 
 
 def options_from(arguments: argparse.Namespace) -> "ReadOptions":
@@ -72,14 +77,20 @@ def options_from(arguments: argparse.Namespace) -> "ReadOptions":
         unit=arguments.unit,
         step=arguments.step,
         max_lag=arguments.max_lag,
+        aggregate=arguments.aggregate or ("mean" if arguments.aggregate_in else None),
+        aggregate_in=dict(arguments.aggregate_in),
     )
 
 
 def table_from(arguments: argparse.Namespace) -> "Table":
-    """Read the table as the flags say."""
-    from core.data import read_table
+    """Read the table as the flags say. If they name no time and it seems to have one, a note says which to add."""
+    from core.data import propose_roles, read_table
 
-    return read_table(arguments.table, options=options_from(arguments))
+    table = read_table(arguments.table, options=options_from(arguments))
+    if arguments.time is not None or not (proposal := propose_roles(table)):
+        return table
+    flags = ["--time", proposal.time, *(() if proposal.unit is None else ("--unit", proposal.unit))]
+    return replace(table, notes=(*table.notes, proposal.advice(shlex.join(flags))))
 
 
 def in_table_steps(text: str, table: "Table") -> str:

@@ -5,10 +5,11 @@ from .files.opening import takes_encoding
 from .kind import Kind
 from .knowledge.documents import KNOWLEDGE_SUFFIXES
 from .knowledge.excerpts import Excerpt, Knowledge, read_knowledge
-from .options import DECIMAL_MARKS, ENCODINGS, OPERATORS, SEPARATORS, Reading, ReadOptions, RowFilter
+from .options import DECIMAL_MARKS, ENCODINGS, MAX_LAG, OPERATORS, SEPARATORS, Reading, ReadOptions, RowFilter
 from .profile import Distribution, Profile, profile_table
 from .read import Preview, preview_table, read_table, table_from_frame
-from .roles.assign import timeline_of
+from .roles.assign import RepeatedRows
+from .roles.proposal import Proposal, propose_roles
 from .selection import ColumnChanges, choose_variables, column_changes
 from .settled import as_first_read, zeros_as_in
 from .stored_cells import decode_cells, encode_cells

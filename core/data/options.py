@@ -29,6 +29,7 @@ ENCODINGS = {
     "Western European (Mac)": "mac-roman",
     "Western European (DOS)": "cp850",
 }
+AGGREGATES = ("mean", "sum")
 MAX_LAG = 60
 OPERATORS = {"=": "is", "!=": "is not", "<": "is below", "<=": "is at most", ">": "is above", ">=": "is at least"}
 
@@ -94,6 +95,14 @@ class ReadOptions:
     """The length of one period, such as "week" or "5 minutes"."""
     max_lag: int | None = None
     """The longest delay that is looked for, in steps."""
+    aggregate: str | None = None
+    """How the rows of one unit and period are combined: "mean" or "sum". With None they are refused."""
+    aggregate_in: dict[str, str] = field(default_factory=dict)
+    """The columns that are combined the other way."""
+    independent: bool = False
+    """The user has said that rows are independent, so no time column is proposed."""
+    periods_across: bool = False
+    """The file has a column for each year or other period; they are turned into rows."""
 
     def __post_init__(self) -> None:
         if self.separator is not None and (len(self.separator) != 1 or self.separator in '"\r\n\0'):
@@ -104,8 +113,10 @@ class ReadOptions:
             raise InputError(f"There is no row {self.header_row}. Count the header row from 1, or give 0 for none.")
         if self.time is not None and self.time == self.unit:
             raise InputError(f"'{self.time}' cannot be both the time and the unit. Choose another column for one.")
-        if self.time is None and (self.step is not None or self.max_lag):
-            raise InputError("A step or a longest delay needs a time column. Name that too.")
+        if self.time is None and (self.step is not None or self.max_lag or self.aggregate):
+            raise InputError("A step, a longest delay or combining rows needs a time column. Name that too.")
+        for way in {self.aggregate or "mean", *self.aggregate_in.values()}.difference(AGGREGATES):
+            raise InputError(f"'{way}' is not a way to combine rows. Choose mean or sum.")
         if self.max_lag is not None and not 0 <= self.max_lag <= MAX_LAG:
             raise InputError(f"The longest delay cannot be {self.max_lag} steps. Give 0 to {MAX_LAG}.")
 
@@ -117,21 +128,26 @@ class ReadOptions:
     def columns(self) -> tuple[str, ...]:
         """The columns that these options name."""
         filtered = (rule.column for rule in self.filters)
-        chosen = [*self.column_missing, *self.kinds, *self.levels, *self.keep_spelling]
+        chosen = [*self.column_missing, *self.kinds, *self.levels, *self.keep_spelling, *self.aggregate_in]
         return tuple(dict.fromkeys([*chosen, *filtered, *self.roles]))
 
     def same_layout(self, other: "ReadOptions") -> bool:
         """Whether the two give the columns the same names."""
-        return all(
-            getattr(other, key) == getattr(self, key) for key in ("sheet", "encoding", "separator", "header_row")
-        )
+        layout = ("sheet", "encoding", "separator", "header_row", "periods_across")
+        return all(getattr(other, key) == getattr(self, key) for key in layout)
+
+    def without_roles(self) -> "ReadOptions":
+        unset: dict[str, Any] = dict.fromkeys(("time", "unit", "step", "max_lag", "aggregate"))
+        return replace(self, **unset, aggregate_in={}, independent=False)
+
+    def layout_only(self) -> "ReadOptions":
+        """Without the choices that name a column."""
+        return replace(self.without_roles(), column_missing={}, kinds={}, levels={}, keep_spelling=(), filters=())
 
     def with_layout(self, **changes: Any) -> "ReadOptions":
         """With changes for the whole file. One that can rename the columns drops the choices about single columns."""
         new = replace(self, **changes)
-        if new.same_layout(self):
-            return new
-        return replace(new, column_missing={}, kinds={}, levels={}, keep_spelling=(), filters=())
+        return new if new.same_layout(self) else new.layout_only()
 
     def with_column(
         self,

@@ -42,11 +42,12 @@ class Profile:
 def profile_table(table: Table, variables: Sequence[str] | None = None) -> Profile:
     """Dependence and formulas are among ``variables`` (by default the usable columns), on a sample of rows."""
     names = tuple(table.usable if variables is None else variables)[:MAX_VARIABLES]
-    sample = replace(table, frame=table.frame.iloc[thinned(np.arange(table.rows), _SAMPLE)])
+    sample = replace(table, frame=table.frame.iloc[thinned(np.arange(table.rows), _SAMPLE)], timeline=None)
     numeric = [name for name in names if table.column(name).kind in NUMERIC]
     formulas = find_formulas([sample.variable(name) for name in numeric])
+    known = (*names, *table.reading.options.roles)
     warnings = (
-        *(f"{c.name} is set aside. {c.set_aside}" for c in table.columns if c.set_aside and c.name not in names),
+        *(f"{c.name} is set aside. {c.set_aside}" for c in table.columns if c.set_aside and c.name not in known),
         *(f"{formula.text}. {_ARITHMETIC}" for formula in formulas),
         *_size_warnings(table, names, variables is None),
         *_time_order(table, numeric),
@@ -126,13 +127,14 @@ def _size_warnings(table: Table, names: tuple[str, ...], by_default: bool) -> It
 
 
 def _time_order(table: Table, numeric: Sequence[str]) -> Iterator[str]:
-    if table.rows < 20:
+    if table.rows < 20 or (table.timeline and table.timeline.ordered):
         return
     timed = (c.name for c in table.columns if c.kind is Kind.DATE or (c.kind in NUMERIC and names_a_time(c.name)))
     times = {name: table.frame[name].dropna() for name in timed}
     clocks = [
         n for n, t in times.items() if (t.is_monotonic_increasing or t.is_monotonic_decreasing) and t.nunique() > 2
     ]
+    numeric = () if table.timeline else numeric  # sorted by unit, the rows are bound to be alike
     drifting = [name for name in numeric if name not in clocks and serial_correlation(table.variable(name)) > 0]
     if clocks or drifting:
         text = f"The rows are in time order, by {clocks[0]}." if clocks else "The rows seem sorted, or in time order."

@@ -72,17 +72,21 @@ def _build(body: Body, name: str, reading: Reading, notes: Notes) -> Table:
         reading = replace(reading, blank_zeros=(zeros := blank_zeros(values, reading.options, notes)))
         values |= {label: replace(values[label], series=values[label].series.replace(0, np.nan)) for label in zeros}
         options = replace(reading.options, kinds=reading.options.kinds | code_kinds(values, reading.options, notes))
-        values, filtered_out = _filtered(values, len(body.rows), reading, notes)
+        values, kept = _filtered(values, len(body.rows), reading, notes)
         built = [build_column(label, found, options) for label, found in values.items()]
     frame = pd.DataFrame({column.name: series for column, series in built}, copy=False)
-    table = with_roles(Table(name, frame, tuple(column for column, _ in built), reading=reading), notes)
+    table = with_roles(
+        Table(name, frame, tuple(column for column, _ in built), reading=reading), body.rows[kept], notes
+    )
     if gaps := [f"{c.missing:,} in {c.name}" for c in table.columns if 0 < c.missing < table.rows]:
         notes.add(f"Missing cells: {listed(gaps)}.")
-    reading = replace(reading, filtered_out=filtered_out, questions=notes.sentences(doubts_only=True))
+    reading = replace(reading, filtered_out=int((~kept).sum()), questions=notes.sentences(doubts_only=True))
     return replace(table, columns=mark_duplicates(table), notes=notes.sentences(), reading=reading)
 
 
-def _filtered(values: dict[str, Values], rows: int, reading: Reading, notes: Notes) -> tuple[dict[str, Values], int]:
+def _filtered(
+    values: dict[str, Values], rows: int, reading: Reading, notes: Notes
+) -> tuple[dict[str, Values], np.ndarray]:
     kept = np.ones(rows, bool)
     for rule in reading.options.filters:
         found = values[rule.column]
@@ -94,4 +98,4 @@ def _filtered(values: dict[str, Values], rows: int, reading: Reading, notes: Not
         notes.add(f"Kept the rows where {rule}, which left out {counted(before - int(kept.sum()), 'row')}.")
     if not kept.all():
         values = {name: replace(v, series=v.series[kept].reset_index(drop=True)) for name, v in values.items()}
-    return values, rows - int(kept.sum())
+    return values, kept

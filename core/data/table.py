@@ -43,10 +43,27 @@ class Table:
     reading: Reading = field(default_factory=Reading)
     timeline: Timeline | None = None
     """None unless a time or a unit column is named."""
+    numbers: np.ndarray | None = None
+    """Where the rows were put in order of unit and time: the place that each had in the file, from 1."""
 
     @property
     def rows(self) -> int:
         return len(self.frame)
+
+    @property
+    def row_numbers(self) -> np.ndarray:
+        """The number by which the user knows each row."""
+        return np.arange(1, self.rows + 1) if self.numbers is None else self.numbers
+
+    def place_of(self, row: int) -> int:
+        """Where the row with that number stands in `frame`."""
+        if not len(places := np.flatnonzero(self.row_numbers == row)):
+            last = int(self.row_numbers.max())
+            remedy = (
+                "It has no time or unit. Choose another." if 1 <= row <= last else f"Choose one from 1 to {last:,}."
+            )
+            raise InputError(f"{self.name} has no row {row:,}. {remedy}")
+        return int(places[0])
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -61,8 +78,8 @@ class Table:
     def digest(self) -> str:
         """Identifies the content, for caches."""
         cells = pd.util.hash_pandas_object(self.frame, index=False).to_numpy()
-        roles = self.timeline.digest if self.timeline else ""
-        return hashlib.sha256((repr(self.columns) + roles).encode() + cells.tobytes()).hexdigest()
+        roles = self.timeline.digest.encode() + self.row_numbers.astype(np.int64).tobytes() if self.timeline else b""
+        return hashlib.sha256(repr(self.columns).encode() + cells.tobytes() + roles).hexdigest()
 
     @cached_property
     def without_copies(self) -> "Table":
@@ -77,7 +94,9 @@ class Table:
         """The table of these rows alone."""
         frame = self.frame.iloc[rows].reset_index(drop=True)
         columns = tuple(replace(column, missing=int(frame[column.name].isna().sum())) for column in self.columns)
-        return replace(self, frame=frame, columns=columns, timeline=self.timeline and self.timeline.taken(rows))
+        timeline, numbers = self.timeline and self.timeline.taken(rows), self.numbers
+        numbers = None if numbers is None else numbers[rows]
+        return replace(self, frame=frame, columns=columns, timeline=timeline, numbers=numbers)
 
     def column(self, name: str) -> Column:
         for column in self.columns:

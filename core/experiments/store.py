@@ -17,7 +17,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 from pydantic import TypeAdapter
 
-from ..data import MAX_VARIABLES, Column, Knowledge, Table, decode_cells, encode_cells
+from ..data import MAX_VARIABLES, Column, Knowledge, decode_cells, encode_cells
 from ..discovery import CausalOrder, Task
 from ..errors import InputError
 from ..falsification import CheckSettings
@@ -75,8 +75,7 @@ class Experiment:
         columns = self.heading.columns
         with self._reading():
             given = _GIVEN.validate_json((self._folder / "given.json").read_bytes())
-            frame = decode_cells((self._folder / "cells.parquet").read_bytes(), columns)
-        table = Table(given.table_name, frame, columns)
+            table = decode_cells(given.table_name, (self._folder / "cells.parquet").read_bytes(), columns)
         task = Task(table, given.knowledge, self.heading.rules, self.plan.settings, given.expert_notes)
         return replace(task, order=given.order, computed=given.computed, outcome=given.outcome), given.checks
 

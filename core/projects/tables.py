@@ -2,11 +2,11 @@
 
 import threading
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from cachetools import LRUCache, cached
 
-from ..data import Column, Profile, Reading, Table, decode_cells, profile_table, timeline_of
+from ..data import Column, Profile, Reading, Table, decode_cells, profile_table
 from ..falsification import CheckSettings, Falsifier
 from ..hosting import user
 from .database import damaged
@@ -29,11 +29,10 @@ class TableRecord:
 @cached(LRUCache(_KEPT_IN_MEMORY), key=lambda record, _: (user(), repr(record)), lock=threading.Lock())
 def decode_table(record: TableRecord, fetch_cells: Callable[[], bytes]) -> Table:
     try:
-        frame = decode_cells(fetch_cells(), record.columns)
-    except (ValueError, OSError, TypeError) as error:
+        table = decode_cells(record.name, fetch_cells(), record.columns)
+    except (ValueError, KeyError, OSError, TypeError) as error:
         raise damaged() from error
-    timeline = timeline_of(frame, record.reading.options) if record.reading.options.roles else None
-    return Table(record.name, frame, record.columns, record.notes, record.reading, timeline)
+    return replace(table, notes=record.notes, reading=record.reading)
 
 
 @cached(

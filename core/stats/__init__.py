@@ -7,6 +7,7 @@ from .copies import original_rows
 from .formulas import Formula, determines, find_formulas
 from .history import History, constant_within, drawn_rows
 from .imputation import imputed
+from .patterns import Pattern, hidden_cycles, pattern_of
 from .sampler import Gaps, Sampler, block_halves, complete_rows, halves, thinned
 from .serial import serial_correlation
 from .threads import one_blas_thread

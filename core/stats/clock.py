@@ -12,6 +12,7 @@ _DAY, _YEAR = 86_400, 365.25 * 86_400
 SECONDS = {"second": 1, "minute": 60, "hour": 3600, "day": _DAY, "working day": 1.4 * _DAY, "week": 7 * _DAY}
 SECONDS |= {"month": _YEAR / 12, "quarter": _YEAR / 4, "year": _YEAR}
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
+WEEKDAYS = "1111100"
 STEPS = (*SECONDS, "period")
 _CYCLES = {"daily": _DAY, "weekly": 7 * _DAY, "yearly": _YEAR}
 _ALIASES = {"daily": "day", "weekday": "working day", "business day": "working day", "min": "minute"}
@@ -36,13 +37,6 @@ def duration(steps: int, step: str) -> str:
     return counted(steps * count, name)
 
 
-def calendar_cycles(step: str) -> dict[str, float]:
-    """The length in steps of a day, a week and a year, where that is two steps or more."""
-    count, name = split_step(step)
-    lengths = {cycle: seconds / (count * SECONDS.get(name, np.inf)) for cycle, seconds in _CYCLES.items()}
-    return {cycle: round(length, 6) for cycle, length in lengths.items() if length >= 2}
-
-
 @dataclass(frozen=True)
 class Clock:
     """Turns the numbers of periods back into the table's own dates or numbers."""
@@ -51,6 +45,19 @@ class Clock:
     """Of period 0."""
     stride: float = 1.0
     """For a column of numbers, how far it moves in one step."""
+    open_days: str = WEEKDAYS
+    """Which days of the week are working days, Monday first."""
+
+    @property
+    def dated(self) -> bool:
+        return isinstance(self.origin, np.datetime64)
+
+    def cycles(self, step: str) -> dict[str, float]:
+        """The length in steps of a day, a week and a year, where that is two steps or more."""
+        count, name = split_step(step)
+        length = SECONDS["week"] / self.open_days.count("1") if name == "working day" else SECONDS.get(name, np.inf)
+        cycles = {cycle: round(seconds / (count * length), 6) for cycle, seconds in _CYCLES.items()}
+        return {cycle: steps for cycle, steps in cycles.items() if steps >= 2}
 
     def when(self, periods: np.ndarray, step: str) -> np.ndarray:
         if not isinstance(self.origin, np.datetime64):
@@ -59,7 +66,7 @@ class Clock:
         if name in MONTHS:
             dates = self.origin.astype("datetime64[M]") + periods * count * MONTHS[name]
         elif name == "working day":
-            dates = np.busday_offset(self.origin.astype("datetime64[D]"), periods * count, "forward")
+            dates = np.busday_offset(self.origin.astype("datetime64[D]"), periods * count, "forward", self.open_days)
         else:
             dates = self.origin.astype("datetime64[s]") + periods * int(count * SECONDS[name])
         return dates.astype("datetime64[s]")

@@ -69,6 +69,18 @@ class Timeline:
         """``2024-03-04``, ``2024 Q1`` or ``17``."""
         return self.clock.label(period, self.step)
 
+    def rhythm(self, length: float) -> str:
+        """One of the `seasons` in words: ``weekly``, or ``12-period``."""
+        names = {steps: name for name, steps in self.clock.cycles(self.step).items()}
+        return names.get(length, f"{length:.3g}-period")
+
+    def repeated(self) -> np.ndarray:
+        """Which rows have the unit and period of an earlier row."""
+        keys, order = self._keys
+        repeats = np.zeros(len(keys), bool)
+        repeats[order[1:]] = keys[1:] == keys[:-1]
+        return repeats
+
     def earlier(self, lag: int) -> np.ndarray:
         """For each row, the row of the same unit ``lag`` steps before it; -1 where there is none."""
         if not lag:
@@ -121,7 +133,8 @@ class Timeline:
             return np.column_stack([self.adjusted(column) for column in values.T] or [values])
         known, left = np.isfinite(values), np.full(len(values), np.nan)
         if known.any():
-            left[known] = self._residuals(values[known], self.units[known], self._distinct[1][known])
+            rest = self._residuals(values[known], self.units[known], self._distinct[1][known])
+            left[known] = rest if np.abs(rest).max() > 1e-11 * np.abs(values[known]).max() else 0.0  # only rounding
         return left
 
     def blocks(self) -> np.ndarray:

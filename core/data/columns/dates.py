@@ -19,6 +19,7 @@ _DATED = re.compile(
     r"(?i)\d{4}[-/. ]+\d\d?[-/. ]+\d|^((19|20)\d\d[-/]\d\d|\d\d?/(19|20)\d\d)$"
     r"|jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec"
 )
+_WEEK = re.compile(r"(?i)(?:(\d{4})[-/ _]?)?(?:w|wk|week|kw|cw)[- _]?(\d\d?)(?:[-/ ,_]+(\d{4}))?")
 _DAY = 86_400
 _SPREADSHEET_EPOCH = 25_569
 
@@ -35,7 +36,8 @@ class Dates:
 
 
 def looks_like_date(text: str) -> bool:
-    parts = re.match(_WITH_CLOCK, text)
+    """Weeks such as 2024-W05 are levels, unless they are the time or the user makes them dates."""
+    parts = None if _WEEK.fullmatch(text) else re.match(_WITH_CLOCK, text)
     return parts is not None and any(np.isfinite(_midnight(parts["day"], first)) for first in (True, False))
 
 
@@ -50,6 +52,8 @@ def _seconds(text: str) -> float:
 
 def _midnight(day: str, day_first: bool) -> float:
     """The year is written out, and put first, because pandas swaps day and month silently where they do not fit."""
+    if (week := _WEEK.fullmatch(day)) and (year := week[1] or week[3]) and int(week[2]) <= 53:
+        return float(week_starts(np.array([float(year)]), np.array([float(week[2])]))[0].astype(np.int64)) / 1e6
     day = re.sub(r"(?<=\d)[M年月](?=\d)", "-", day).rstrip("月日")
     if quarter := re.fullmatch(r"(?i)(\d{4})?[- ]?q([1-4])[- /]?(\d{4})?", day):
         day = f"{quarter[1] or quarter[3]}-{3 * int(quarter[2]) - 2:02}"
@@ -59,6 +63,13 @@ def _midnight(day: str, day_first: bool) -> float:
     elif not re.search(r"\d{4}", day):
         day = _SHORT_YEAR.sub(lambda short: short[1] + _year(short[2]), day)
     return _seconds(day) if re.search(r"\d{4}", day) and _DATED.search(day) else np.nan
+
+
+def week_starts(years: np.ndarray, weeks: np.ndarray) -> np.ndarray:
+    """The Monday of each ISO week; NaT for a NaN. Some calendars have a week 0, or a week 53 in any year."""
+    fourth = (years - 1970).astype("datetime64[Y]").astype("datetime64[D]") + 3
+    monday = fourth - (fourth.astype(np.int64) + 3) % 7
+    return (monday + (7 * weeks - 7).astype("timedelta64[D]")).astype("datetime64[us]")
 
 
 def _year(digits: str) -> str:
@@ -95,7 +106,7 @@ def parse_dates(texts: pa.Array, day_first: bool | None, insist: bool = False) -
         day_first = votes >= 0
     elif day_first is None:  # the reading in which the dates follow each other more evenly
         doubtful = spelled[swappable[0]]
-        steps = [np.nan_to_num(np.diff(order)).std() if len(order) > 1 else 0 for order in (by_day, by_month)]
+        steps = [np.nan_to_num(np.diff(np.sort(order))).std() if len(order) > 1 else 0 for order in (by_day, by_month)]
         day_first = bool("." in doubtful or steps[0] <= steps[1])
     chosen, other = (np.append(o, np.nan)[day_codes] for o in ((by_day, by_month) if day_first else (by_month, by_day)))
     times = np.append(_times_of_day(clocks.to_pylist()), np.nan)[clock_codes]

@@ -27,6 +27,13 @@ _CATEGORY = re.compile(
     r"( (no|nr|num|number))?"
     r"|(?!.*\b(of|per|by|in|n|num|count|total)\b)(.* )?(code|type|kind)"
 )
+_UNITS = "unit|entity|panel|subject|participant|person|individual|household|sensor|station|device|server|host|ticker"
+_UNIT = re.compile(
+    rf"(.* )?({_CATEGORIES}|{_UNITS}|patient|employee|customer|user|account|product|item|market)( name)?|nr"
+)
+_EVENT = re.compile(
+    r"\b(birth|dob|born|sign ?up|signed|join|hire|regist|creat|order|purchas|admi[st]|death|churn|ship)"
+)
 _VITALS = (
     "bmi|body mass( index)?|height|weight|birth ?weight|waist|skin ?(fold|thickness|fold thickness)|age|"
     "blood ?pressure|[sd]?bp|systolic|diastolic|heart ?rate|pulse|respiratory rate|body temp(erature)?|spo2|"
@@ -97,6 +104,16 @@ def names_a_true_zero(name: str) -> bool:
 
 def names_a_date(name: str) -> bool:
     return bool(_DATE.fullmatch(words_of(name)))
+
+
+def names_a_unit(name: str) -> bool:
+    """Something that can be measured again and again."""
+    return names_an_identifier(name) or bool(_UNIT.fullmatch(words_of(name)))
+
+
+def names_an_event(name: str) -> bool:
+    """``signup date`` dates something that happened to the row, and not a period."""
+    return bool(_EVENT.search(words_of(name)))
 
 
 def names_a_time(name: str) -> bool:

@@ -149,7 +149,7 @@ class _ColumnReader:
     def _load_dates(self, array: pa.Array) -> bool:
         if self._kind not in (None, Kind.DATE):
             return False
-        dates = parse_dates(array, self._options.day_first, insist=self._kind is Kind.DATE)
+        dates = parse_dates(array, self._options.day_first, self._kind is Kind.DATE or self._name == self._options.time)
         if not dates or not self._accepts(array, ~np.isnat(dates.values), "date", dates.values):
             return False
         order = "day" if dates.day_first else "month"

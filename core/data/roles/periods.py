@@ -1,32 +1,16 @@
-"""From a column of dates, numbers or labels such as 2024-W05 to a step, and the number of each row's period."""
+"""From the rows' times to a step, and to the number of each row's period."""
 
-import re
 from dataclasses import dataclass
-from datetime import date
 
 import numpy as np
 import pandas as pd
 
 from ...errors import InputError
-from ...stats.clock import MONTHS, SECONDS, Clock, join_step, split_step
-from ..columns.names import words_of
-from ..notes import quoted
+from ...stats.clock import MONTHS, SECONDS, WEEKDAYS, Clock, join_step, split_step
 
 _DAY = 86_400
-_WEEK = re.compile(r"(?i)(?P<year>\d{4})[-/ _]?(?:w|wk|week|kw|cw)[- _]?(?P<week>\d\d?)")
-_WEEK_FIRST = re.compile(r"(?i)(?:w|wk|week|kw|cw)[- _]?(?P<week>\d\d?)[-/ ,_]+(?P<year>\d{4})")
-_NUMBERED = re.compile(r"(\D*?)[ _-]?(\d+(?:\.\d+)?)")
-_MONTH_NAMES = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
-_STEP_WORDS = {
-    "week": "week|wk|w|kw|woche|semana|semaine",
-    "month": "month|mnth|mo|monat|mes|mois|yearmonth|yyyymm",
-    "quarter": "quarter|qtr|q|quartal|trimestre",
-    "year": "year|yr|fy|jahr|año|ano|année|annee",
-    "day": "day|tag|día|dia|jour",
-    "hour": "hour|hr",
-    "minute": "minute",
-    "second": "second",
-}
+_TOLERANCE = 0.05
+"""How far from a whole number of steps a gap may be. A day with a change of the clocks is 4% off."""
 
 
 @dataclass(frozen=True)
@@ -36,105 +20,99 @@ class Periods:
     clock: Clock
 
 
-def step_named(name: str) -> str | None:
-    """``fiscal_week`` gives "week"."""
-    words = words_of(name)
-    return next((step for step, forms in _STEP_WORDS.items() if re.search(rf"\b({forms})s?\b", words)), None)
-
-
-def moments(name: str, cells: pd.Series) -> tuple[np.ndarray, str | None]:
-    """The column as dates or floats, with NaT or NaN for a blank, and the step that its spelling or name shows."""
-    if cells.dtype.kind == "M":
-        return cells.to_numpy("datetime64[us]"), None
-    if cells.dtype.kind == "f":
-        return _from_numbers(cells.to_numpy(float), step_named(name))
-    codes, found = pd.factorize(cells, sort=True)
-    labels = [str(label) for label in found]
-    weeks = [_week(_WEEK.fullmatch(label) or _WEEK_FIRST.fullmatch(label)) for label in labels]
-    if labels and all(weeks):
-        return np.array([*weeks, "NaT"], "datetime64[us]")[codes], "week"
-    if labels and all(label[:3].lower() in _MONTH_NAMES and label.rstrip(".").isalpha() for label in labels):
-        return np.array([*(_MONTH_NAMES.index(label[:3].lower()) + 1 for label in labels), np.nan])[codes], "month"
-    parts = [match for label in labels if (match := _NUMBERED.fullmatch(label))]
-    if len(parts) == len(labels) and len({match[1].lower() for match in parts}) == 1:
-        numbers = np.array([*(float(match[2]) for match in parts), np.nan])[codes]
-        return _from_numbers(numbers, step_named(parts[0][1]) or step_named(name))
-    if isinstance(cells.dtype, pd.CategoricalDtype) and cells.cat.ordered:
-        return np.where(codes < 0, np.nan, cells.cat.codes + 1.0), step_named(name)
-    odd = next((label for label in labels if not _NUMBERED.fullmatch(label)), labels[-1] if labels else "")
-    raise InputError(
-        f"'{name}' cannot be the time column: {quoted(odd)} is not a date or a period. "
-        "Choose a column of dates, numbers or labels like 2024-W05, or give the order of its levels."
-    )
-
-
-def _week(match: re.Match[str] | None) -> date | None:
-    """Its Monday. Some calendars have a week 0, or a week 53 in any year."""
-    if not match or int(match["week"]) > 53 or int(match["year"]) < 1000:
-        return None
-    return date.fromordinal(date.fromisocalendar(int(match["year"]), 1, 1).toordinal() + 7 * int(match["week"]) - 7)
-
-
-def _from_numbers(numbers: np.ndarray, step: str | None) -> tuple[np.ndarray, str | None]:
-    return numbers, step
-
-
-def count_periods(name: str, times: np.ndarray, shown: str | None, step: str | None) -> Periods:
-    """``times`` have no blank. ``shown`` is the step that `moments` gave, and ``step`` the user's choice."""
-    if times.dtype.kind == "f":
-        return _count_numbers(name, times, shown, step)
-    seconds = times.astype("datetime64[s]").astype(np.int64)
-    seen, places = np.unique(seconds, return_inverse=True)
-    count, unit = split_step(step or _step_of(seen))
+def count_periods(name: str, times: np.ndarray, counts: str | None, units: np.ndarray, step: str | None) -> Periods:
+    """``times`` have no blank. ``counts`` is what they count if they are numbers, and ``step`` the user's choice."""
+    dated = times.dtype.kind == "M"
+    places, seen = pd.factorize(times.astype("datetime64[s]").astype(np.int64) if dated else times, sort=True)
+    visits = np.sort(pd.unique(units * len(seen) + places))
+    same_unit = np.diff(visits // len(seen)) == 0
+    before, after = visits[:-1][same_unit] % len(seen), visits[1:][same_unit] % len(seen)
+    gaps = seen[after] - seen[before] if len(after) else np.diff(seen)
+    if not dated:
+        ticks, step, clock = _count_numbers(name, seen, gaps, counts, step)
+        return Periods(ticks[places], step, clock)
+    count, unit = split_step(step or _step_of(seen, gaps))
     if unit == "period":
         return Periods(places // count, join_step(count, unit), Clock(1.0, count))
-    ticks, origin = _ticks(seen, count, unit)
-    return Periods(ticks[places], join_step(count, unit), Clock(origin))
+
+    def misfit(ticks: np.ndarray) -> int:
+        return np.count_nonzero(ticks[after] - ticks[before] != 1)
+
+    ways = _ways_to_count(seen, count, unit, _usual(gaps) < 0.6 * count * SECONDS[unit])
+    ticks, clock = min(ways, key=lambda way: misfit(way[0]))
+    return Periods(ticks[places], join_step(count, unit), clock)
 
 
-def _usual_gap(seen: np.ndarray) -> float:
-    gaps = np.diff(seen)
-    return float(np.quantile(gaps, 0.25, method="lower")) if len(gaps) else 1.0
+def _usual(gaps: np.ndarray) -> float:
+    """The gap of which the others are multiples; 0 if the times are irregular."""
+    if not len(gaps):
+        return 1.0
+    for share in (0.02, 0.25, 0.5):
+        short = np.quantile(gaps, share, method="lower")
+        gap = float(np.quantile(gaps[(gaps >= short) & (gaps < 1.5 * short)], 0.5, method="lower"))
+        steps = gaps / gap
+        if np.mean(np.abs(steps - np.maximum(steps.round(), 1)) < 0.12) > 0.9:
+            return gap
+    return 0.0
 
 
-def _step_of(seen: np.ndarray) -> str:
-    gap = _usual_gap(seen)
-    if gap >= 27.5 * _DAY and (np.diff(seen) != 28 * _DAY).any():
+def _step_of(seen: np.ndarray, gaps: np.ndarray) -> str:
+    gap, median = _usual(gaps), float(np.median(gaps)) if len(gaps) else _DAY
+    if gap >= 27.5 * _DAY and (gaps % gap).any() | (gap > 360 * _DAY or gap % (7 * _DAY) > 0):
         months = max(round(gap / SECONDS["month"]), 1)
-        unit = next(unit for unit in ("year", "quarter", "month") if months % MONTHS[unit] == 0)
-        return join_step(months // MONTHS[unit], unit)
-    for unit in ("week", "day", "hour", "minute"):
+        if abs(gap / SECONDS["month"] - months) < 0.12:
+            unit = next(unit for unit in ("year", "quarter", "month") if months % MONTHS[unit] == 0)
+            return join_step(months // MONTHS[unit], unit)
+    for unit in ("week", "day", "hour", "minute", "second"):
         count = round(gap / SECONDS[unit])
-        if count and abs(gap / SECONDS[unit] - count) < 0.05:
-            weekdays = np.is_busday((seen // _DAY).astype("datetime64[D]")).all() and np.ptp(seen) > 13 * _DAY
-            return "working day" if (count, unit) == (1, "day") and weekdays else join_step(count, unit)
-    return join_step(int(gap), "second")
+        if count and abs(gap / SECONDS[unit] - count) < _TOLERANCE:
+            closed = (count, unit) == (1, "day") and _open_days(seen) != "1111111"
+            return "working day" if closed else join_step(count, unit)
+    plain = ("second", "minute", "hour", "day", "week", "month", "quarter")
+    return next((unit for unit in plain if SECONDS[unit] > 0.8 * median), "year")
 
 
-def _ticks(seen: np.ndarray, count: int, unit: str) -> tuple[np.ndarray, np.datetime64]:
-    """The period of each distinct time, and the start of period 0."""
-    dates = seen.astype("datetime64[s]")
+def _open_days(seen: np.ndarray) -> str:
+    """Which days of the week ever occur, Monday first. Under three weeks can show only a plain weekend."""
+    days = np.bincount((seen // _DAY + 3) % 7, minlength=7)
+    mask = "".join(map(str, np.sign(days)))
+    return mask if np.ptp(seen) >= (10 if mask == WEEKDAYS else 20) * _DAY else "1111111"
+
+
+def _ways_to_count(seen: np.ndarray, count: int, unit: str, coarser: bool) -> list[tuple[np.ndarray, Clock]]:
+    """The period of each distinct time: by the calendar, or allowing for readings that are a little early or late."""
     if unit in MONTHS:
-        ticks = dates.astype("datetime64[M]").astype(np.int64) // MONTHS[unit]
-        return (ticks - ticks[0]) // count, np.datetime64(int(ticks[0]) * MONTHS[unit], "M")
+        ways = []
+        for shift in (0,) if coarser else (0, 7 * _DAY):
+            ticks = (seen + shift).astype("datetime64[s]").astype("datetime64[M]").astype(np.int64) // MONTHS[unit]
+            ways.append(((ticks - ticks[0]) // count, Clock(np.datetime64(int(ticks[0]) * MONTHS[unit], "M"))))
+        return ways
     if unit == "working day":
-        days = np.busday_offset(dates.astype("datetime64[D]"), 0, "backward")
-        return np.busday_count(days[0], days) // count, days[0]
+        mask = _open_days(seen).replace("1111111", WEEKDAYS)
+        days = np.busday_offset((seen // _DAY).astype("datetime64[D]"), 0, "backward", mask)
+        return [(np.busday_count(days[0], days, mask) // count, Clock(days[0], open_days=mask))]
     length = int(count * SECONDS[unit])
-    if _usual_gap(seen) > length / 2 and (count, unit) != (1, "day"):  # readings that are a little early or late
-        phases, counts = np.unique(seen % length, return_counts=True)
-        phase, slack = int(phases[counts.argmax()]), length // 2
-    else:
-        phase, slack = 4 * _DAY if unit == "week" else 0, 0  # 1970 began on a Thursday
-    ticks = (seen - phase + slack) // length
-    return ticks - ticks[0], np.datetime64(int(ticks[0]) * length + phase, "s")
+    phases, often = np.unique(seen % length, return_counts=True)
+    usual, calendar = int(phases[often.argmax()]), 4 * _DAY if unit == "week" else 0  # 1970 began on a Thursday
+    ways = []
+    for phase, slack in ((calendar, 0),) if coarser else ((usual, length // 2), (calendar, 0)):
+        ticks = (seen - phase + slack) // length
+        ways.append((ticks - ticks[0], Clock(np.datetime64(int(ticks[0]) * length + phase, "s"))))
+    return ways
 
 
-def _count_numbers(name: str, times: np.ndarray, shown: str | None, step: str | None) -> Periods:
-    seen = np.unique(times)
-    stride = float(f"{_usual_gap(seen):.9g}")
+def _count_numbers(
+    name: str, seen: np.ndarray, gaps: np.ndarray, counts: str | None, step: str | None
+) -> tuple[np.ndarray, str, Clock]:
+    stride = _usual(gaps) or float(np.median(gaps))
     if not np.ptp(seen) / stride < 1e12:
         raise InputError(f"The numbers in '{name}' lie too far apart to count periods. Choose another time column.")
-    natural = join_step(int(stride), shown) if shown and stride % 1 == 0 and stride < 1e6 else "period"
-    numbers = np.round((times - seen[0]) / stride).astype(np.int64)
-    return Periods(numbers, join_step(*split_step(step)) if step else natural, Clock(float(seen[0]), stride))
+    if stride % 1:  # the rounding of one gap would add up
+        stride = float(np.ptp(seen) / max(np.round(np.diff(seen) / stride).sum(), round(np.ptp(seen) / stride * 0.9)))
+    ticks = np.round((seen - seen[0]) / stride).astype(np.int64)
+    own = join_step(int(stride), counts) if counts and stride % 1 == 0 and stride < 1e6 else "period"
+    (had, was), (count, unit) = split_step(own), split_step(step or own)
+    # A step only names periods that had no name, unless it is a multiple such as "7 periods".
+    merged = count if unit == "period" else count * SECONDS[unit] / (had * SECONDS.get(was, np.inf))
+    merged = max(round(merged, 6), 1)
+    return (ticks // merged).astype(np.int64), join_step(count, unit), Clock(float(seen[0]), stride * merged)
