@@ -1,7 +1,7 @@
 """Between the caller's pandas and networkx objects and ours. The caller's column labels are kept, whatever they are."""
 
 from collections.abc import Hashable, Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from numbers import Integral
 from typing import TypeVar
 
@@ -25,6 +25,13 @@ def _checked(frame: pd.DataFrame, name: str, roles: Iterable[Hashable]) -> pd.Da
     return frame.reset_index(levels) if levels else frame
 
 
+def _table_of(frame: pd.DataFrame, name: str, options: data.ReadOptions) -> data.Table:
+    try:
+        return data.table_from_frame(frame, name, options)
+    except data.RepeatedRows as repeated:
+        raise errors.InputError(f"{repeated.problem} Give the right unit=, or combine the rows with groupby.") from None
+
+
 def items_of(items: Iterable[_Item]) -> list[_Item]:
     """A lone name would otherwise be read letter by letter."""
     if isinstance(items, str) or not isinstance(items, Iterable):
@@ -45,12 +52,17 @@ class Frame:
         self._labels = {name: label for label, name in self._names.items()}
         when, who = (None if label is None else self.name(label) for label in self._roles)
         options = data.ReadOptions(time=when, unit=who, max_lag=None if max_lag is None else int(max_lag))
-        self.table = data.table_from_frame(frame, "the DataFrame", options)
+        self.table = _table_of(frame, "the DataFrame", options)
+        if when is None and (proposal := data.propose_roles(self.table)):
+            roles = {"time": proposal.time, "unit": proposal.unit}
+            how = ", ".join(f"{role}={self.label(name)!r}" for role, name in roles.items() if name is not None)
+            self.table = replace(self.table, notes=(*self.table.notes, proposal.advice(how)))
         self.falsifier = falsification.Falsifier(self.table, falsification.CheckSettings(seed=seed))
 
     def second(self, frame: pd.DataFrame) -> data.Table:
         name = "the changed DataFrame"
-        return data.table_from_frame(_checked(frame, name, self._roles), name, self.table.reading.options)
+        options = data.roles_as_in(self.table, self.table.reading.options)
+        return _table_of(_checked(frame, name, self._roles), name, options)
 
     def name(self, label: Hashable) -> str:
         if not isinstance(label, Hashable) or label not in self._names:

@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from . import Output
+from .table_flags import roles_data
 
 if TYPE_CHECKING:
     from core.projects import Project
@@ -30,6 +31,7 @@ def run(arguments: argparse.Namespace) -> Output:
 
 
 def _summary(project: "Project") -> Output:
+    from core.data import roles_summary
     from core.graph import edge_words, in_steps
     from core.projects import step_of
     from core.wording import counted, listed
@@ -50,6 +52,7 @@ def _summary(project: "Project") -> Output:
     sizes = counted(rows, "row"), counted(len(review.variables), "variable"), counted(graph.edge_count, "edge")
     lines = [
         f"{project.name}: {listed(sizes)}",
+        *([roles_summary(project.table.timeline)] if project.table.timeline else []),
         *(f"  {edge_words(edge)}" for edge in graph.arrows),
         *(f"  {a} — {b}" for a, b in graph.undirected),
         *(f"  {a} ↔ {b}" for a, b in graph.bidirected),
@@ -74,7 +77,7 @@ def _summary(project: "Project") -> Output:
         "required_lagged": review.rules.required_lagged,
         "forbidden_lagged": review.rules.forbidden_lagged,
     }
-    return Output("\n".join(printable), data | lagged | rules | counts | order)
+    return Output("\n".join(printable), data | lagged | rules | counts | order | {"timeline": roles_data(project.table)})
 
 
 def _refuse_bad_place(out: str, file: str) -> None:

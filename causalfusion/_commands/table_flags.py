@@ -42,6 +42,7 @@ def add_table_arguments(parser: argparse.ArgumentParser, optional: bool = False)
     add("--aggregate", choices=("mean", "sum"), help="combine the rows of one unit and period; else they are refused")
     other_way = "mean or sum for one column; may be repeated"
     add("--aggregate-in", metavar=("COLUMN", "WAY"), nargs=2, action="append", default=[], help=other_way)
+    add("--periods-across", action="store_true", help="turn columns such as 2019 or sales_2019 into rows, under Period")
 
 
 def options_from(arguments: argparse.Namespace) -> "ReadOptions":
@@ -78,15 +79,19 @@ def options_from(arguments: argparse.Namespace) -> "ReadOptions":
         step=arguments.step,
         max_lag=arguments.max_lag,
         aggregate=arguments.aggregate or ("mean" if arguments.aggregate_in else None),
+        periods_across=arguments.periods_across,
         aggregate_in=dict(arguments.aggregate_in),
     )
 
 
 def table_from(arguments: argparse.Namespace) -> "Table":
     """Read the table as the flags say. If they name no time and it seems to have one, a note says which to add."""
-    from core.data import propose_roles, read_table
+    from core.data import periods_across, propose_roles, read_table
 
     table = read_table(arguments.table, options=options_from(arguments))
+    if periods_across(table.names):
+        wide = "The table has a column for each period. To turn them into rows, add --periods-across."
+        return replace(table, notes=(*table.notes, wide))
     if arguments.time is not None or not (proposal := propose_roles(table)):
         return table
     flags = ["--time", proposal.time, *(() if proposal.unit is None else ("--unit", proposal.unit))]
@@ -98,3 +103,12 @@ def in_table_steps(text: str, table: "Table") -> str:
     from core.graph import in_steps
 
     return in_steps(text, table.timeline.step) if table.timeline else text
+
+
+def roles_data(table: "Table") -> dict[str, object] | None:
+    """The JSON key ``timeline``."""
+    if not (line := table.timeline):
+        return None
+    counts = {"periods": line.period_count if line.ordered else None, "units": line.unit_count}
+    steps = {"step": line.step if line.ordered else None, "max_lag": line.max_lag, "seasons": line.seasons}
+    return {"time": line.time_column, "unit": line.unit_column, **steps, **counts}

@@ -82,7 +82,7 @@ def what_if(about: FormContext) -> WhatIfQuestion | None:
     changes = tuple(_intervention(about.table, about.table.column(name)) for name in names)
     row = None
     if switch("For whom", ("Everyone", "One row"), "whom") == "One row":
-        row = st.number_input("Row", 1, about.table.rows, **kept(f"what-if-row-{about.table.rows}"))
+        row = st.number_input("Row", 1, int(about.table.row_numbers.max()), **kept(f"what-if-row-{about.table.rows}"))
     return WhatIfQuestion(about.outcome, changes, row, about.level) if changes else None
 
 

@@ -30,7 +30,9 @@ def unusual(about: FormContext) -> UnusualQuestion | None:
         text.callout("", f"{table.name} has no column {about.outcome}. Choose another outcome or file.", "warn")
         return None
     extreme = most_unusual(table, about.outcome, 5) if table.column(about.outcome).kind is not Kind.TEXT else []
-    row = st.number_input("Row", 1, table.rows, (*extreme, 1)[0], **kept(f"row-{table.digest}-{about.outcome}"))
+    row = st.number_input(
+        "Row", 1, int(table.row_numbers.max()), (*extreme, 1)[0], **kept(f"row-{table.digest}-{about.outcome}")
+    )
     if table.rows > len(extreme) > 0:
         text.paragraph(f"The most extreme are rows {listed(map(str, extreme))}.", muted=True)
     return UnusualQuestion(about.outcome, row, in_second)
@@ -53,7 +55,7 @@ def _periods(about: FormContext) -> tuple[Rows, Rows] | None:
     dates = [column.name for column in usable if column.kind is Kind.DATE]
     numbers = [column.name for column in usable if column.kind in (Kind.CONTINUOUS, Kind.COUNT)]
     name = st.selectbox("By", [*dates, "", *numbers], format_func=lambda name: name or "Row number", **kept("by"))
-    cells = table.frame[name].dropna() if name else pd.Series(range(1, table.rows + 1))
+    cells = table.frame[name].dropna() if name else pd.Series(table.row_numbers)
     cells = (cells.dt.date if name in dates else cells).drop_duplicates().sort_values().tolist()
     half, sides = len(cells) // 2, []
     for side, ends in (("Before", (cells[0], cells[max(half - 1, 0)])), ("After", (cells[half], cells[-1]))):

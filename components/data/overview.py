@@ -8,6 +8,7 @@ from core.wording import counted
 
 from ..common import session, text
 from ..common.uploads import Files, uploader
+from . import roles
 
 _PREVIEW_ROWS, _NOTES_SHOWN = 200, 8
 
@@ -22,6 +23,7 @@ def bar(project: Project) -> None:
         with st.container(gap=None):
             text.paragraph(f"{table.name} · {counted(table.rows, 'row')}", strong=True)
             text.paragraph(table.reading.summary, muted=True)
+        roles.opener(project)
         with st.popover("Replace the table", icon=":material/sync:"):
             text.paragraph("For a newer export of the same data. The graph and your decisions are kept.", muted=True)
             uploader("Newer table", "replacement-upload", take, label_visibility="collapsed")
@@ -38,6 +40,7 @@ def bar(project: Project) -> None:
             text.callout("Choose the variables", f"Tick 2 to {MAX_VARIABLES} columns below to analyse.", "warn")
         if questions := table.reading.questions:
             text.callout("Please check, under “How it was read” below", "\n".join(questions), "warn")
+        roles.notice(project)
 
 
 def notes(project: Project, profile: Profile) -> None:
@@ -52,6 +55,6 @@ def notes(project: Project, profile: Profile) -> None:
 
 def preview(project: Project) -> None:
     table = project.table
-    st.dataframe(table.frame.head(_PREVIEW_ROWS), hide_index=True, height=320)
+    st.dataframe(table.frame.iloc[table.row_numbers.argsort()[:_PREVIEW_ROWS]], hide_index=True, height=320)
     if table.rows > _PREVIEW_ROWS:
         text.paragraph(f"The first {_PREVIEW_ROWS} of {table.rows:,} rows, as they were read.", muted=True)

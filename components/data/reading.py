@@ -67,6 +67,9 @@ def layout(found: Reading | None, options: ReadOptions, save: Callable[[ReadOpti
     st.session_state[f"{key}-keep_all_rows"] = options.keep_all_rows
     label = "Keep rows that look like units, totals or footnotes"
     st.checkbox(label, key=f"{key}-keep_all_rows", on_change=changed, args=("keep_all_rows", bool))
+    st.session_state[f"{key}-periods_across"] = options.periods_across
+    label = "Turn columns named by period, such as 2019 or sales_2019, into rows"
+    st.checkbox(label, key=f"{key}-periods_across", on_change=changed, args=("periods_across", bool))
 
 
 def raw_rows(preview: Preview) -> None:

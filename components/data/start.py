@@ -8,7 +8,7 @@ from core.data import ReadOptions, preview_table, takes_encoding
 from core.errors import InputError
 from core.examples import EXAMPLES, Example, has_recording
 from core.hosting import user
-from core.projects import project_from_example, project_from_file, project_from_recording
+from core.projects import project_from_example, project_from_recording, project_from_upload
 
 from ..common import session, text
 from ..common.uploads import uploader
@@ -69,7 +69,7 @@ def _watch_button(example: Example) -> None:
 
 def _open(name: str, content: bytes, options: ReadOptions | None = None) -> None:
     st.session_state[_REFUSED] = name, content, options or ReadOptions()
-    session.use(project_from_file(name, content, options))
+    session.use(project_from_upload(name, content, options))
     del st.session_state[_REFUSED]
 
 

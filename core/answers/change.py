@@ -105,7 +105,7 @@ def _sides(
 def _chosen(table: Table, rows: Rows) -> tuple[np.ndarray, str]:
     """Which rows these are, and a name for them."""
     variable = scale_of(table, rows.column) if rows.column else Scale("rows", Kind.COUNT)
-    values = variable.cells(table) if rows.column else np.arange(1.0, table.rows + 1)
+    values = variable.cells(table) if rows.column else table.row_numbers.astype(float)
     if rows.levels:
         named = " or ".join(rows.levels) if len(rows.levels) < 4 else listed(rows.levels, 3)
         return np.isin(values, [variable.code(level) for level in rows.levels]), f"{variable.name} {named}"

@@ -63,9 +63,8 @@ class QueryContext:
 
 
 def row_of(table: Table, row: int, variables: dict[str, Scale]) -> Cells:
-    if not 1 <= row <= table.rows:
-        raise InputError(f"{table.name} has no row {row:,}. Choose one from 1 to {table.rows:,}.")
-    return {name: variable.cells(table)[row - 1 : row] for name, variable in variables.items()}
+    place = table.place_of(row)
+    return {name: variable.cells(table)[place : place + 1] for name, variable in variables.items()}
 
 
 def hidden_cause_notes(graph: Graph) -> list[str]:

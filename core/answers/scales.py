@@ -1,13 +1,14 @@
 """Columns as numbers, and the way back to the user's units and levels."""
 
 import math
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
-from ..data import Kind, ReadOptions, Table, read_table, zeros_as_in
+from ..data import Kind, ReadOptions, Table, read_table, roles_as_in, zeros_as_in
 from ..errors import InputError
 from ..wording import did_you_mean, listed
 from .questions import Setting
@@ -109,8 +110,14 @@ def read_second(first: Table, source: str | Path | bytes, name: str = "") -> Tab
     """Another table with the same columns, read with the same marks, codes and filters as the first."""
     options = first.reading.options
     alike = replace(options, sheet=None, encoding=None, separator=None, header_row=None, kinds={}, levels={})
+    if options.roles:
+        with suppress(InputError):  # a single row, say, may come without its time
+            return read_table(source, name, zeros_as_in(first, roles_as_in(first, alike)))
+        alike = alike.without_roles()
     try:
-        return read_table(source, name, zeros_as_in(first, alike))
+        second = read_table(source, name, zeros_as_in(first, alike))
+        lost = f"The time and unit of {first.name} do not fit {second.name}, so its rows count as independent."
+        return replace(second, notes=(*second.notes, lost)) if options.roles else second
     except InputError:  # it may lack a column that a choice names, or have no row that passes a filter
         second = read_table(source, name, ReadOptions(decimal=options.decimal, day_first=options.day_first))
         lost = f"The filters and codes of {first.name} do not fit {second.name}, so it was read without them."

@@ -92,4 +92,4 @@ def most_unusual(table: Table, name: str, count: int = 10) -> list[int]:
         return []
     seen = values[rows]
     distance = -np.bincount(seen.astype(int))[seen.astype(int)] if variable.levels else np.abs(seen - np.median(seen))
-    return (rows[np.argsort(-distance, kind="stable")[:count]] + 1).tolist()
+    return table.row_numbers[rows[np.argsort(-distance, kind="stable")[:count]]].tolist()

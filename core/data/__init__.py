@@ -9,8 +9,11 @@ from .options import DECIMAL_MARKS, ENCODINGS, MAX_LAG, OPERATORS, SEPARATORS, R
 from .profile import Distribution, Profile, profile_table
 from .read import Preview, preview_table, read_table, table_from_frame
 from .roles.assign import RepeatedRows
+from .roles.curves import Curves, curves_of
+from .roles.description import allowed_for, pattern_words, patterns_in, roles_summary
 from .roles.proposal import Proposal, propose_roles
+from .roles.wide import periods_across
 from .selection import ColumnChanges, choose_variables, column_changes
-from .settled import as_first_read, zeros_as_in
+from .settled import as_first_read, roles_as_in, zeros_as_in
 from .stored_cells import decode_cells, encode_cells
 from .table import MAX_VARIABLES, Column, Table

@@ -140,6 +140,11 @@ class ReadOptions:
         unset: dict[str, Any] = dict.fromkeys(("time", "unit", "step", "max_lag", "aggregate"))
         return replace(self, **unset, aggregate_in={}, independent=False)
 
+    def with_role(self, role: str, value: Any) -> "ReadOptions":
+        """Sets the time, unit, step or max_lag. The choices that rested on another time column go with it."""
+        kept = replace(self.without_roles(), unit=self.unit) if role == "time" else replace(self, independent=False)
+        return replace(kept, **{role: value})
+
     def layout_only(self) -> "ReadOptions":
         """Without the choices that name a column."""
         return replace(self.without_roles(), column_missing={}, kinds={}, levels={}, keep_spelling=(), filters=())

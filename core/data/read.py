@@ -23,6 +23,7 @@ from .limits import check_shape
 from .notes import Notes
 from .options import Reading, ReadOptions
 from .roles.assign import with_roles
+from .roles.wide import lengthened
 from .table import Table
 
 
@@ -64,6 +65,9 @@ def _build(body: Body, name: str, reading: Reading, notes: Notes) -> Table:
         raise InputError(f"{name} has no rows of data. Choose a file or sheet with rows under its header.")
     check_shape(name, len(body.rows), len(body.names))
     body = replace(body, names=tidy_names(body.names, notes))
+    if reading.options.periods_across:
+        body = lengthened(body, name, notes)
+        body = replace(body, names=tidy_names(body.names, notes))
     for column in reading.options.columns:
         if column not in body.names:
             raise InputError(f"'{column}' is not a column of {name}. {did_you_mean(column, body.names)}")

@@ -14,6 +14,12 @@ def zeros_as_in(table: Table, options: ReadOptions) -> ReadOptions:
     return replace(options, not_missing=(*options.not_missing, "0"), column_missing=options.column_missing | codes)
 
 
+def roles_as_in(table: Table, options: ReadOptions) -> ReadOptions:
+    """For another file with the same columns, which may be too short to show its step."""
+    line = table.timeline
+    return replace(options, step=line.step) if line and line.ordered else options
+
+
 def as_first_read(table: Table, options: ReadOptions) -> ReadOptions:
     """For the table's own file. If it was read before zeros and codes were guessed, they stay as they were."""
     if table.reading.blank_zeros is not None:

@@ -16,8 +16,10 @@ from .intake import (
     project_from_example,
     project_from_file,
     project_from_recording,
+    project_from_upload,
     read_again,
     replace_table,
+    turn_into_panel,
 )
 from .library import (
     MAX_PROJECT_MEGABYTES,
@@ -40,5 +42,5 @@ from .review_queue import Doubt, doubts, neighbour
 from .rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier
 from .run_job import following_up, start_run, take_candidate, take_iteration
 from .runs import Run, RunStatus
-from .tables import shared_profile
+from .tables import shared_patterns, shared_profile, shared_proposal
 from .timing import delays_of, lacks_time, refuse_without_time, step_of

@@ -1,16 +1,19 @@
 """Taking tables and knowledge into a project. Each is read in full first, so a refusal changes nothing."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from pathlib import PurePath
 
 from ..data import (
     Knowledge,
     ReadOptions,
+    RepeatedRows,
     Table,
     as_first_read,
     choose_variables,
     column_changes,
+    propose_roles,
     read_knowledge,
     read_table,
 )
@@ -27,7 +30,30 @@ _MOST_CHARACTERS = 20 * 2**20
 
 
 def project_from_file(name: str, content: bytes, options: ReadOptions | None = None) -> Project:
-    return create_project(PurePath(name).stem.strip() or "Untitled", read_table(content, name, options), content)
+    return _project_of_file(read_table(content, name, options), content)
+
+
+def project_from_upload(name: str, content: bytes, options: ReadOptions | None = None) -> Project:
+    """With its time and unit columns, if it is clearly a series or a panel."""
+    return _project_of_file(_with_clear_roles(read_table(content, name, options), content), content)
+
+
+def turn_into_panel(project: Project) -> None:
+    """For a table that has a column for each period."""
+    source, options = project.source, project.table.reading.options.with_layout(periods_across=True)
+    table = _with_clear_roles(read_table(source, project.table.name, options), source)
+    project.set_table(table, source)
+
+
+def _project_of_file(table: Table, content: bytes) -> Project:
+    return create_project(PurePath(table.name).stem.strip() or "Untitled", table, content)
+
+
+def _with_clear_roles(table: Table, content: bytes) -> Table:
+    if (proposal := propose_roles(table)) and proposal.clear:
+        with suppress(InputError):
+            return read_table(content, table.name, proposal.applied(table.reading.options))
+    return table
 
 
 def project_from_example(example: Example) -> Project:
@@ -81,17 +107,22 @@ def _read_like(options: ReadOptions, name: str, content: bytes) -> tuple[Table, 
         if options == ReadOptions():
             raise
         reason = str(misfit)
-    layout = replace(options, column_missing={}, kinds={}, levels={}, keep_spelling=(), filters=())
-    try:
-        present = read_table(content, name, layout).names
+    with suppress(InputError):
+        present = read_table(content, name, options.layout_only()).names
         for column in set(options.columns).difference(present):
             options = options.with_column(column)
-        gone = [str(rule) for rule in options.filters if rule.column not in present]
-        options = replace(options, filters=tuple(rule for rule in options.filters if rule.column in present))
-        return read_table(content, name, options), tuple(f"The filter '{rule}' no longer applies." for rule in gone)
-    except InputError:
-        afresh = f"Your choices on how to read the file did not fit it, so it was read afresh. {reason}"
-        return read_table(content, name), (afresh,)
+        gone = [f"The filter '{rule}' no longer applies." for rule in options.filters if rule.column not in present]
+        filters = tuple(rule for rule in options.filters if rule.column in present)
+        ways = {column: way for column, way in options.aggregate_in.items() if column in present}
+        options = replace(options, filters=filters, aggregate_in=ways)
+        try:
+            return read_table(content, name, options), tuple(gone)
+        except InputError as misfit:
+            why = misfit.problem if isinstance(misfit, RepeatedRows) else misfit
+            gone.append(f"The time and unit no longer fit, so rows count as independent until you choose again. {why}")
+            return read_table(content, name, options.without_roles()), tuple(gone)
+    afresh = f"Your choices on how to read the file did not fit it, so it was read afresh. {reason}"
+    return read_table(content, name), (afresh,)
 
 
 def choose(project: Project, names: Iterable[str]) -> None:

@@ -6,9 +6,10 @@ from dataclasses import dataclass, replace
 
 from cachetools import LRUCache, cached
 
-from ..data import Column, Profile, Reading, Table, decode_cells, profile_table
+from ..data import Column, Profile, Proposal, Reading, Table, decode_cells, patterns_in, profile_table, propose_roles
 from ..falsification import CheckSettings, Falsifier
 from ..hosting import user
+from ..stats import Pattern
 from .database import damaged
 
 _KEPT_IN_MEMORY = 12
@@ -47,3 +48,13 @@ def shared_falsifier(table: Table, settings: CheckSettings) -> Falsifier:
 @cached(LRUCache(_KEPT_IN_MEMORY), key=lambda table, names: (user(), table.digest, names), lock=threading.Lock())
 def shared_profile(table: Table, variables: tuple[str, ...]) -> Profile:
     return profile_table(table, [name for name in table.names if name in variables])
+
+
+@cached(LRUCache(_KEPT_IN_MEMORY), key=lambda table, names: (user(), table.digest, names), lock=threading.Lock())
+def shared_patterns(table: Table, variables: tuple[str, ...]) -> dict[str, Pattern]:
+    return patterns_in(table, variables)
+
+
+@cached(LRUCache(_KEPT_IN_MEMORY), key=lambda table: (user(), table.digest), lock=threading.Lock())
+def shared_proposal(table: Table) -> Proposal | None:
+    return propose_roles(table)

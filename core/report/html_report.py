@@ -64,6 +64,7 @@ def report_html(contents: Contents) -> str:
         commands=reproducing.commands(contents),
         graph_name=reproducing.GRAPH_FILE,
         graph_base64=base64.b64encode(graph_file).decode(),
+        row_numbers=sorted(table.row_numbers.tolist())[:ROWS_SHOWN],
         rows=_rows(contents) if contents.with_rows else [],
     )
     return in_steps(html, step_of(table))
@@ -78,5 +79,6 @@ def _changes_in_review(contents: Contents) -> list[str]:
 
 
 def _rows(contents: Contents) -> list[list[str]]:
-    rows = contents.table.frame[list(contents.review.variables)].head(ROWS_SHOWN).itertuples(index=False)
+    first = contents.table.row_numbers.argsort()[:ROWS_SHOWN]
+    rows = contents.table.frame[list(contents.review.variables)].iloc[first].itertuples(index=False)
     return [["" if pd.isna(c) else f"{c:.10g}" if isinstance(c, float) else str(c) for c in row] for row in rows]

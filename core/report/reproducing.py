@@ -6,7 +6,7 @@ from functools import cache
 from importlib.metadata import PackageNotFoundError, version
 
 from ..answers import Answer, DriversQuestion, EffectQuestion
-from ..data import ReadOptions, as_first_read
+from ..data import ReadOptions, allowed_for, as_first_read, roles_summary
 from ..falsification import TESTS
 from ..wording import counted, listed
 from .contents import Contents
@@ -20,6 +20,7 @@ def facts(contents: Contents) -> list[tuple[str, str]]:
     filters = listed(map(str, table.reading.options.filters), 100)
     found = [
         ("Table", f"{table.name}, {counted(table.rows, 'row')}. {table.reading.summary}"),
+        ("Time and units", f"{roles_summary(line)} {allowed_for(line)}" if (line := table.timeline) else ""),
         ("SHA-256 of the file", contents.source_digest),
         ("Rows kept", filters and f"Those with {filters}; {table.reading.filtered_out:,} were left out."),
         ("Knowledge files", listed(contents.knowledge_sources, 100)),
@@ -85,6 +86,11 @@ def _reading(options: ReadOptions) -> list[str]:
         "header-row": options.header_row,
         "decimal": options.decimal,
         "dates": {True: "day-first", False: "month-first", None: None}[options.day_first],
+        "time": options.time,
+        "unit": options.unit,
+        "step": options.step,
+        "max-lag": options.max_lag,
+        "aggregate": options.aggregate,
     }
     repeated = {
         "missing": options.missing,
@@ -95,9 +101,11 @@ def _reading(options: ReadOptions) -> list[str]:
     pairs = [("--missing-in", name, code) for name, codes in options.column_missing.items() for code in codes]
     pairs += [("--kind", name, str(kind)) for name, kind in options.kinds.items()]
     pairs += [("--levels", name, "|".join(levels)) for name, levels in options.levels.items()]
+    pairs += [("--aggregate-in", name, way) for name, way in options.aggregate_in.items()]
     return [
         *(f"--{flag}={value}" for flag, value in single.items() if value is not None),
         *(f"--{flag}={value}" for flag, values in repeated.items() for value in values),
         *(["--keep-all-rows"] if options.keep_all_rows else []),
+        *(["--periods-across"] if options.periods_across else []),
         *(word for pair in pairs for word in pair),
     ]

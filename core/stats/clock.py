@@ -37,6 +37,11 @@ def duration(steps: int, step: str) -> str:
     return counted(steps * count, name)
 
 
+def span_of(periods: int, step: str) -> str:
+    """``100 weeks``, or ``12 periods of 5 years``."""
+    return counted(periods, step) if split_step(step)[0] == 1 else f"{counted(periods, 'period')} of {step}"
+
+
 @dataclass(frozen=True)
 class Clock:
     """Turns the numbers of periods back into the table's own dates or numbers."""

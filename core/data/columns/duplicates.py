@@ -17,6 +17,8 @@ _FEWEST_ROWS = 10  # with fewer, columns agree up to a scale by chance
 def mark_duplicates(table: Table) -> tuple[Column, ...]:
     """Of columns that repeat each other, the one with the shortest name (then the first in the alphabet) is kept."""
     columns = sorted((c for c in table.columns if not c.set_aside), key=lambda c: (len(c.name), c.name))
+    if table.timeline:  # so that a store's name is a duplicate of its number
+        columns[:0] = [c for c in table.columns if c.name == table.timeline.unit_column]
     probe = np.random.default_rng(0).uniform(-1, 1, table.rows) / np.sqrt(table.rows)
     originals: dict[str, str] = {}
     partitions: dict[bytes, str] = {}
@@ -24,7 +26,7 @@ def mark_duplicates(table: Table) -> tuple[Column, ...]:
     prints = np.zeros(len(columns))  # of the kept columns: equal for copies, so that few pairs are compared in full
     for column in columns:
         values = table.values(column.name)
-        if column.kind in (Kind.CATEGORICAL, Kind.ORDINAL):
+        if column.kind in (Kind.CATEGORICAL, Kind.ORDINAL) or column.set_aside:
             if table.rows >= max(_FEWEST_ROWS, 3 * len(column.levels)):
                 key = hashlib.sha256(pd.factorize(values)[0].astype(np.int16).tobytes()).digest()
                 if partitions.setdefault(key, column.name) != column.name:

@@ -9,7 +9,7 @@ import pandas as pd
 
 from ...errors import InputError
 from ...stats import Timeline, serial_correlation
-from ...stats.clock import duration
+from ...stats.clock import span_of
 from ...wording import counted
 from ..columns.names import names_a_time, names_a_unit, names_an_event, names_an_identifier
 from ..kind import NUMERIC, Kind
@@ -37,7 +37,7 @@ class Proposal:
     def sentence(self) -> str:
         shape = "a time series" if self.unit is None else "a panel"
         units = "" if self.unit is None else f"{counted(self.units, 'unit')} in {self.unit}, "
-        periods = f"{duration(self.periods, self.step)} in {self.time}"
+        periods = f"{span_of(self.periods, self.step)} in {self.time}"
         return f"This {'looks like' if self.clear else 'may be'} {shape}: {units}{periods}."
 
     def advice(self, how: str) -> str:
