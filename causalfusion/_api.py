@@ -2,13 +2,15 @@
 
 import os
 from collections.abc import Hashable, Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from typing import Any, Literal
 
 import networkx as nx
 import pandas as pd
 
 from ._api_core import answers, data, discovery, errors, graphs, llm, wording
 from ._api_frame import Frame, Pair, items_of
+from ._effect_data import effect_data
 
 InputError, ModelError = errors.InputError, errors.ModelError
 _EVIDENCE = ("reason", "link", "direction", "stability", "quote", "calibrated", "dispute", "faint")
@@ -25,6 +27,15 @@ class Effect:
     caveats: tuple[str, ...]
     verdict: str
     """Of the graph on which the estimate rests."""
+    among: str = "all"
+    if_linked: dict[str, Any] | None = field(default=None, hash=False)
+    """Where the graph has no path, the effect with the edge added."""
+    instead: dict[str, Any] | None = field(default=None, hash=False)
+    """Where many of the rows asked about have no counterpart, the effect among rows that do."""
+    segments: tuple[dict[str, Any], ...] = field(default=(), hash=False)
+    suggested_segments: tuple[dict[str, Any], ...] = field(default=(), hash=False)
+    checks: tuple[dict[str, Any], ...] = field(default=(), hash=False)
+    adjustment_sets: tuple[tuple[Hashable, ...], ...] = ()
 
 
 def discover(
@@ -109,25 +120,47 @@ def check(
 
 def effect(
     frame: pd.DataFrame,
-    graph: nx.DiGraph,
+    graph: nx.DiGraph | None,
     cause: Hashable,
     outcome: Hashable,
     *,
     start: float | str | None = None,
     end: float | str | None = None,
+    before: Iterable[Hashable] = (),
+    randomised: bool = False,
+    among: Literal["all", "treated", "comparable"] = "all",
+    by: Hashable | None = None,
+    adjust: Iterable[Hashable] | None = None,
     time: Hashable | None = None,
     unit: Hashable | None = None,
     max_lag: int | None = None,
     seed: int = 0,
 ) -> Effect:
-    """What moving the cause from ``start`` to ``end`` does to the outcome's average; without them, per unit."""
+    """What moving the cause from ``start`` to ``end`` does to the outcome's average; without them, per unit.
+
+    The graph may be None, given the columns that came ``before`` the cause, or that it was ``randomised``.
+    """
     given = Frame(frame, seed, time, unit, max_lag)
-    ours = given.graph(graph)
-    question = answers.EffectQuestion(given.name(cause), given.name(outcome), start, end)
-    answer = answers.ask(question, given.falsifier, ours, seed=seed)
-    assert answer.effect
-    estimate, interval, adjusted_for = answer.effect.estimate, answer.effect.interval, answer.effect.adjusted_for
-    return Effect(estimate, interval, given.labels(adjusted_for), answer.headline, answer.caveats, answer.verdict.value)
+    x, y, earlier = given.name(cause), given.name(outcome), given.names(before)
+    if among not in ("all", "treated", "comparable"):
+        raise InputError(f"among cannot be {among!r}. Choose 'all', 'treated' or 'comparable'.")
+    if graph is None and answers.says_enough(given.table, earlier, randomised):
+        (ours, rules), unsure = answers.implied_graph(given.table, x, y, earlier, bool(randomised)), []
+    elif graph is None or earlier or randomised:
+        raise InputError("Give either a graph, or None with before=, randomised=True, or time= and unit=.")
+    else:
+        ours, rules, unsure = given.graph(graph), graphs.Rules(), given.unsure(graph)
+    held = None if adjust is None else tuple(given.names(adjust))
+    question = answers.EffectQuestion(
+        x, y, start, end, among=among, by="" if by is None else given.name(by), adjust=held
+    )
+    answer = answers.ask(question, given.falsifier, ours, rules=rules, seed=seed, unsure=unsure)
+    found = answer.effect
+    assert found
+    words = answer.headline, (*answer.warnings, *answer.caveats), answer.verdict.value
+    return Effect(
+        found.estimate, found.interval, given.labels(found.adjusted_for), *words, **effect_data(found, given.label)
+    )
 
 
 def explain(
@@ -148,11 +181,14 @@ def explain(
     given = Frame(frame, seed, time, unit, max_lag)
     ours, second = given.graph(graph), None if changed is None else given.second(changed)
     question = (answers.ChangeQuestion if second else answers.DriversQuestion)(given.name(outcome))
-    answer = answers.ask(question, given.falsifier, ours, second, seed=seed)
+    answer = answers.ask(question, given.falsifier, ours, second, seed=seed, unsure=given.unsure(graph))
     index = pd.Index(given.labels(value.label for value in answer.values), name="variable", tupleize_cols=False)
     parts = pd.DataFrame([(v.value, v.low, v.high) for v in answer.values], index, ["value", "low", "high"])
     parts.attrs.update(
-        measure=answer.measure, headline=answer.headline, caveats=answer.caveats, verdict=answer.verdict.value
+        measure=answer.measure,
+        headline=answer.headline,
+        caveats=(*answer.warnings, *answer.caveats),
+        verdict=answer.verdict.value,
     )
     return parts
 

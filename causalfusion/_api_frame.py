@@ -8,7 +8,7 @@ from typing import TypeVar
 import networkx as nx
 import pandas as pd
 
-from ._api_core import data, errors, falsification, graphs, wording
+from ._api_core import data, discovery, errors, falsification, graphs, wording
 
 Pair = tuple[Hashable, Hashable]
 _Item = TypeVar("_Item")
@@ -124,6 +124,11 @@ class Frame:
             latent=tuple(map(self.name, latent)),
             lagged=self.lagged_edges(digraph.graph.get("lagged_edges", ())),
         )
+
+    def unsure(self, digraph: nx.DiGraph) -> list[graphs.Edge]:
+        """The edges whose direction, as `discover` gave it, the evidence leaves open."""
+        chances = ((a, b, chance) for a, b, chance in digraph.edges(data="direction") if isinstance(chance, float))
+        return [(self.name(a), self.name(b)) for a, b, chance in chances if chance < discovery.CLEAR]
 
     def stamp(self, digraph: nx.DiGraph, report: falsification.Report) -> nx.DiGraph:
         """Write what the tests found on the graph and its edges."""

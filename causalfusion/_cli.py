@@ -32,11 +32,20 @@ def _parser() -> argparse.ArgumentParser:
     return parser
 
 
+def _parsed(words: Sequence[str]) -> argparse.Namespace:
+    parser = _parser()
+    arguments, rest = parser.parse_known_args(words)
+    # Before Python 3.13, argparse does not look for an optional GRAPH once a flag has come after TABLE.
+    if getattr(arguments, "graph", "") is None and len(rest) == 1 and not rest[0].startswith("-"):
+        arguments.graph = rest.pop()
+    return parser.parse_args(words) if rest else arguments
+
+
 def main(argv: Sequence[str] | None = None) -> int:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")  # a name may hold characters that the console lacks
-    arguments = _parser().parse_args((sys.argv[1:] if argv is None else argv) or ["app"])
+    arguments = _parsed((sys.argv[1:] if argv is None else argv) or ["app"])
 
     make_core_importable()
     from core.errors import InputError, ModelError

@@ -9,7 +9,9 @@ from core.paths import ASSETS
 project = session.open_project_page("Answers", "Why did a figure move, and what would change it?")
 st.html(ASSETS / "styles" / "answers.css")
 
-questions.require_graph(project)
+if questions.starting(project):
+    questions.start_form(project)
+    st.stop()
 topic = questions.choose_topic()
 asking, answer = st.columns((3, 8), gap="medium")
 with asking:

@@ -9,6 +9,7 @@ project = session.open_page("Data", "Bring a table and what you know about it. C
 if project is None:
     start.show()
     st.stop()
+start.follow_aim(project)
 
 summary = profile.of(project.table, project.review.variables)
 overview.bar(project)

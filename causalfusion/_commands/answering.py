@@ -10,11 +10,13 @@ from .table_flags import add_table_arguments
 if TYPE_CHECKING:
     from core.answers import Answer, Question
     from core.data import Table
+    from core.graph import GraphFile
 
 
-def add_question_arguments(parser: argparse.ArgumentParser) -> None:
+def add_question_arguments(parser: argparse.ArgumentParser, graph_optional: bool = False) -> None:
     add_table_arguments(parser)
-    parser.add_argument("graph", metavar="GRAPH", help="the causal graph; mark unmeasured variables as latent")
+    about = "the causal graph; mark unmeasured variables as latent"
+    parser.add_argument("graph", metavar="GRAPH", nargs="?" if graph_optional else None, help=about)
     parser.add_argument("--outcome", required=True, metavar="Y", type=str.strip, help="the variable to ask about")
     parser.add_argument(
         "--outcome-level", default="", metavar="LEVEL", help="for an outcome with levels, ask about this one's chance"
@@ -22,14 +24,18 @@ def add_question_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def answered(
-    arguments: argparse.Namespace, question: "Question", table: "Table", second: "Table | None" = None
+    arguments: argparse.Namespace,
+    question: "Question",
+    table: "Table",
+    second: "Table | None" = None,
+    file: "GraphFile | None" = None,
 ) -> tuple["Answer", list[str]]:
     """The answer, and the notes on how the files were read."""
     from core.answers import ask
     from core.falsification import CheckSettings, Falsifier
     from core.graph import read_graph
 
-    file, falsifier = read_graph(arguments.graph), Falsifier(table, CheckSettings(seed=arguments.seed))
+    file, falsifier = file or read_graph(arguments.graph), Falsifier(table, CheckSettings(seed=arguments.seed))
     answer = ask(question, falsifier, file.graph, second, file.rules, seed=arguments.seed)
     of_second = [f"{second.name}: {note}" for note in second.notes] if second else []
     return answer, [*table.notes, *of_second, *file.notes]
@@ -48,13 +54,15 @@ def written(answer: "Answer") -> str:
 
 def output(answer: "Answer", notes: list[str], data: dict[str, Any], more: str = "") -> Output:
     fits = ", ".join(f"{fit.variable} {fit.explained:.0%}" for fit in answer.fits)
-    lines = [written(answer), more, f"The graph: {answer.verdict_sentence}", fits and f"Variation explained: {fits}."]
+    verdict = "" if answer.bearing else f"The graph: {answer.verdict_sentence}"
+    lines = [written(answer), more, verdict, fits and f"Variation explained: {fits}."]
     common = {
         "question": answer.question,
         "headline": answer.headline,
         "measure": answer.measure,
-        "caveats": answer.caveats,
+        "caveats": (*answer.warnings, *answer.caveats),
         "verdict": answer.verdict.value,
+        "violations_matter": answer.bearing and answer.bearing.moves,
         "fits": [asdict(fit) for fit in answer.fits],
         "rows": answer.rows,
         "notes": notes,

@@ -6,17 +6,17 @@ from html import escape
 
 import streamlit as st
 
-from core.answers import Answer, Chart, DoubtQuestion, EffectQuestion, Flow, Question, Value, number
+from core.answers import Answer, Chart, DoubtQuestion, EffectEstimate, EffectQuestion, Flow, Question, Value, number
 from core.falsification import Verdict
 from core.graph import Edge, Graph, Positions
 from core.projects import Project, SavedAnswer, placed
 from core.sheets import EXCEL_MIME, to_csv, to_excel
-from core.wording import counted, listed
+from core.wording import arrow, counted, listed
 
 from ..common import session, text
 from ..graph import canvas
 from ..graph.scene import scene_of
-from . import plots
+from . import examination, plots
 
 _VERDICTS = {
     Verdict.CONSISTENT: ("✓ Graph consistent with the data", "good"),
@@ -27,6 +27,7 @@ _VERDICTS = {
 
 def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) -> None:
     answer = saved.answer
+    effect = answer.effect and answer.effect.shown
     if saved.stale:
         with st.container(horizontal=True, vertical_alignment="center", wrap=False):
             text.callout("Out of date", saved.stale, "warn")
@@ -34,13 +35,20 @@ def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) 
     with st.container(key="answer-stale" if saved.stale else "answer-fresh"):
         _headline(answer)
         _figures(project, answer)
+        if effect and effect.segments:
+            text.label(f"By {effect.segments.by}")
+            examination.segments(answer, effect.segments, "answer-segments")
+        if effect:
+            examination.checks(effect)
         text.bullets(answer.caveats, "Keep in mind")
     with st.container(horizontal=True, vertical_alignment="center"):
         if isinstance(answer.asked, EffectQuestion):
             hint = "Estimates it again on the other graphs that are still in play."
             doubt = (DoubtQuestion(answer.asked),)
             st.button("Does the doubt matter?", icon=":material/alt_route:", help=hint, on_click=ask, args=doubt)
-        if answer.edge_to_review:
+        if answer.effect and answer.effect.if_linked and not saved.stale:
+            _link_button(project, answer.effect, lambda: ask(answer.asked))
+        if answer.edge_to_review or (answer.bearing and answer.bearing.moves):
             st.page_link("pages/review.py", label="Go to Review", icon=":material/arrow_forward:")
         _downloads(answer)
         st.space("stretch")
@@ -48,12 +56,38 @@ def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) 
         hint = "Saved answers go into the report. This takes it out."
         st.button("Remove", type="tertiary", icon=":material/delete:", help=hint, on_click=session.act, args=delete)
     with st.container(key="answer-stale-graph" if saved.stale else "answer-fresh-graph"):
-        _graph(project, answer)
+        _beneath(project, answer)
     _details(answer)
+
+
+def _link_button(project: Project, effect: EffectEstimate, ask_again: Callable[[], None]) -> None:
+    def link() -> None:
+        edge = effect.cause, effect.outcome
+        if session.attempt(project.edit, f"Drew {arrow(*edge)}", lambda review: review.accept(edge, displace=True)):
+            ask_again()
+
+    st.button("Add the edge", icon=":material/add:", help="Puts it into the graph, where runs keep it.", on_click=link)
+
+
+def _beneath(project: Project, answer: Answer) -> None:
+    effect, views = answer.effect and answer.effect.shown, {"Graph": lambda: _graph(project, answer)}
+    if effect and effect.checks:
+        views["For whom is it largest?"] = lambda: examination.suggested(answer, effect)
+    if effect and (overlap := effect.overlap):
+        views["Overlap and balance"] = lambda: examination.comparison(effect, overlap)
+    if len(views) == 1:
+        _graph(project, answer)
+        return
+    for tab, view in zip(st.tabs(list(views), key="answer-view", on_change="rerun"), views.values(), strict=True):
+        if tab.open:
+            with tab:
+                view()
 
 
 def _headline(answer: Answer) -> None:
     chips = [(*_VERDICTS[answer.verdict], answer.verdict_sentence)]
+    if answer.bearing and not answer.bearing.moves:
+        chips = [("✓ The graph's violations do not move this", "good", answer.bearing.sentence)]
     if shares := sorted(fit.explained for fit in answer.fits):
         span = " to ".join(dict.fromkeys(f"{share:.0%}" for share in (shares[0], shares[-1])))
         hint = "; ".join(f"{fit.variable}: {fit.explained:.0%}" for fit in answer.fits)
@@ -61,14 +95,16 @@ def _headline(answer: Answer) -> None:
         chips.append((f"{subject} {span} of the variation", "neutral", hint))
     chips += [(counted(answer.rows, "row"), "neutral", "")] * bool(answer.rows)
     marks = "".join(f'<span class="cf-{tone}" title="{escape(hint)}">{escape(c)}</span>' for c, tone, hint in chips)
+    warned = " ".join(answer.warnings)
+    warnings = f'<p class="cf-warnings">{escape(warned)}</p>' * bool(warned)
     st.html(
         f'<div class="cf-answer" role="status"><p class="cf-muted">{escape(answer.question)}</p>'
-        f'<h2>{escape(answer.headline)}</h2><div class="cf-chips">{marks}</div></div>'
+        f'<h2>{escape(answer.headline.removesuffix(warned))}</h2>{warnings}<div class="cf-chips">{marks}</div></div>'
     )
 
 
 def _figures(project: Project, answer: Answer) -> None:
-    effect = answer.effect
+    effect = answer.effect and answer.effect.shown
     if effect and effect.curve:
         left, right = st.columns(2, gap="medium")
         with left:
@@ -77,17 +113,18 @@ def _figures(project: Project, answer: Answer) -> None:
             levelled = any(column.name == effect.cause and column.levels for column in project.table.columns)
             plots.dose_response(effect, levelled, "answer-curve")
     elif answer.flow:
-        _flow(answer)
+        _flow(project, answer)
     elif answer.chart is not Chart.NONE:
         plots.show(answer, "answer-chart")
     elif effect and effect.naive:
         text.figures([(number(effect.naive.value, signed=True), "the plain association, which is not an effect")])
 
 
-def _flow(answer: Answer) -> None:
+def _flow(project: Project, answer: Answer) -> None:
     graph = answer.graph.among(step.variable for step in answer.flow)
     steps = {step.variable: step for step in answer.flow}
-    scene = scene_of(graph, _landscape(graph), highlighted=[name for name in steps if steps[name].intervened])
+    review, moved = project.review, [name for name in steps if steps[name].intervened]
+    scene = scene_of(graph, _landscape(graph), review=review, evidence=review.evidence, highlighted=moved)
     nodes = tuple(replace(node, label=f"{node.label}\n{_movement(steps[node.name])}") for node in scene.nodes)
     canvas.show(
         replace(scene, nodes=nodes, caption="What you changed is ringed"),
@@ -117,16 +154,16 @@ def _interval(value: Value) -> str:
 
 def _movement(step: Flow) -> str:
     change = step.after - step.before
-    arrow = "▲" if change > 0 else "▼"
+    mark = "▲" if change > 0 else "▼"
     if step.label != step.variable:  # the share of a level
         return f"{step.before:.0%} → {step.after:.0%}"
     if not change:
         return "no change"
-    return f"{arrow} {number(100 * abs(change) / step.before, digits=2)}%" if step.before > 0 else number(change, True)
+    return f"{mark} {number(100 * abs(change) / step.before, digits=2)}%" if step.before > 0 else number(change, True)
 
 
 def _graph(project: Project, answer: Answer) -> None:
-    if effect := answer.effect:
+    if effect := answer.effect and answer.effect.shown:
         held = f"Held fixed, in grey: {listed(effect.adjusted_for)}" if effect.adjusted_for else ""
         plain = "Nothing needs adjusting for" * (effect.method == "backdoor")
         picture(project, answer.graph, (effect.cause, effect.outcome), effect.adjusted_for, caption=held or plain)

@@ -8,15 +8,18 @@ import networkx as nx
 import numpy as np
 import streamlit as st
 
-from core.answers import DriversQuestion, EffectQuestion, Intervention, WhatIfQuestion
+from core.answers import Among, DriversQuestion, EffectQuestion, Intervention, WhatIfQuestion, adjustment_choices
 from core.data import Column, Kind, Table
 from core.errors import InputError
 from core.graph import Graph
 from core.projects import Project
+from core.wording import listed
 
 from ..common import session, text
 
 _HOWS: dict[str, Literal["percent", "shift", "set"]] = {"By %": "percent", "Add": "shift", "Set to": "set"}
+_AMONG: dict[str, Among] = {"Everyone": "all", "The treated": "treated", "Rows that can be compared": "comparable"}
+_OWN_SET = "A set of my own"
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,12 @@ class FormContext:
 def kept(name: str) -> dict[str, Any]:
     """The options of a widget that keeps its value while another question or page is shown."""
     return {"key": session.key(f"answers-{name}"), "persist_state": "session"}
+
+
+def preset(cause: str, outcome: str) -> None:
+    """Have the forms show this pair when they are next drawn."""
+    st.session_state[kept(f"outcome-{outcome}")["key"]] = outcome
+    st.session_state[kept(f"cause-{outcome}")["key"]] = cause
 
 
 def switch(label: str, options: Sequence[str], name: str) -> str:
@@ -68,13 +77,32 @@ def drivers(about: FormContext) -> DriversQuestion:
 
 def effect(about: FormContext) -> EffectQuestion:
     cause = st.selectbox("Cause", about.causes, **kept(f"cause-{about.outcome}"))
-    column = about.table.column(cause)
-    if not column.levels and switch("Size of the change", ("Per unit", "From … to …"), "span") == "Per unit":
-        return EffectQuestion(cause, about.outcome, level=about.level)
-    with st.container(horizontal=True, wrap=False):
-        start = _setting("From", about.table, column, 0.25, f"from-{cause}")
-        end = _setting("To", about.table, column, 0.75, f"to-{cause}")
-    return EffectQuestion(cause, about.outcome, start, end, about.level)
+    column, start, end = about.table.column(cause), None, None
+    if column.levels or switch("Size of the change", ("Per unit", "From … to …"), "span") != "Per unit":
+        with st.container(horizontal=True, wrap=False):
+            start = _setting("From", about.table, column, 0.25, f"from-{cause}")
+            end = _setting("To", about.table, column, 0.75, f"to-{cause}")
+    with st.expander("For whom, and how"):
+        among = _AMONG[st.selectbox("Among", list(_AMONG), **kept("among"))] if column.levels else "all"
+        changed = {cause, about.outcome, *about.graph.descendants(cause)}
+        columns = [name for name in about.table.usable if name not in changed]
+        by = st.selectbox("Split by", columns, None, placeholder="Nothing", **kept(f"split-{cause}"))
+        adjust = _adjustment(about, cause)
+    return EffectQuestion(cause, about.outcome, start, end, about.level, among=among, by=by or "", adjust=adjust)
+
+
+def _adjustment(about: FormContext, cause: str) -> tuple[str, ...] | None:
+    """None for the graph's own choice, which follows the graph as it changes."""
+    sets = {found.note: found.variables for found in adjustment_choices(about.table, about.graph, cause, about.outcome)}
+    if not sets:
+        return None
+    pair = f"{cause}-{about.outcome}"
+    chosen = st.selectbox("Adjust for", [*sets, _OWN_SET], **kept(f"adjust-{pair}"))
+    if chosen == _OWN_SET:
+        others = [name for name in about.causes if name != cause]
+        return tuple(st.multiselect("Hold fixed", others, next(iter(sets.values())), **kept(f"held-{pair}")))
+    text.paragraph(listed(sets[chosen], 12) or "Nothing", muted=True)
+    return None if chosen == next(iter(sets)) else sets[chosen]
 
 
 def what_if(about: FormContext) -> WhatIfQuestion | None:

@@ -24,17 +24,28 @@ def show(answer: Answer, key: str) -> None:
         values = [answer.start, *values, answer.end]
     else:
         figure = _bars(values) if answer.chart is Chart.BARS else _dots(values)
+    _show_rows(figure, values, answer.measure, answer.chart, key)
+
+
+def intervals(values: Sequence[Value], measure: str, key: str) -> None:
+    """Estimates of equal standing, such as those of segments."""
+    _show_rows(_dots(values).update_traces(marker_color=charts.PRIMARY), values, measure, Chart.INTERVALS, key, 0)
+
+
+def _show_rows(
+    figure: go.Figure, values: Sequence[Value], measure: str, chart: Chart, key: str, least: int = 220
+) -> None:
     # Rows are placed by number, since two labels may be alike or look like numbers.
-    labels = [_label(value.label) for value in values]
+    labels = [axis_label(value.label) for value in values]
     figure.update_yaxes(tickvals=list(range(len(values))), ticktext=labels, range=(len(values) - 0.5, -0.5))
     figure.update_yaxes(showgrid=False, zeroline=False, automargin=True)
-    legend = " · lines are 95% intervals, and grey bars are within chance" * (answer.chart is Chart.WATERFALL)
-    figure.update_xaxes(title=chart_text(answer.measure) + legend, showgrid=True)
+    legend = " · lines are 95% intervals, and grey bars are within chance" * (chart is Chart.WATERFALL)
+    figure.update_xaxes(title=chart_text(measure) + legend, showgrid=True)
     figure.update_layout(showlegend=False)
-    charts.show(figure, key, max(90 + (46 if answer.chart is Chart.INTERVALS else 30) * len(values), 220))
+    charts.show(figure, key, max(90 + (46 if chart is Chart.INTERVALS else 30) * len(values), least))
 
 
-def _label(name: str) -> str:
+def axis_label(name: str) -> str:
     return "<br>".join(map(chart_text, textwrap.wrap(name, 34, max_lines=2, placeholder="…")))
 
 
@@ -107,7 +118,7 @@ def dose_response(effect: EffectEstimate, levelled: bool, key: str) -> None:
         details, marker = _details(values), {"size": 11, "color": charts.PRIMARY}
         details["error_y"] = details.pop("error_x")
         figure = go.Figure(go.Scatter(y=[v.value for v in values], mode="markers", marker=marker, **details))
-        figure.update_xaxes(tickvals=list(range(len(values))), ticktext=[_label(value.label) for value in values])
+        figure.update_xaxes(tickvals=list(range(len(values))), ticktext=[axis_label(value.label) for value in values])
         figure.update_xaxes(range=(-0.5, len(values) - 0.5), zeroline=False)
     else:
         at, band = [dose.at for dose in doses], [*(dose.high for dose in doses), *(d.low for d in reversed(doses))]
@@ -117,6 +128,9 @@ def dose_response(effect: EffectEstimate, levelled: bool, key: str) -> None:
             [go.Scatter(x=[*at, *at[::-1]], y=band, **shade), go.Scatter(x=at, y=[d.value for d in doses], **line)]
         )
     outcome = f"Chance of “{effect.outcome_level}”" if effect.outcome_level else f"Average {effect.outcome}"
-    figure.update_layout(showlegend=False, xaxis_title=chart_text(f"{effect.cause}, set for everyone"))
-    figure.update_yaxes(title=_label(outcome), tickformat=".0%" if effect.outcome_level else None)
+    figure.update_layout(
+        showlegend=False,
+        xaxis_title=chart_text(f"{effect.cause}, set for {'everyone' if effect.among == 'all' else 'these rows'}"),
+    )
+    figure.update_yaxes(title=axis_label(outcome), tickformat=".0%" if effect.outcome_level else None)
     charts.show(figure, key, 220)

@@ -5,12 +5,12 @@ from dataclasses import dataclass
 
 import streamlit as st
 
-from core.answers import Question
+from core.answers import EffectQuestion, Question
 from core.jobs import Job
 from core.projects import Project, SavedAnswer, answering, start_answer
 
 from ..common import background, session, text
-from . import card, forms, row_selection
+from . import card, forms, row_selection, start
 
 _MOMENT = 0.4  # an answer that comes within this many seconds needs no progress bar
 
@@ -23,6 +23,7 @@ class Topic:
     explanation: str
 
 
+_EFFECT = "What is the effect?"
 _TOPICS = {
     "What drives it?": Topic(
         ("drivers",),
@@ -42,7 +43,7 @@ _TOPICS = {
         "Trace one odd row back to its root causes",
         "A variable that only passed the trouble on gets none of the blame.",
     ),
-    "What is the effect?": Topic(
+    _EFFECT: Topic(
         ("effect", "doubt"),
         forms.effect,
         "Measure what one variable does to another",
@@ -62,30 +63,49 @@ class _Tab:
     job: Job | None = None
     shown: int = 0
     """The number of the answer that was picked from the list; 0 for the latest."""
+    starting: bool = False
+    """The user asked for the form that needs no graph."""
 
 
 def _tab() -> _Tab:
     return st.session_state.setdefault(session.key("answers-tab"), _Tab())
 
 
-def require_graph(project: Project) -> None:
+def go_to_question() -> None:
+    """From another page, to the form that needs no graph."""
+    _tab().starting = True
+    st.switch_page("pages/answers.py")
+
+
+def starting(project: Project) -> bool:
     graph = project.review.graph
-    if not (graph.arrows or graph.undirected or project.answers) or len(project.review.variables) < 2:
-        text.callout("Answers need a graph", "Let the data propose one, or draw or import one on the Review page.")
-        with st.container(horizontal=True):
-            st.page_link("pages/discover.py", label="Go to Discover", icon=":material/arrow_forward:")
-            st.page_link("pages/review.py", label="Go to Review", icon=":material/arrow_forward:")
-        st.stop()
+    drawn = graph.arrows or graph.undirected or project.answers
+    return _tab().starting or not drawn or len(project.review.variables) < 2
+
+
+def start_form(project: Project) -> None:
+    def ask(question: EffectQuestion) -> None:
+        forms.preset(question.cause, question.outcome)
+        st.session_state[session.key("answers-topic")], _tab().starting = _EFFECT, False
+        _ask(project, question)
+
+    start.show(project, ask)
+    if project.review.graph.arrows or project.answers:
+        st.button("Back to the answers", type="tertiary", icon=":material/arrow_back:", on_click=_start, args=(False,))
+
+
+def _start(on: bool) -> None:
+    _tab().starting = on
 
 
 def choose_topic() -> Topic:
     def switched() -> None:
         _tab().job, _tab().shown = None, 0
 
+    st.session_state.setdefault(session.key("answers-topic"), next(iter(_TOPICS)))
     title = st.segmented_control(
         "Question",
         list(_TOPICS),
-        default=next(iter(_TOPICS)),
         required=True,
         key=session.key("answers-topic"),
         on_change=switched,
@@ -104,6 +124,10 @@ def form(project: Project, topic: Topic) -> None:
         question = topic.form(forms.subject(project))
         # Not a callback, which would miss a value that was typed just before the click.
         clicked = st.button("Answer", key="answer", type="primary", width="stretch", disabled=question is None)
+    if topic is _TOPICS[_EFFECT]:
+        st.button(
+            "Start again from a question", type="tertiary", icon=":material/restart_alt:", on_click=_start, args=(True,)
+        )
     if clicked and not session.attempt(_ask, project, question):
         st.rerun()
     if job := _tab().job:

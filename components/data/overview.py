@@ -6,6 +6,7 @@ from core.data import MAX_VARIABLES, Profile
 from core.projects import Project, replace_table
 from core.wording import counted
 
+from ..answers.questions import go_to_question
 from ..common import session, text
 from ..common.uploads import Files, uploader
 from . import roles
@@ -30,6 +31,10 @@ def bar(project: Project) -> None:
         st.button(
             "New project", icon=":material/add:", on_click=session.use, args=(None,), help="This one stays saved."
         )
+        if st.button(
+            "Did X change Y?", icon=":material/help:", help="Answer one question, with no graph to find first."
+        ):
+            go_to_question()
         if st.button("Next: find the graph", type="primary", icon=":material/arrow_forward:", disabled=variables < 2):
             st.switch_page("pages/discover.py")
 

@@ -8,15 +8,17 @@ from core.data import ReadOptions, preview_table, takes_encoding
 from core.errors import InputError
 from core.examples import EXAMPLES, Example, has_recording
 from core.hosting import user
-from core.projects import project_from_example, project_from_recording, project_from_upload
+from core.projects import Project, project_from_example, project_from_recording, project_from_upload
 
+from ..answers.questions import go_to_question
 from ..common import session, text
 from ..common.uploads import uploader
 from ..present import player
 from ..projects import project_list
 from . import reading
 
-_REFUSED = "refused-upload"
+_REFUSED, _AIM, _TO_QUESTION = "refused-upload", "welcome-aim", "to-question"
+_AIMS = ("find what drives what", "ask: did X change Y?")
 
 
 def show() -> None:
@@ -27,7 +29,7 @@ def show() -> None:
             "You have the last word on every edge."
         )
         st.space("xxsmall")
-        text.paragraph("Upload a table", strong=True)
+        st.radio("Upload a table, and", _AIMS, horizontal=True, key=_AIM)
         text.paragraph(
             "One row for each observation and one column for each variable: CSV, Excel, Parquet, JSON, Stata or SPSS. "
             f"It stays on this {'server' if user() else 'machine'}.",
@@ -71,6 +73,13 @@ def _open(name: str, content: bytes, options: ReadOptions | None = None) -> None
     st.session_state[_REFUSED] = name, content, options or ReadOptions()
     session.use(project_from_upload(name, content, options))
     del st.session_state[_REFUSED]
+    st.session_state[_TO_QUESTION] = st.session_state.get(_AIM) == _AIMS[1]
+
+
+def follow_aim(project: Project) -> None:
+    """After an upload, go on to the question if that was the aim. Doubts about how the file was read come first."""
+    if st.session_state.pop(_TO_QUESTION, False) and not project.table.reading.questions:
+        go_to_question()
 
 
 def _open_example(example: Example) -> None:

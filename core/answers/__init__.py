@@ -1,7 +1,10 @@
 """Questions put to a graph and a table: drivers, changes, unusual rows, effects and what-ifs."""
 
 from .asking import ask
+from .effects.implied import implied_graph, likely_question, says_enough
+from .effects.routes import adjustment_choices
 from .questions import (
+    Among,
     ChangeQuestion,
     DoubtQuestion,
     DriversQuestion,
@@ -12,7 +15,19 @@ from .questions import (
     UnusualQuestion,
     WhatIfQuestion,
 )
-from .results import Answer, Chart, Dose, EffectEstimate, Flow, MechanismFit, Sensitivity, Value
+from .results import (
+    Answer,
+    Chart,
+    Check,
+    Dose,
+    EffectEstimate,
+    Flow,
+    MechanismFit,
+    Overlap,
+    Segments,
+    Sensitivity,
+    Value,
+)
 from .scales import read_second
 from .unusual import most_unusual
 from .words import number

@@ -1,6 +1,6 @@
 """The one way in: any question, answered on a graph and stamped with that graph's verdict."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -8,7 +8,7 @@ import numpy as np
 from ..data import Table
 from ..errors import InputError
 from ..falsification import Falsifier, Verdict
-from ..graph import Graph, Rules, oriented
+from ..graph import Edge, Graph, Rules, oriented, upstream
 from ..progress import Watcher
 from ..stats import one_blas_thread
 from ..wording import arrow, listed
@@ -17,7 +17,15 @@ from .context import QueryContext
 from .doubt import doubt
 from .drivers import drivers
 from .effect import effect
-from .questions import ChangeQuestion, DriversQuestion, EffectQuestion, Question, UnusualQuestion, WhatIfQuestion
+from .questions import (
+    ChangeQuestion,
+    DoubtQuestion,
+    DriversQuestion,
+    EffectQuestion,
+    Question,
+    UnusualQuestion,
+    WhatIfQuestion,
+)
 from .results import Answer
 from .unusual import unusual
 from .what_if import what_if
@@ -32,12 +40,19 @@ def ask(
     candidates: Sequence[Graph] = (),
     seed: int = 0,
     watcher: Watcher | None = None,
+    unsure: Collection[Edge] = (),
 ) -> Answer:
-    """Answer from the falsifier's table. ``rules`` and ``candidates`` say which other graphs are still in play."""
+    """Answer from the falsifier's table. ``rules`` and ``candidates`` say which other graphs are still in play.
+
+    ``unsure`` are the edges whose direction the evidence leaves open.
+    """
     watcher = watcher or Watcher()
     watcher.status("Testing the graph")
     report = falsifier.check(graph)
-    context = QueryContext(falsifier.table, oriented(graph, question.outcome)[0], second, seed, watcher)
+    directed, rules = oriented(graph, question.outcome)[0], (rules or Rules()).among(graph.nodes)
+    guessed = [edge for edge in directed.edges if edge not in graph.edges]
+    open_edges = tuple(edge for edge in directed.edges if edge in (*guessed, *unsure) and rules.allows(*edge[::-1]))
+    context = QueryContext(falsifier.table, directed, second, seed, watcher, rules, open_edges)
     with one_blas_thread(), np.errstate(all="ignore"):
         match question:
             case DriversQuestion():
@@ -47,20 +62,23 @@ def ask(
             case UnusualQuestion():
                 answer = unusual(context, question)
             case EffectQuestion():
-                answer = effect(context, question)
+                answer = effect(context, question, falsifier)
             case WhatIfQuestion():
                 answer = what_if(context, question)
             case _:
-                answer = doubt(context, question, falsifier, rules or Rules(), candidates)
+                answer = doubt(context, question, falsifier, candidates)
     for frame in answer.tables().values():
         if not np.isfinite(frame.select_dtypes("number").to_numpy()).all():
             raise InputError("The figures are too large to compute with. Use smaller values, or rescale the columns.")
 
+    if not isinstance(question, EffectQuestion | DoubtQuestion):  # which work out whether it matters
+        answer = answer.warning(*_graph_warnings(context, question.outcome, report.verdict))
     caveats = []
-    if report.verdict is Verdict.CONTRADICTED:
-        caveats.append("The data contradict this graph, so the answer may be wrong. Mend the graph first.")
-    if guessed := [arrow(*edge) for edge in context.graph.edges if edge not in graph.edges]:
-        caveats.append(f"Some links have no direction yet. This answer assumes {listed(guessed, 5)}.")
+    if report.verdict is Verdict.CONTRADICTED and isinstance(question, EffectQuestion) and not answer.bearing:
+        caveats.append("The data contradict this graph.")
+    if guessed:
+        assumed = listed((arrow(*edge) for edge in guessed), 5)
+        caveats.append(f"Some links have no direction yet. This answer assumes {assumed}.")
     return replace(
         answer,
         caveats=(*caveats, *answer.caveats),
@@ -69,3 +87,14 @@ def ask(
         verdict_sentence=report.headline,
         seed=seed,
     )
+
+
+def _graph_warnings(context: QueryContext, outcome: str, verdict: Verdict) -> list[str]:
+    """For an answer that uses all that leads to the outcome."""
+    warnings = ["The data contradict this graph, so the answer may be wrong."] * (verdict is Verdict.CONTRADICTED)
+    used = set(upstream(context.graph, [outcome]).nodes)
+    if unsure := [
+        arrow(*edge) for edge in context.unsure if edge[0] in used and (edge[1] in used or edge[0] == outcome)
+    ]:
+        warnings.append(f"It rests on {listed(unsure, 3)}, which could as well point the other way.")
+    return warnings

@@ -1,14 +1,14 @@
 """What every kind of question works from."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 
 import numpy as np
 
 from ..data import Table
 from ..errors import InputError
-from ..graph import Graph, latent_projection, upstream
+from ..graph import Edge, Graph, Rules, latent_projection, upstream
 from ..progress import Watcher
 from ..stats.regression.fitting import Fitter
 from ..wording import did_you_mean, listed
@@ -23,6 +23,10 @@ class QueryContext:
     second: Table | None
     seed: int
     watcher: Watcher
+    rules: Rules = field(default_factory=Rules)
+    """Those on the graph's nodes."""
+    unsure: tuple[Edge, ...] = ()
+    """The edges that could as well point the other way."""
 
     @cached_property
     def random(self) -> np.random.Generator:
@@ -55,6 +59,10 @@ class QueryContext:
     def columns(self, names: Iterable[str]) -> tuple[dict[str, Scale], Cells]:
         variables = {name: self.variable(name) for name in names}
         return variables, {name: variable.cells(self.table) for name, variable in variables.items()}
+
+    def rows_named(self, rows: np.ndarray) -> str:
+        """``rows 4 and 17``, from their places in the table."""
+        return f"row{'s' * (len(rows) > 1)} {listed((f'{row + 1:,}' for row in np.sort(rows)), 5)}"
 
     def other(self) -> Table:
         if self.second is None:

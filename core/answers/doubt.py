@@ -1,79 +1,74 @@
 """Whether the doubt about the graph matters: one effect, estimated on every graph that is still in play.
 
-Those are the run's candidates, and the graph with one undecided edge turned or taken out. A graph is out of play if it
-breaks a rule, or if the tests find more against it than against the present one.
+Those are the run's candidates, and the graph with one edge turned, taken out or added, or with one hidden cause.
 """
 
+import itertools
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from dataclasses import dataclass, replace
+from dataclasses import replace
 
 import numpy as np
 
 from ..errors import InputError
 from ..falsification import Falsifier
-from ..graph import CycleError, Edge, Estimand, Graph, Rules, estimands, oriented, unordered
+from ..graph import Edge, Graph, Rules, oriented, unordered
 from ..wording import arrow, counted, listed
 from .context import QueryContext
-from .effect import Contrast, contrast_of, respond
-from .estimators import Inestimable
+from .effects.contrast import Contrast, contrast_of
+from .effects.rivals import Rival, Rivals
+from .effects.routes import NO_PATH, offered, take_route
+from .effects.study import Inestimable
+from .effects.wording import LABELS, sensitivity_of
 from .questions import DoubtQuestion
 from .results import Answer, Chart, Value
 
-_MOST_SHOWN = 10
+_MOST_SHOWN, _MOST_ESTIMATES = 10, 16
+_PRESENT = "The present graph"
 
 
-@dataclass(frozen=True)
-class _Rival:
-    label: str
-    graph: Graph
-    value: Value | None
-    """None if the effect is not identified on it."""
+def doubt(context: QueryContext, asked: DoubtQuestion, falsifier: Falsifier, candidates: Sequence[Graph]) -> Answer:
+    contrast, present, among = contrast_of(context, asked.effect), context.graph, asked.effect.among
+    cause, outcome, routes = contrast.cause.name, asked.outcome, offered(context, asked.effect)
+    estimand, own, caveats = None, None, []
+    if routes == NO_PATH:
+        estimand, own = routes[0], Value("", 0.0, 0.0, 0.0, "No path")
+    else:
+        with suppress(Inestimable):
+            route = take_route(context, contrast, routes, among)
+            estimate = route.estimate.instead if route.estimate.unanswerable else None
+            estimand, estimate = route.estimand, estimate or route.estimate
+            own, among = estimate.value, estimate.among
+            caveats += [f"{LABELS[among]}, since the rows asked about lack counterparts."] * (
+                among != asked.effect.among
+            )
+            if (
+                estimand.method == "backdoor"
+                and cause not in context.rules.no_causes
+                and (strength := sensitivity_of(estimate))
+            ):
+                caveats.append(strength.sentence)
 
-
-def doubt(
-    context: QueryContext, asked: DoubtQuestion, falsifier: Falsifier, rules: Rules, candidates: Sequence[Graph]
-) -> Answer:
-    contrast, present = contrast_of(context, asked.effect), context.graph
-    if falsifier.settings.test == "dowhy":  # which would take minutes for each graph
-        falsifier = Falsifier(falsifier.table, replace(falsifier.settings, test="fast"))
-    rules, violations = rules.among(present.nodes), len(falsifier.check(present).violated_pairs)
-    graphs = {present: "The present graph"}
-    for graph, label in _alternatives(present, asked.outcome, rules, candidates):
-        if not any(rules.broken_by(graph)):
-            graphs.setdefault(graph, label)
-
-    usual = estimands(present, contrast.cause.name, asked.outcome)
-    estimates: dict[tuple[Estimand, ...], Value | None] = {}
-    rivals, refuted = [], 0
-    for done, (graph, label) in enumerate(graphs.items()):
-        context.watcher.status(f"Trying graph {done + 1} of {len(graphs)}", done / len(graphs))
-        context.watcher.checkpoint()
-        offered = estimands(graph, contrast.cause.name, asked.outcome)
-        if graph != present and offered == usual:
-            continue
-        if len(falsifier.check(graph).violated_pairs) > violations:
-            refuted += 1
-            continue
-        if offered not in estimates:
-            estimates[offered] = _estimate(replace(context, graph=graph), contrast, offered)
-        rivals.append(_Rival(label, graph, estimates[offered]))
-
-    edge = _worth_reviewing(rivals, rules)
-    own = rivals[0].value.value if rivals[0].value else 0.0
+    tried = Rivals(context, contrast, estimand, among, falsifier, context.rules)
+    others = tried.estimated(_alternatives(context, tried, cause, outcome, candidates), _MOST_ESTIMATES)
+    # No table rules out a hidden cause of the cause. Where that leaves no route, it is said apart from the range.
+    hidden = [rival for rival in others if not rival.value and rival.graph.bidirected != present.bidirected]
+    rivals = [Rival(_PRESENT, present, own), *(rival for rival in others if rival not in hidden)]
+    edge = _worth_reviewing(rivals, context.rules)
     values = [replace(rival.value, label=rival.label) for rival in rivals if rival.value]
-    values.sort(key=lambda value: (value.label != graphs[present], -abs(value.value - own)))
-    same = len(graphs) - len(rivals) - refuted
-    caveats = [
-        f"{counted(len(graphs) - 1, 'other graph was', 'other graphs were')} tried: the data speak against "
-        f"{refuted or 'none'}, and {same or 'none'} would give the same estimate anyway. "
-        "Links that no graph has were not tried."
-    ]
-    if lost := [rival.label for rival in rivals if not rival.value]:
+    values.sort(key=lambda value: (value.label != _PRESENT, -abs(value.value - (own.value if own else 0))))
+    count = len(others) + tried.same + tried.refuted
+    caveats.append(
+        f"{counted(count, 'other graph was', 'other graphs were')} tried: the data speak against "
+        f"{tried.refuted or 'none'}, and {tried.same or 'none'} would give the same estimate anyway."
+        + f" Another {tried.untried:,} were left untried."
+        * bool(tried.untried)
+    )
+    if lost := [rival.label for rival in (*rivals, *hidden) if not rival.value]:
         caveats.insert(0, f"The effect cannot be identified on these: {listed(lost, 4)}.")
     if len(values) > _MOST_SHOWN:
         caveats.append(f"The {_MOST_SHOWN - 1} graphs that move the estimate most are shown, of {len(values) - 1}.")
-    return Answer(
+    answer = Answer(
         asked,
         f"Does the doubt about the graph matter for the effect of {contrast.move} on {contrast.outcome.label}?",
         _headline(contrast, rivals, edge),
@@ -84,49 +79,33 @@ def doubt(
         edge_to_review=edge,
         rows=context.table.rows,
     )
+    unseen = f"A hidden cause of {cause} could still change it, and no test can rule one out."
+    return answer.warning(*[unseen] * bool(hidden and own))
 
 
-def _alternatives(graph: Graph, outcome: str, rules: Rules, candidates: Sequence[Graph]) -> Iterator[tuple[Graph, str]]:
-    for edge in graph.edges:
-        if edge in rules.required:
-            continue
-        yield graph.without_link(*edge), f"Without {arrow(*edge)}"
-        with suppress(CycleError):
-            yield graph.with_edge(*edge[::-1]), f"Turned to {arrow(*edge[::-1])}"
-        with suppress(CycleError):
-            turned = _turned_with(graph, edge)
-            edges = tuple(other[::-1] if other in turned else other for other in graph.edges)
-            yield replace(graph, edges=edges), f"Turned to {arrow(*edge[::-1])}, with {len(turned) - 1} more"
+def _alternatives(
+    context: QueryContext, rivals: Rivals, cause: str, outcome: str, candidates: Sequence[Graph]
+) -> Iterator[Rival]:
+    """The likeliest first, since only so many are estimated."""
+    graph, rules = context.graph, context.rules
     for number, candidate in enumerate(candidates, 1):
         with suppress(InputError):
             kept = replace(candidate.among(graph.nodes), bidirected=graph.bidirected, latent=graph.latent)
             hidden = tuple(edge for edge in graph.edges if set(edge) & set(graph.latent))
             kept = rules.enforce(replace(kept, edges=(*kept.edges, *hidden)))
-            yield oriented(kept, outcome)[0], f"Candidate {number} of the run"
+            yield Rival(f"Candidate {number} of the run", oriented(kept, outcome)[0])
+    yield from rivals.mended()
+    yield from rivals.added([(cause, outcome)])
+    edges = sorted(set(graph.edges) - set(rules.required), key=lambda e: (e not in context.unsure, cause not in e, e))
+    yield from rivals.turned(edges)
+    yield from (Rival(f"Without {arrow(*edge)}", graph.without_link(*edge)) for edge in edges)
+    measured = [name for name in graph.nodes if name not in graph.latent]
+    ends = (cause, outcome)
+    yield from rivals.hidden([ends, *((end, name) for end in ends for name in measured if name not in ends)])
+    yield from rivals.added(itertools.combinations(measured, 2))
 
 
-def _turned_with(graph: Graph, edge: Edge) -> set[Edge]:
-    """The edge, and those that must turn with it if no new collider is to arise."""
-    turned, waiting = {edge}, [edge]
-    while waiting:
-        cause, effect = waiting.pop()
-        more = {(parent, cause) for parent in graph.parents(cause) if not graph.adjacent(parent, effect)} - turned
-        turned |= more
-        waiting += more
-    return turned
-
-
-def _estimate(context: QueryContext, contrast: Contrast, offered: tuple[Estimand, ...]) -> Value | None:
-    if offered == (Estimand("no_path"),):
-        return Value("", 0.0, 0.0, 0.0, "No path")
-    try:
-        estimand, response = respond(context, contrast, offered)
-    except (Inestimable, InputError):
-        return None
-    return replace(contrast.of(response, ""), note=f"Adjusted for {listed(estimand.adjusted_for) or 'nothing'}")
-
-
-def _worth_reviewing(rivals: Sequence[_Rival], rules: Rules) -> Edge | None:
+def _worth_reviewing(rivals: Sequence[Rival], rules: Rules) -> Edge | None:
     """The link that, once decided, leaves the narrowest range at worst; then the least scatter."""
     present = rivals[0].graph
     links = {unordered(*edge): edge for rival in reversed(rivals) for edge in rival.graph.edges}
@@ -148,7 +127,7 @@ def _worth_reviewing(rivals: Sequence[_Rival], rules: Rules) -> Edge | None:
     return min(scored)[1] if scored else None
 
 
-def _headline(contrast: Contrast, rivals: Sequence[_Rival], edge: Edge | None) -> str:
+def _headline(contrast: Contrast, rivals: Sequence[Rival], edge: Edge | None) -> str:
     own, figures = rivals[0].value, [rival.value.value for rival in rivals if rival.value]
     advice = f" Reviewing {arrow(*edge)} would narrow that most." if edge else ""
     if not figures:

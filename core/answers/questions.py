@@ -10,6 +10,8 @@ from pydantic import Field
 
 Setting = float | str
 """A number in the column's own units, or the name of a level."""
+Among = Literal["all", "treated", "comparable"]
+"""Whose average effect: everyone's, that of the rows with the level moved to, or of those that could have either."""
 
 
 @dataclass(frozen=True)
@@ -66,6 +68,11 @@ class EffectQuestion:
     end: Setting | None = None
     level: str = ""
     kind: Literal["effect"] = "effect"
+    among: Among = "all"
+    by: str = ""
+    """A column by whose groups the effect is also given."""
+    adjust: tuple[str, ...] | None = None
+    """What to hold fixed; None leaves that to the graph."""
 
 
 @dataclass(frozen=True)

@@ -1,13 +1,14 @@
 """What an answer holds. Every kind has the same face, so a page or a report can draw one without knowing which."""
 
-from dataclasses import dataclass
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
 from enum import StrEnum
 
 import pandas as pd
 
 from ..falsification import Verdict
-from ..graph import Edge, Graph
-from .questions import Question, Setting
+from ..graph import AdjustmentSet, Edge, Graph
+from .questions import Among, Question, Setting
 
 
 class Chart(StrEnum):
@@ -65,6 +66,47 @@ class Sensitivity:
 
 
 @dataclass(frozen=True)
+class Check:
+    name: str
+    passed: bool
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Segments:
+    """The effect in each group of one column."""
+
+    by: str
+    values: tuple[Value, ...]
+    p_value: float | None
+    """Of the test that they are all the same; None with fewer than two groups."""
+    sentence: str
+
+
+@dataclass(frozen=True)
+class Balance:
+    """How far the two groups' averages of a variable lie apart, in standard deviations."""
+
+    variable: str
+    before: float
+    after: float
+    """With the estimate's weights."""
+
+
+@dataclass(frozen=True)
+class Overlap:
+    """How each group's rows are spread over their chance of having the level moved to."""
+
+    bins: tuple[float, ...]
+    """The edges."""
+    start: tuple[float, ...]
+    end: tuple[float, ...]
+    """The share of each group's rows in each bin."""
+    balance: tuple[Balance, ...]
+    """Least balanced first."""
+
+
+@dataclass(frozen=True)
 class EffectEstimate:
     cause: str
     outcome: str
@@ -87,6 +129,38 @@ class EffectEstimate:
     """The same comparison with nothing adjusted for."""
     curve: tuple[Dose, ...] = ()
     sensitivity: Sensitivity | None = None
+    doubly_robust: bool = False
+    levels: tuple[str, ...] = ()
+    """Of a cause with levels, the two that are compared, even if the effect is given per unit."""
+    among: Among = "all"
+    adjustment_sets: tuple[AdjustmentSet, ...] = ()
+    overlap: Overlap | None = None
+    instrument_strength: float | None = None
+    """The first stage's F."""
+    checks: tuple[Check, ...] = ()
+    segments: Segments | None = None
+    """By the column that was asked for."""
+    suggested_segments: tuple[Segments, ...] = ()
+    """Found in one half of the rows, and measured in the other."""
+    if_linked: "EffectEstimate | None" = None
+    """Where the graph has no path, the effect with the edge added."""
+    instead: "EffectEstimate | None" = None
+    """Where too many of the rows asked about have no counterpart, the effect among rows that do."""
+
+    @property
+    def shown(self) -> "EffectEstimate":
+        """The one whose figure the headline gives."""
+        other = self.if_linked or (self.instead if self.estimate is None else None)
+        return other.shown if other else self
+
+
+@dataclass(frozen=True)
+class Bearing:
+    """What the graph's violations mean for one answer."""
+
+    moves: bool
+    """Mending them can change the answer."""
+    sentence: str
 
 
 @dataclass(frozen=True)
@@ -123,6 +197,13 @@ class Answer:
     verdict: Verdict = Verdict.UNTESTABLE
     verdict_sentence: str = ""
     seed: int = 0
+    warnings: tuple[str, ...] = ()
+    """The sentences with which the headline ends: what must be known before the figure is used."""
+    bearing: Bearing | None = None
+
+    def warning(self, *sentences: str) -> "Answer":
+        """With these at the end of the headline."""
+        return replace(self, headline=" ".join((self.headline, *sentences)), warnings=(*self.warnings, *sentences))
 
     @property
     def about_one_row(self) -> bool:
@@ -139,14 +220,33 @@ class Answer:
         """All that it holds, by title, for a workbook."""
         about = [("Question", self.question), ("Answer", self.headline), ("Graph", self.verdict_sentence)]
         about += [("Caveat", caveat) for caveat in self.caveats]
-        doses = [(d.at, d.value, d.low, d.high) for d in (self.effect.curve if self.effect else ())]
+        effect = self.effect and self.effect.shown
+        doses = [(d.at, d.value, d.low, d.high) for d in (effect.curve if effect else ())]
         flow = [(f.label, f.before, f.after) for f in self.flow]
         fits = [(f.variable, f.form, f.explained) for f in self.fits]
         tables = {
             "Answer": self.table(),
             "Dose and response": pd.DataFrame(doses, columns=["Cause set to", "Outcome", "95% from", "95% to"]),
+            **(_effect_tables(effect) if effect else {}),
             "Before and after": pd.DataFrame(flow, columns=["Variable", "Before", "After"]),
             "Fit": pd.DataFrame(fits, columns=["Variable", "Form", "Share explained"]),
             "About": pd.DataFrame(about, columns=["What", "Text"]),
         }
         return {title: frame for title, frame in tables.items() if len(frame)}
+
+
+def _effect_tables(effect: EffectEstimate) -> dict[str, pd.DataFrame]:
+    def groups(found: Iterable[Segments]) -> pd.DataFrame:
+        cells = [(each.by, v.label, v.value, v.low, v.high, v.note) for each in found for v in each.values]
+        return pd.DataFrame(cells, columns=["By", "Segment", "Effect", "95% from", "95% to", "Note"])
+
+    checks = [(check.name, "Passed" if check.passed else "Failed", check.sentence) for check in effect.checks]
+    balance = [(b.variable, b.before, b.after) for b in (effect.overlap.balance if effect.overlap else ())]
+    sets = [(", ".join(found.variables) or "Nothing", found.note) for found in effect.adjustment_sets]
+    return {
+        "Segments": groups([effect.segments] if effect.segments else []),
+        "Suggested segments": groups(effect.suggested_segments),
+        "Checks": pd.DataFrame(checks, columns=["Check", "Result", "What was found"]),
+        "Balance": pd.DataFrame(balance, columns=["Variable", "Gap before, in SD", "Gap after weighting, in SD"]),
+        "Adjustment sets": pd.DataFrame(sets, columns=["Variables", "Note"]),
+    }

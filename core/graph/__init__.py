@@ -1,5 +1,6 @@
 """The causal graph, the expert's rules, graph theory, layout and file formats."""
 
+from .adjustment import Adjustment, AdjustmentSet
 from .compare import Difference, difference, structural_hamming_distance
 from .curves import Strand, strands
 from .delays import at_lag, delay_label, delayed_arrow, edge_words, forwards, in_steps, lag_name, split_edge, split_lag
@@ -8,7 +9,7 @@ from .files import FORMATS, Format, GraphFile, Written, format_for, read_graph, 
 from .formats import EdgeMarks
 from .graph import CycleError, Edge, Graph, LaggedEdge, Positions, find_cycle, unordered
 from .hidden_causes import district, latent_projection, markov_pillows, upstream
-from .identification import Estimand, confounded_children, estimands
+from .identification import Estimand, confounded_children, estimands, identifies
 from .labels import node_size, wrap_label
 from .lags import unrolled
 from .layout import joined, layered_layout

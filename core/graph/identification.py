@@ -1,10 +1,11 @@
 """Whether the graph lets an effect be read from the data, and by which route."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass
 
 import networkx as nx
 
+from .adjustment import Adjustment
 from .graph import Graph
 from .hidden_causes import district, latent_projection, upstream, with_hidden_nodes
 
@@ -17,22 +18,29 @@ class Estimand:
     through: tuple[str, ...] = ()
 
 
-def estimands(graph: Graph, cause: str, outcome: str) -> tuple[Estimand, ...]:
-    """Those with the fewest assumptions that work; none if the effect is not identified. No link may be open."""
+def estimands(graph: Graph, cause: str, outcome: str, costly: Collection[str] = ()) -> tuple[Estimand, ...]:
+    """Those with the fewest assumptions that work, best first; none if the effect is not identified.
+
+    No link may be open. A ``costly`` variable is not adjusted for merely to gain precision.
+    """
     if outcome not in graph.descendants(cause):
         return (Estimand("no_path"),)
-    graph = upstream(latent_projection(graph), [outcome])
+    if sets := Adjustment(graph, cause, outcome).sets(costly):
+        return tuple(Estimand("backdoor", found.variables) for found in sets)
+    graph = latent_projection(graph)
+    leading = upstream(graph, [outcome])
+    if not confounded_children(leading, cause):
+        return (Estimand("frontdoor", through=leading.children(cause)),)
     cut = with_hidden_nodes(graph)
     cut.remove_edges_from([(cause, child) for child in graph.children(cause)])
-    allowed = set(graph.nodes) - graph.descendants(cause) - {cause}
-    # Adjusting near the outcome removes noise, while adjusting near the cause removes signal.
-    near_outcome = {parent for node in graph.descendants(cause) for parent in graph.parents(node)} & allowed
-    for choice in (near_outcome, allowed):
-        if (found := nx.find_minimal_d_separator(cut, cause, outcome, restricted=choice)) is not None:
-            return (Estimand("backdoor", tuple(sorted(found))),)
-    if not confounded_children(graph, cause):
-        return (Estimand("frontdoor", through=graph.children(cause)),)
-    return tuple(_instruments(cut, cause, outcome, allowed))
+    return tuple(_instruments(cut, cause, outcome, set(graph.nodes) - graph.descendants(cause) - {cause}))
+
+
+def identifies(graph: Graph, cause: str, outcome: str, estimand: Estimand) -> bool:
+    """Whether a route that was found on another graph holds on this one too."""
+    if estimand.method == "backdoor" and outcome in graph.descendants(cause):
+        return Adjustment(graph, cause, outcome).valid(estimand.adjusted_for)
+    return estimand in estimands(graph, cause, outcome)
 
 
 def confounded_children(graph: Graph, cause: str) -> list[str]:

@@ -37,6 +37,7 @@ from .order_changes import OrderSummary, Shift, order_shifts, order_summary
 from .order_job import fresh_order, proposing, start_proposal
 from .placing import placed
 from .project import Project, Step
+from .question_start import start_from_question
 from .review import Decision, Review
 from .review_queue import Doubt, doubts, neighbour
 from .rule_edits import merged_rules, split_forbidden, with_forbidden, with_tier, with_tier_earlier

@@ -4,6 +4,7 @@ from ..answers import ChangeQuestion, Question, UnusualQuestion, ask, read_secon
 from ..errors import InputError
 from ..graph import Graph
 from ..jobs import Job, Lane, running_job, start_job
+from .edge_marks import edge_marks
 from .project import Project
 
 _BRIEF_NODES, _BRIEF_ROWS = 20, 20_000
@@ -29,8 +30,11 @@ def start_answer(project: Project, question: Question) -> Job:
     )
 
     def work(job: Job) -> int:
+        unsure = edge_marks(review.evidence, review.rules).unsure
         candidates = _candidates(project, review.origin)
-        answer = ask(question, falsifier, review.graph, second, review.rules, candidates, project.settings.seed, job)
+        answer = ask(
+            question, falsifier, review.graph, second, review.rules, candidates, project.settings.seed, job, unsure
+        )
         job.checkpoint()
         return project.save_answer(answer, falsifier.table, second)
 

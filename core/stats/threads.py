@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import AbstractContextManager, ExitStack, contextmanager
 from functools import cache
 
 from threadpoolctl import ThreadpoolController
@@ -28,3 +28,15 @@ def one_blas_thread() -> Iterator[None]:
             _users -= 1
             if not _users:
                 _limit.close()
+
+
+@cache
+def _openmp() -> ThreadpoolController:
+    import sklearn.ensemble  # noqa: F401  (which loads the library that is to be limited)
+
+    return ThreadpoolController().select(user_api="openmp")
+
+
+def one_tree_thread() -> AbstractContextManager:
+    """For scikit-learn's boosted trees, whose threads spin while they wait. The limit holds for the calling thread."""
+    return _openmp().limit(limits=1)

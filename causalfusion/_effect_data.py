@@ -1,0 +1,42 @@
+"""The parts of an effect as plain data, alike in the command's JSON and the Python API."""
+
+from collections.abc import Callable, Hashable, Iterable
+from dataclasses import asdict
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from core.answers import EffectEstimate, Segments
+
+
+def effect_data(effect: "EffectEstimate", label: Callable[[str], Hashable] = str) -> dict[str, Any]:
+    """The checks, segments and sets are those of the figure that the headline gives."""
+
+    def other(found: "EffectEstimate | None") -> dict[str, Any] | None:
+        if found is None:
+            return None
+        given = tuple(map(label, found.adjusted_for))
+        return {"effect": found.estimate, "interval": found.interval, "among": found.among, "adjusted_for": given}
+
+    def groups(splits: Iterable["Segments"]) -> tuple[dict[str, Any], ...]:
+        return tuple(
+            {
+                "by": label(s.by),
+                "segment": v.label,
+                "effect": v.value,
+                "interval": (v.low, v.high),
+                "p_value": s.p_value,
+            }
+            for s in splits
+            for v in s.values
+        )
+
+    shown = effect.shown
+    return {
+        "among": effect.among,
+        "if_linked": other(effect.if_linked),
+        "instead": other((effect.if_linked or effect).instead),
+        "segments": groups([shown.segments] if shown.segments else []),
+        "suggested_segments": groups(shown.suggested_segments),
+        "checks": tuple(asdict(check) for check in shown.checks),
+        "adjustment_sets": tuple(tuple(map(label, found.variables)) for found in shown.adjustment_sets),
+    }
