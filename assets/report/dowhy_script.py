@@ -4,7 +4,8 @@
     python THIS_FILE [ROWS.csv]
 
 DoWhy fits its own regressions. Where a relation is a straight line, the two estimates agree closely; where it is
-curved, expect DoWhy's to fall in or near the reported interval.
+curved, expect DoWhy's to fall in or near the reported interval. A treatment with levels gets a doubly robust estimate
+from scikit-learn's models, for the same rows as was asked. DoWhy's refuters are then run on its linear regression.
 """
 
 import logging
@@ -19,7 +20,8 @@ import numpy as np
 import pandas as pd
 from dowhy import CausalModel, gcm
 from dowhy.graph import check_valid_backdoor_set
-from sklearn.linear_model import LinearRegression, RidgeCV
+from sklearn.linear_model import LogisticRegression, RidgeCV
+from sklearn.model_selection import StratifiedKFold
 from sklearn.pipeline import make_pipeline, make_union
 from sklearn.preprocessing import PolynomialFeatures, SplineTransformer, StandardScaler
 
@@ -64,12 +66,17 @@ def load(path: Path) -> pd.DataFrame:
 def identify(graph: nx.DiGraph, rows: pd.DataFrame, effect: Effect) -> str:
     """What DoWhy makes of the route that CausalFusion took."""
     cause, outcome = effect["cause"], effect["outcome"]
+    if effect["edge_added"]:  # as CausalFusion added it, turning what would close a cycle
+        later = {outcome, *nx.descendants(graph, outcome)}
+        turned = ((b, a) if b == cause and a in later else (a, b) for a, b in graph.edges)
+        graph = nx.compose(nx.create_empty_copy(graph), nx.DiGraph([*turned, (cause, outcome)]))
     if not nx.has_path(graph, cause, outcome):
         return "no path leads from the cause to the outcome"
     if effect["method"] == "backdoor":
         valid = check_valid_backdoor_set(graph, [cause], [outcome], effect["adjusted_for"])["is_dseparated"]
         given = effect["adjusted_for"] or "nothing"
-        return f"adjusting for {given} {'blocks' if valid else 'does NOT block'} every back door"
+        added = "with the edge added, " * effect["edge_added"]
+        return f"{added}adjusting for {given} {'blocks' if valid else 'does NOT block'} every back door"
     estimand = CausalModel(rows, [cause], [outcome], graph).identify_effect(proceed_when_unidentifiable=True)
     routes = [route for route in ("backdoor", "frontdoor", "iv") if estimand.estimands.get(route)]
     return f"identified by {' or '.join(routes)}" if routes else "DoWhy finds no route"
@@ -81,11 +88,9 @@ def numbers(rows: pd.DataFrame, names: list[str], prefix: str) -> pd.DataFrame:
     return frame.set_axis([f"{prefix}{place}" for place in range(frame.shape[1])], axis="columns")
 
 
-def estimate(rows: pd.DataFrame, effect: Effect) -> float | None:
-    """The effect of x on y, given the columns w, by way of the instruments or mediators z."""
-    cause, outcome, method, start, end = (effect[key] for key in ("cause", "outcome", "method", "start", "end"))
-    if method in ("no_path", "not_identified"):
-        return 0.0 if method == "no_path" else None
+def prepared(rows: pd.DataFrame, effect: Effect) -> tuple[pd.DataFrame, float | None, float | None]:
+    """The cause x, the outcome y, the columns w to adjust for and the instruments or mediators z; and x's two values."""
+    cause, outcome, start, end = (effect[key] for key in ("cause", "outcome", "start", "end"))
     rows = rows.dropna(subset=[cause, outcome, *effect["adjusted_for"], *effect["through"]]).reset_index(drop=True)
     y = rows[outcome].map(effect["outcome_values"]) if effect["outcome_values"] else rows[outcome]
     x, w, z = rows[cause], numbers(rows, effect["adjusted_for"], "w"), numbers(rows, effect["through"], "z")
@@ -95,12 +100,92 @@ def estimate(rows: pd.DataFrame, effect: Effect) -> float | None:
         x, start, end = 1.0 * (x == end), 0.0, 1.0
     elif COLUMNS[cause] == "date" and start is not None:
         start, end = days(start), days(end)
-    data = pd.concat([w, z], axis="columns").assign(**others, x=x, y=y.astype(float))
+    return pd.concat([w, z], axis="columns").assign(**others, x=x, y=y.astype(float)), start, end
+
+
+def named(data: pd.DataFrame, *prefixes: str) -> list[str]:
+    return [name for name in data if name.startswith(prefixes)]
+
+
+def estimate(rows: pd.DataFrame, effect: Effect) -> float | None:
+    if (method := effect["method"]) in ("no_path", "not_identified"):
+        return 0.0 if method == "no_path" else None
+    data, start, end = prepared(rows, effect)
+    if effect["doubly_robust"] and not effect["linear"]:
+        return doubly_robust(data, effect["among"]) / effect["per"]
     if method == "backdoor" and not effect["linear"]:
-        return curved(data, start, end, list(others)) / effect["per"]
+        return curved(data, start, end, named(data, "level")) / effect["per"]
     route = {"backdoor": back_door, "frontdoor": front_door, "instrument": instrument}[method]
-    slope = route(data, [*w, *others], list(z))
-    return slope * (1 if start is None else end - start) / effect["per"]
+    slope = route(data, named(data, "w", "level"), named(data, "z"))
+    return slope * (1 if start is None or end is None else end - start) / effect["per"]
+
+
+def segments(rows: pd.DataFrame, effect: Effect) -> dict[str, float | None]:
+    """The estimate in each level of the column, or in each quarter of a number."""
+    column = rows[effect["by"]]
+    groups = rows.groupby(
+        column if column.nunique() <= 6 or COLUMNS[effect["by"]] == "levels" else pd.qcut(column, 4, duplicates="drop")
+    )
+    return {
+        str(name): estimate(part, effect)
+        for name, part in groups
+        if part[effect["cause"]].value_counts().iloc[1:].sum() >= 10
+    }
+
+
+def refutations(rows: pd.DataFrame, effect: Effect) -> dict[str, float]:
+    """The slope of DoWhy's linear regression, and what each refuter makes of it. The placebo's should be near zero."""
+    data = prepared(rows, effect)[0]
+    model = CausalModel(data, "x", "y", nx.DiGraph(confounded_by(named(data, "w", "level"))))
+    estimand = model.identify_effect(method_name="maximal-adjustment", proceed_when_unidentifiable=True)
+    slope = model.estimate_effect(estimand, "backdoor.linear_regression", effect_modifiers=[])
+    found = {"slope": float(slope.value)}
+    for name in ("placebo_treatment_refuter", "random_common_cause", "data_subset_refuter"):
+        options = {"placebo_type": "permute", "num_simulations": 10, "random_state": np.random.RandomState(0)}
+        found[name] = float(model.refute_estimate(estimand, slope, name, **options).new_effect)
+    return found
+
+
+def confounded_by(given: list[str]) -> list[tuple[str, str]]:
+    return [("x", "y"), *((w, end) for w in given for end in "xy")]
+
+
+def flexible(learner: Any, knots: int = 4) -> Any:
+    splines = SplineTransformer(n_knots=knots, knots="quantile", extrapolation="linear")
+    features = make_union(splines, PolynomialFeatures(2, include_bias=False))
+    return make_pipeline(StandardScaler(), features, StandardScaler(), learner)
+
+
+def doubly_robust(data: pd.DataFrame, among: str) -> float:
+    """Augmented inverse probability weighting. DoWhy's own is for everyone only, and is not cross-fitted."""
+    w, y, arms = (
+        data[named(data, "w")].assign(one=1.0),
+        data["y"],
+        data["x"] + 2 * data[named(data, "level")].sum(axis=1),
+    )
+    expected, chances = np.zeros((2, len(y))), np.zeros((2, len(y)))
+    for fit, held in StratifiedKFold(5, shuffle=True, random_state=0).split(w, arms):
+        assignment = flexible(LogisticRegression(C=0.1, max_iter=1000)).fit(w.iloc[fit], arms.iloc[fit])
+        chances[:, held] = assignment.predict_proba(w.iloc[held]).T[:2].clip(1e-4)
+        for arm in (0, 1):
+            had = fit[arms.iloc[fit] == arm]
+            expected[arm, held] = (
+                flexible(RidgeCV(np.logspace(-2, 4, 13))).fit(w.iloc[had], y.iloc[had]).predict(w.iloc[held])
+            )
+    costs = (1 / chances).sum(axis=0)
+    ordered = np.sort(costs)  # Crump's rule for the rows that can be compared
+    comparable = costs <= ordered[ordered <= 2 * ordered.cumsum() / np.arange(1, len(y) + 1)][-1]
+    population, tilt = {
+        "all": (y * 0 + 1, 1),
+        "treated": (arms == 1, chances[1]),
+        "comparable": (comparable, comparable),
+    }[among]
+    low, high = (
+        np.average(expected[arm], weights=population)
+        + np.average(y - expected[arm], weights=(arms == arm) * tilt / chances[arm])
+        for arm in (0, 1)
+    )
+    return float(high - low)
 
 
 def slope_by(method: str, data: pd.DataFrame, edges: list[tuple[str, str]]) -> float:
@@ -110,7 +195,7 @@ def slope_by(method: str, data: pd.DataFrame, edges: list[tuple[str, str]]) -> f
 
 
 def back_door(data: pd.DataFrame, given: list[str], _: list[str]) -> float:
-    return slope_by("backdoor.linear_regression", data, [("x", "y"), *((w, end) for w in given for end in "xy")])
+    return slope_by("backdoor.linear_regression", data, confounded_by(given))
 
 
 def front_door(data: pd.DataFrame, given: list[str], mediators: list[str]) -> float:
@@ -124,9 +209,9 @@ def front_door(data: pd.DataFrame, given: list[str], mediators: list[str]) -> fl
 
 
 def instrument(data: pd.DataFrame, given: list[str], instruments: list[str]) -> float:
-    """DoWhy's estimator takes no covariates, so they are regressed out first."""
+    """DoWhy's estimator takes no covariates, so they are regressed out first, along curves."""
     used, fixed = data[["x", "y", *instruments]], data[given].assign(one=1.0)
-    left = used - LinearRegression().fit(fixed, used).predict(fixed)
+    left = used - flexible(RidgeCV()).fit(fixed, used).predict(fixed)
     edges = [("x", "y"), ("hidden", "x"), ("hidden", "y"), *((z, "x") for z in instruments)]
     return slope_by("iv.instrumental_variable", left, edges)
 
@@ -134,9 +219,7 @@ def instrument(data: pd.DataFrame, given: list[str], instruments: list[str]) -> 
 def curved(data: pd.DataFrame, start: float | None, end: float | None, other_levels: list[str]) -> float:
     """Fit the outcome with splines and products of its inputs, then move the cause in every row."""
     inputs = [name for name in data if name != "y"]
-    splines = SplineTransformer(n_knots=6, knots="quantile", extrapolation="linear")
-    features = make_union(splines, PolynomialFeatures(2, include_bias=False))
-    regression = make_pipeline(StandardScaler(), features, StandardScaler(), RidgeCV(np.logspace(-3, 3, 13)))
+    regression = flexible(RidgeCV(np.logspace(-3, 3, 13)), knots=6)
     model = gcm.InvertibleStructuralCausalModel(nx.DiGraph((name, "y") for name in inputs))
     for name in inputs:
         model.set_causal_mechanism(name, gcm.EmpiricalDistribution())
@@ -165,10 +248,16 @@ def main(arguments: list[str]) -> None:
     if LINKS_WITHOUT_DIRECTION:
         print(f"DoWhy's graphs cannot hold links with no direction, so these are left out: {LINKS_WITHOUT_DIRECTION}")
     for effect in EFFECTS:
-        value = estimate(rows, effect)
+        value, among = estimate(rows, effect), effect["among"]
         print(f"\n{effect['question']}\n  On the graph: {identify(graph, rows, effect)}")
         print(f"  DoWhy:        {'no estimate' if value is None else f'{value:.6g}'}")
-        print(f"  CausalFusion: {effect['reported']}")
+        print(f"  CausalFusion: {effect['reported']}{f', among the {among} rows' * (among != 'all')}")
+        if effect["by"]:
+            print(
+                f"  By {effect['by']}, here: {segments(rows, effect)}\n  In CausalFusion: {effect['reported_segments']}"
+            )
+        if effect["method"] == "backdoor":
+            print("  Refuters:", ", ".join(f"{name} {new:.4g}" for name, new in refutations(rows, effect).items()))
 
 
 if __name__ == "__main__":

@@ -75,7 +75,7 @@ def wild_cell(random: np.random.Generator) -> Study:
     (z, x, y), effect = random.normal(size=(3, 600)), _size(random)
     x = x + z
     frame = pd.DataFrame({"z": z, "x": x, "y": effect * x + 3 * z + y})
-    frame.iloc[random.integers(600), random.integers(3)] *= 10 ** random.uniform(1, 3.5)  # type: ignore[operator]
+    frame.iloc[random.integers(600), random.integers(3)] *= 10 ** random.uniform(1, 3.5)
     return Study(frame, _TRIANGLE, effect)
 
 

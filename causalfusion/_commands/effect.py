@@ -17,7 +17,8 @@ if TYPE_CHECKING:
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     add_question_arguments(parser, graph_optional=True)
-    add, names = parser.add_argument, {"metavar": "NAME", "type": str.strip, "action": "extend"}
+    add = parser.add_argument
+    names: dict[str, Any] = {"metavar": "NAME", "type": str.strip, "action": "extend"}
     add("--cause", required=True, metavar="X", type=str.strip, help="the variable that is changed")
     add("--from", dest="start", metavar="A", help="a value or level of X; without it, per unit of X")
     add("--to", dest="end", metavar="B", help="the value or level that X is moved to")

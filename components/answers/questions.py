@@ -112,7 +112,7 @@ def choose_topic() -> Topic:
         label_visibility="collapsed",
         persist_state="session",
     )
-    return _TOPICS[title]
+    return _TOPICS[str(title)]
 
 
 def _ask(project: Project, question: Question) -> None:

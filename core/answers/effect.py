@@ -87,7 +87,7 @@ def _estimated(
     )
     full = _examined(context, asked, route, shown, found)
     if shown is first:
-        found = replace(full, instead=first.instead and _with_value(found, first.instead))
+        found = replace(full, instead=_with_value(found, first.instead) if first.instead else None)
     else:
         found = replace(found, instead=full)
 

@@ -82,13 +82,16 @@ class Table:
         return hashlib.sha256(repr(self.columns).encode() + cells.tobytes() + roles).hexdigest()
 
     @cached_property
-    def without_copies(self) -> "Table":
-        """With each row once, if many are copies in all the usable columns. Otherwise the table itself."""
+    def originals(self) -> np.ndarray:
+        """The rows that count: each once, if many are copies in all the usable columns; otherwise all."""
         if not self.usable or (self.timeline and self.timeline.ordered):
-            return self
+            return np.arange(self.rows)
         keys = pd.util.hash_pandas_object(self.frame[list(self.usable)], index=False).to_numpy()
-        rows = original_rows(map(self.variable, self.usable), keys)
-        return self if len(rows) == self.rows else self.taken(rows)
+        return original_rows(map(self.variable, self.usable), keys)
+
+    @cached_property
+    def without_copies(self) -> "Table":
+        return self if len(self.originals) == self.rows else self.taken(self.originals)
 
     def taken(self, rows: np.ndarray) -> "Table":
         """The table of these rows alone."""

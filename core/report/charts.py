@@ -43,8 +43,12 @@ def _axis(values: Iterable[float], pad: float = 2) -> Callable[[float], float]:
 def bars_of(answer: Answer) -> Bars:
     if answer.chart is Chart.WATERFALL and answer.start and answer.end:
         return _waterfall(answer.start, answer.values, answer.end)
-    at = _axis([0, *(end for value in answer.values for end in (value.value, value.low, value.high))])
-    return Bars([Bar(value, at(0), at(value.value), at(value.low), at(value.high)) for value in answer.values], at(0))
+    return intervals_of(answer.values)
+
+
+def intervals_of(values: tuple[Value, ...]) -> Bars:
+    at = _axis([0, *(end for value in values for end in (value.value, value.low, value.high))])
+    return Bars([Bar(value, at(0), at(value.value), at(value.low), at(value.high)) for value in values], at(0))
 
 
 def _waterfall(start: Value, parts: tuple[Value, ...], end: Value) -> Bars:

@@ -21,11 +21,17 @@ def scripted_effects(contents: Contents) -> list[tuple[Answer, EffectEstimate]]:
     return [(answer, answer.effect) for answer in current if answer.effect and answer.asked.kind == "effect"]
 
 
+def script_columns(contents: Contents) -> list[str]:
+    """The variables, and any other column by which an effect is split."""
+    splits = (found.by for _, effect in scripted_effects(contents) if (found := effect.shown.segments))
+    return list(dict.fromkeys([*contents.review.variables, *splits]))
+
+
 def dowhy_script(contents: Contents) -> str:
     graph, table = contents.graph, contents.table
     constants = {
         "ROWS_FILE": contents.rows_file,
-        "COLUMNS": {name: _kind(table.column(name)) for name in contents.review.variables},
+        "COLUMNS": {name: _kind(table.column(name)) for name in script_columns(contents)},
         "EDGES": list(graph.edges),
         "HIDDEN_COMMON_CAUSES": list(graph.bidirected),
         "LINKS_WITHOUT_DIRECTION": list(graph.undirected),
@@ -52,6 +58,7 @@ def _kind(column: Column) -> str:
 
 
 def _effect(answer: Answer, effect: EffectEstimate, table: Table) -> dict[str, object]:
+    linked, effect = effect.if_linked is not None, effect.shown
     start, end, per, levels = effect.start, effect.end, 1.0, table.column(effect.cause).levels
     if levels and start is None:  # levels that are amounts, with the effect given per unit
         start, end, per = levels[0], levels[-1], float(levels[-1]) - float(levels[0])
@@ -70,7 +77,12 @@ def _effect(answer: Answer, effect: EffectEstimate, table: Table) -> dict[str, o
         "adjusted_for": list(effect.adjusted_for),
         "through": list(effect.through),
         "linear": bool(effect.linear),
+        "doubly_robust": effect.doubly_robust,
+        "among": effect.among,
+        "edge_added": linked,
+        "by": effect.segments.by if effect.segments else "",
         "reported": reported,
+        "reported_segments": [f"{v.label}: {v.value:.6g}" for v in effect.segments.values] if effect.segments else [],
     }
 
 

@@ -9,11 +9,10 @@ import statsmodels.api as sm
 from scipy.special import expit
 
 from benchmarks.answers_coverage import covered
-from benchmarks.systems.random_system import RandomSystem
 from core.answers import DoubtQuestion, EffectQuestion
 from core.errors import InputError
-from core.graph import Graph, Rules, estimands
-from tests.answers.asking import answer, normal, parts, said
+from core.graph import Graph, Rules, Tier, estimands
+from tests.answers.asking import answer, normal, parts
 from tests.support import CASES, graph_of
 
 XY, TRIANGLE = EffectQuestion("x", "y"), "z -> x -> y; z -> y"
@@ -76,10 +75,21 @@ def test_units_are_the_users_for_two_numbers_and_for_dates():
     assert holds(answer(EffectQuestion("x", "y", "2024-01-01", "2024-01-31"), dated, "x -> y"), 3)
 
 
-def test_no_path_is_a_zero_beside_the_association():
-    found = answer(EffectQuestion("y", "x"), confounded(), TRIANGLE)
+def test_no_path_is_no_proof_and_comes_with_the_effect_if_linked():
+    found = answer(XY, confounded(), "z -> x; z -> y")
     assert (found.effect.estimate, found.effect.method) == (0, "no_path")
-    assert "do move together" in found.headline
+    assert found.headline.startswith(
+        "The graph has no path from x to y, which is not proof of no effect. With the edge"
+    )
+    assert found.effect.if_linked.adjusted_for == ("z",)
+    assert found.values[0].value == found.effect.if_linked.estimate == pytest.approx(2, abs=0.15)
+    assert "With y → x turned round" in answer(XY, confounded(), "z -> y -> x; z -> x").headline
+
+
+def test_an_edge_that_the_rules_exclude_is_not_estimated():
+    found = answer(XY, confounded(), "z -> x; z -> y", rules=Rules(tiers=(Tier(("y",)), Tier(("x",)))))
+    assert "y is in an earlier tier than x" in found.headline
+    assert found.effect.if_linked is None
 
 
 def test_a_hidden_confounder_leaves_no_figure_unless_a_front_door_or_an_instrument_does():
@@ -104,7 +114,9 @@ def test_a_cause_that_its_confounder_fixes_gets_no_figure():
 
 
 def test_a_value_outside_the_data_is_warned_of():
-    assert said(answer(EffectQuestion("x", "y", 0, 50), confounded(), TRIANGLE), "50 is outside the observed range")
+    assert (
+        "50 is outside the observed range" in answer(EffectQuestion("x", "y", 0, 50), confounded(), TRIANGLE).headline
+    )
 
 
 def test_adjustment_sets_exist_exactly_where_dowhy_finds_one_and_are_valid():
@@ -126,7 +138,7 @@ def test_adjustment_sets_exist_exactly_where_dowhy_finds_one_and_are_valid():
 
 @pytest.mark.slow
 def test_intervals_cover_the_truth_though_the_form_was_chosen_from_the_same_rows():
-    assert np.mean([covered(RandomSystem("nonlinear", seed), 300) for seed in range(40)]) >= 0.9
+    assert np.mean([covered("nonlinear", seed, 300) for seed in range(40)]) >= 0.9
 
 
 def test_doubt_names_the_edge_that_matters_and_ends_when_it_is_decided():
@@ -172,6 +184,34 @@ def test_refusals_name_the_cause(question, words):
         answer(question, frame, "x -> y; same -> y; sparse -> y")
 
 
-@pytest.mark.slow
-def test_a_what_ifs_interval_covers_the_truth_where_relations_bend():
-    assert sum(covered(RandomSystem("nonlinear", 1000 + seed), 500, what_if=True) for seed in range(20)) >= 17
+def test_doubt_tries_missing_edges_and_hidden_causes_within_the_rules():
+    frame, required = confounded(), (("x", "y"), ("z", "x"))
+    found = answer(DoubtQuestion(XY), frame, "z -> x -> y", rules=Rules(required=required))
+    assert parts(found)["With z → y added"] == pytest.approx(2, abs=0.2)
+    assert found.headline.startswith("Yes.") and "A hidden cause of x" in found.headline
+    barred = answer(DoubtQuestion(XY), frame, "z -> x -> y", rules=Rules(required, forbidden=(("z", "y"),)))
+    assert "With z → y added" not in parts(barred)
+    trial = answer(DoubtQuestion(XY), frame, "z; x -> y", rules=Rules(required[:1], no_causes=("x",)))
+    assert "hidden cause" not in trial.headline
+
+
+def test_an_instrument_that_a_hidden_cause_ties_to_the_treatment_is_found():
+    tie, u, i, x, y = normal(3000, 5)
+    frame = {"i": tie + i, "x": tie + u + x, "y": 2 * (tie + u + x) + 4 * u + y}
+    found = answer(XY, frame, Graph(edges=(("x", "y"),), bidirected=(("i", "x"), ("x", "y"))))
+    assert (found.effect.method, found.effect.through) == ("instrument", ("i",))
+    assert holds(found, 2)
+
+
+def test_an_instrument_gives_two_stage_least_squares_and_its_strength():
+    from statsmodels.sandbox.regression.gmm import IV2SLS
+
+    u, i, x, y = normal(2000, 4)
+    graph, fits = Graph(edges=(("i", "x"), ("x", "y")), bidirected=(("x", "y"),)), {}
+    for pull in (1, 0.14):
+        frame = pd.DataFrame({"i": i, "x": pull * i + u + x, "y": 2 * (pull * i + u + x) + 2 * u + y})
+        fits[pull], first = answer(XY, frame, graph), sm.OLS(frame["x"], sm.add_constant(i)).fit(cov_type="HC2")
+        peer = IV2SLS(frame["y"], sm.add_constant(frame["x"]), sm.add_constant(i)).fit()
+        assert fits[pull].effect.estimate == pytest.approx(peer.params["x"])
+        assert fits[pull].effect.instrument_strength == pytest.approx(first.tvalues.iloc[1] ** 2, rel=0.01)
+    assert "weak" not in fits[1].headline and "i is a weak instrument" in fits[0.14].headline

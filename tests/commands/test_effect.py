@@ -29,6 +29,35 @@ def test_the_text_has_the_doubt_and_the_verdict():
     assert "points the other way" in out
     assert "Reviewing demand → discount" in out
     assert "The graph:" in out
+    assert "passed  With discount shuffled" in out
+
+
+def test_the_graph_may_follow_the_flags():
+    moved = command(*CONFOUNDED[:2], *CONFOUNDED[3:], CONFOUNDED[2], "--json")
+    assert moved.json == command(*CONFOUNDED, "--json").json
+
+
+def test_what_came_before_takes_the_place_of_a_graph():
+    found = command(*CONFOUNDED[:2], *CONFOUNDED[3:], "--before", "demand", "--by", "demand", "--json").json
+    assert found["effect"] == command(*CONFOUNDED, "--json").json["effect"]
+    assert (found["adjustment_sets"], len(found["segments"])) == ([["demand"]], 4)
+    assert all(check["passed"] for check in found["checks"])
+    assert "--before NAME" in command(*CONFOUNDED[:2], *CONFOUNDED[3:]).err
+
+
+def test_a_trial_needs_no_graph_and_a_missing_edge_denies_nothing(tmp_path):
+    flags = ("--cause", "nudged", "--outcome", "signed_up", "--json")
+    trial = command("effect", CASES / "small_trial.csv", "--randomised", *flags).json
+    assert trial["effect"] == pytest.approx(0.11, abs=0.01) and trial["sensitivity"] is None
+    (graph := tmp_path / "graph.csv").write_text("cause,effect\nnudged,\nsigned_up,\n")
+    found = command("effect", CASES / "small_trial.csv", graph, *flags).json
+    assert (found["method"], found["if_linked"]["interval"]) == ("no_path", trial["interval"])
+
+
+def test_the_doubt_obeys_a_rules_file(tmp_path):
+    (rules := tmp_path / "rules.txt").write_text("/knowledge\naddtemporal\n1 demand\n2 discount\n3 sales\n")
+    found = command(*CONFOUNDED, "--doubt", "--rules", rules, "--json").json
+    assert not any("Turned" in estimate["label"] for estimate in found["doubt"]["estimates"])
 
 
 def test_a_latent_variable_of_an_imported_graph_needs_no_column(tmp_path):
@@ -50,6 +79,8 @@ def test_a_latent_variable_of_an_imported_graph_needs_no_column(tmp_path):
     [
         (("--cause", "discont"), "Did you mean 'discount'"),
         (("--from", "3"), "Give both"),
+        (("--adjust",), "discount ← demand → sales"),
+        (("--randomised",), "take the place of a GRAPH"),
         (("--from", "a", "--to", "b"), "'a'"),
     ],
 )

@@ -1,4 +1,4 @@
-"""Rows that are not independent: those of one unit, one stretch of time, or copies of one row."""
+"""Rows that are not independent: those of one unit, or of one stretch of time."""
 
 from dataclasses import replace
 
@@ -29,10 +29,6 @@ def clustered(context: QueryContext, study: Study) -> Study:
         alike = "is the same" if share > 0.999 else "is much alike"
         warning = f"{cause} {alike} within each {name}, so the interval counts {groups.max() + 1:,} of those, not rows."
         return _checked(replace(study, groups=groups)).saying(warning=warning)
-    if (distinct := table.without_copies) is not table:
-        keys = pd.util.hash_pandas_object(table.frame[list(table.usable)].iloc[study.rows], index=False)
-        note = f"Many rows are copies of others, so the interval counts about {distinct.rows:,} rows."
-        return replace(study, groups=pd.factorize(keys)[0]).saying(note)
     return study
 
 

@@ -138,8 +138,18 @@ class _Fit:
 
     def _extrapolation(self, alone: np.ndarray) -> float:
         """The doubt about the effect in rows with no counterpart, where no error of a model can be seen and mended."""
-        *by_curves, by_trees = self._guesses[:, alone].mean(axis=1)
-        return float(np.sqrt((len(by_curves) - 1) * np.var(by_curves) + (np.mean(by_curves) - by_trees) ** 2))
+        by_curves, by_trees = self._guesses[:-1, alone], self._guesses[-1, alone]
+        jackknife = (len(by_curves) - 1) * by_curves.mean(axis=1).var()
+        # Row by row, since two ways of guessing can agree on average by luck. Both can miss a bend that noise hides.
+        disagreement = np.abs(by_curves.mean(axis=0) - by_trees).mean()
+        return float(np.sqrt(jackknife + max(disagreement, self._errors.std() / 2) ** 2))
+
+    @cached_property
+    def _errors(self) -> np.ndarray:
+        y = self._study.y
+        return y - (
+            self._outcomes.predict() if self._outcomes else (np.bincount(self._arms, y) / self._sizes)[self._arms]
+        )
 
     def estimate(self, among: Among) -> Estimate:
         study, population, weights = self._study, self._population(among), self._weights(among)
@@ -187,9 +197,7 @@ class _Fit:
         )
 
     def _fits(self) -> tuple[MechanismFit, ...]:
-        y = self._study.y
-        fitted = self._outcomes.predict() if self._outcomes else (np.bincount(self._arms, y) / self._sizes)[self._arms]
-        explained = float(np.clip(1 - np.mean((y - fitted) ** 2) / (y.var() or 1), 0, 1))
+        explained = float(np.clip(1 - np.mean(self._errors**2) / (self._study.y.var() or 1), 0, 1))
         form = "flexible learners" if self._outcomes else "average of each level"
         return (MechanismFit(self._study.contrast.outcome.name, form, explained),)
 

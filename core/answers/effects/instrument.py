@@ -46,12 +46,12 @@ def instrumental(context: QueryContext, study: Study) -> Estimate:
 
     def solved(rows: np.ndarray) -> tuple[Value, float]:
         groups = None if study.groups is None else study.groups[rows]
-        return _anderson_rubin(
-            *(part[rows] - part[rows].mean() for part in (lever, x, y)), groups, instrument, cause.name
-        )
+        pulls, causes, outcomes = (part[rows] - part[rows].mean() for part in (lever, x, y))
+        return _anderson_rubin(pulls, causes, outcomes, groups, instrument, cause.name)
 
     def scaled(slope: Value) -> Value:
-        return Value("", slope.value * size, *sorted((slope.low * size, slope.high * size)))
+        low, high = sorted((slope.low * size, slope.high * size))
+        return Value("", slope.value * size, low, high)
 
     (slope, strength), rows = solved(every), thinned(np.arange(len(y)), _MOST_AVERAGED)
     slopes = slope.value + error_of(slope) * standard_draws(1, context.random)

@@ -25,8 +25,8 @@ def study_of(context: QueryContext, contrast: Contrast, names: tuple[str, ...], 
     variables, cells = context.columns((cause.name, *names, outcome.name))
     rows_to_fit(cells, list(cells), variables)
     x, y, columns = cells[cause.name], outcome.of(cells[outcome.name]), [cells[name] for name in names]
-    inputs = np.isfinite([x, *columns]).all(axis=0)
-    rows = np.flatnonzero(inputs)
+    inputs = np.logical_and.reduce([np.isfinite(column) for column in (x, *columns)])
+    rows = np.intersect1d(np.flatnonzero(inputs), context.table.originals)
     rows = rows[np.lexsort([column[rows] for column in (y, *columns, x)])]
     rows = thinned(rows, min(_MOST_ROWS, _MOST_CELLS // (len(names) + 1)))
     others = tuple(variables[name] for name in names)
@@ -34,6 +34,8 @@ def study_of(context: QueryContext, contrast: Contrast, names: tuple[str, ...], 
     if np.ptp(study.x[np.isfinite(study.y)]) == 0:
         raise Inestimable(f"{cause.name} never changes in the rows that have {listed(cells)} filled in")
     study = clustered(context, study)
+    if copies := context.table.rows - len(context.table.originals):
+        study = study.saying(f"{copies:,} rows are copies of others, and are counted once.")
     if plain:
         return study.taken(np.isfinite(study.y))
     study = _with_codes(_without_wild_cells(context, _naming_blank_inputs(context, study, inputs)))

@@ -63,7 +63,10 @@ def estimator_for(context: QueryContext, contrast: Contrast, estimand: Estimand,
     if estimand.method == "backdoor" and contrast.cause.levels:
         return partial(doubly_robust, context, among=among)
     if among != "all":
-        raise Inestimable("an effect among some rows only needs a cause with levels, and variables to adjust for")
+        raise InputError(
+            "An effect among the treated or the comparable rows needs a cause with levels, and no hidden confounder. "
+            "Ask for everyone."
+        )
     if estimand.method == "frontdoor":
         return partial(front_door, context, through=estimand.through)
     return partial(instrumental if estimand.method == "instrument" else outcome_regression, context)
