@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import causalfusion
+from tests.answers.test_treatments import treated
 from tests.discovery.runs import CHAIN
 from tests.scripted import ScriptedServer, believer
 from tests.support import CASES, ROOT, command
@@ -109,3 +110,14 @@ def test_the_example_in_the_manual_runs(capsys):
     manual = (ROOT / "docs" / "api.md").read_text(encoding="utf-8")
     exec(re.search(r"```python\n(.*?)```", manual, re.DOTALL)[1], {})
     assert capsys.readouterr().out == re.search(r"```text\n(.*?)```", manual, re.DOTALL)[1]
+
+
+def test_an_effect_needs_no_graph_given_what_came_before():
+    frame = treated().rename(columns={"z": 0})
+    found = causalfusion.effect(frame, None, "x", "y", before=[0], among="treated", by="plan")
+    assert (found.among, found.adjusted_for, found.adjustment_sets) == ("treated", (0,), ((0,),))
+    assert [segment["by"] for segment in found.segments] == ["plan"] * 3 and found.checks and hash(found)
+    unlinked = causalfusion.effect(frame, nx.DiGraph([(0, "x"), (0, "y")]), "x", "y", among="treated")
+    assert unlinked.if_linked["effect"] == found.estimate
+    with pytest.raises(causalfusion.InputError, match="before="):
+        causalfusion.effect(frame, None, "x", "y")

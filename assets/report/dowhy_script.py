@@ -89,7 +89,7 @@ def numbers(rows: pd.DataFrame, names: list[str], prefix: str) -> pd.DataFrame:
 
 
 def prepared(rows: pd.DataFrame, effect: Effect) -> tuple[pd.DataFrame, float | None, float | None]:
-    """The cause x, the outcome y, the columns w to adjust for and the instruments or mediators z; and x's two values."""
+    """The cause x, the outcome y, the columns w to adjust for and instruments or mediators z; and x's two values."""
     cause, outcome, start, end = (effect[key] for key in ("cause", "outcome", "start", "end"))
     rows = rows.dropna(subset=[cause, outcome, *effect["adjusted_for"], *effect["through"]]).reset_index(drop=True)
     y = rows[outcome].map(effect["outcome_values"]) if effect["outcome_values"] else rows[outcome]

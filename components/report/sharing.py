@@ -7,7 +7,16 @@ import streamlit as st
 
 from core.paths import ASSETS
 from core.projects import Project
-from core.report import ROWS_SHOWN, Contents, dowhy_script, gather, report_html, report_tables, scripted_effects
+from core.report import (
+    ROWS_SHOWN,
+    Contents,
+    dowhy_script,
+    gather,
+    report_html,
+    report_tables,
+    script_columns,
+    scripted_effects,
+)
 from core.sheets import EXCEL_MIME, to_csv, to_excel
 from core.wording import counted
 
@@ -68,7 +77,7 @@ def _script(contents: Contents) -> None:
         text.paragraph(f"A Python script rebuilds the graph{does}. Save the rows beside it.", muted=True)
         with st.container(horizontal=True, gap="xsmall"):
             _download("Script", lambda: dowhy_script(contents).encode(), f"{contents.stem}-dowhy.py", "text/x-python")
-            columns = list(contents.review.variables)
+            columns = script_columns(contents)
             _download("All rows (CSV)", lambda: to_csv(table.frame[columns]), contents.rows_file, "text/csv")
 
 

@@ -2,6 +2,6 @@
 
 from .contents import Contents, gather
 from .html_report import ROWS_SHOWN, report_html
-from .script import dowhy_script, scripted_effects
+from .script import dowhy_script, script_columns, scripted_effects
 from .story import VERDICT_TITLES, closing_sentence, opening_sentence, sentence_of
 from .tables import report_tables

@@ -1,12 +1,22 @@
 import io
 
+import numpy as np
 import pandas as pd
 import pytest
 
 from core.answers import ChangeQuestion, DriversQuestion, EffectQuestion
 from core.errors import Cancelled, InputError
 from core.progress import Watcher
-from core.projects import import_project, project_from_file, replace_table, start_answer, take_second_table
+from core.projects import (
+    Project,
+    import_project,
+    project_from_file,
+    replace_table,
+    start_answer,
+    start_from_question,
+    start_run,
+    take_second_table,
+)
 from core.sheets import to_excel
 from tests.answers.asking import SHOP, answer, shop
 from tests.support import graph_of
@@ -78,3 +88,20 @@ def test_progress_only_rises_and_cancel_stops_the_work():
         answer(DriversQuestion("profit"), shop(200), SHOP, watcher=(watcher := Impatient()))
     assert watcher.fractions == sorted(watcher.fractions)
     assert watcher.fractions[-1] < 0.72
+
+
+def test_a_question_starts_a_graph_that_a_run_keeps_and_undo_takes_back():
+    noise = np.random.default_rng(0).normal(size=(300, 4))
+    frame = pd.DataFrame(noise, columns=["age", "mail", "spend", "other"]).assign(mail=noise[:, 1] > 0)
+    project = project_from_file("trial.csv", frame.to_csv(index=False).encode())
+    before = project.review
+    start_from_question(project, "mail", "spend", ["age"], randomised=True)
+    assert project.review.graph.edges == (("age", "spend"), ("mail", "spend"))
+    assert start_answer(project, EffectQuestion("mail", "spend", by="age")).wait(60)
+    (saved,) = Project(project.path).answers
+    assert saved.answer.headline.startswith("No clear effect") and saved.answer.effect.segments.values
+    assert start_run(project, None).wait(60)
+    assert project.runs.iterations(1)[-1].graph.edges == (("mail", "spend"),)
+    while project.can_undo:
+        project.undo()
+    assert project.review == before

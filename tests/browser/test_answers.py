@@ -3,8 +3,9 @@ import pandas as pd
 from playwright.sync_api import expect
 
 from core.graph import Graph
-from core.projects import project_from_file, start_run
+from core.projects import open_project, project_from_file, start_run
 from tests.answers.asking import shop
+from tests.answers.test_treatments import treated
 from tests.browser.driving import Canvas, settle
 
 VIEWS, PRICE = "<b>views</b> ![x](/a.png)", "=price $1$"
@@ -30,7 +31,7 @@ def answered(page, words, button="Answer"):
 def test_each_question_is_answered_and_goes_stale_with_the_graph(server, page):
     project = project_from_file("shop.csv", as_file())
     page.goto(f"{server.url}/answers?project={project.id}")
-    expect(page.get_by_text("Answers need a graph")).to_be_visible()
+    expect(page.get_by_text("Start from the question")).to_be_visible()
     project.edit("Drew it", lambda review: review.with_graph(Graph(edges=EDGES)))
     page.reload()
 
@@ -58,7 +59,7 @@ def test_each_question_is_answered_and_goes_stale_with_the_graph(server, page):
     Canvas(page).wait_until(lambda links: len(links) == len(EDGES))
     held = Canvas(page).frame.evaluate("frame => frame.canvas.scene.nodes.filter(n => n.accounted).map(n => n.name)")
     assert held == [VIEWS]
-    answered(page, "graphs in play", "Does the doubt matter?")
+    answered(page, "in play", "Does the doubt matter?")
 
     project.edit("Deleted", lambda review: review.delete((VIEWS, PRICE)))
     page.reload()
@@ -75,3 +76,30 @@ def test_a_direction_that_is_a_coin_toss_has_no_firm_arrow(server, page):
     page.goto(f"{server.url}/answers?project={project.id}")
     (link,) = Canvas(page).wait_until(bool).values()
     assert "unsure" in link["marks"]
+
+
+def test_a_question_is_answered_straight_from_an_upload(server, page):
+    frame = treated(effect=lambda z, plan: 1 + 2 * (plan == "pro")).rename(columns={"x": VIEWS})
+    page.goto(server.url)
+    page.get_by_text("ask: did X change Y?").click()
+    settle(page)
+    upload = {"name": "pilot.csv", "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
+    page.locator("input[type=file]").first.set_input_files(upload)
+    expect(page.get_by_role("button", name="Answer", exact=True)).to_be_disabled()
+    before = page.locator(".st-key-question-form [data-testid=stMultiSelect] input")
+    for name in ("z", "plan"):
+        before.fill(name)
+        page.get_by_role("option", name=name, exact=True).click()
+        settle(page)
+    page.keyboard.press("Escape")
+    answered(page, f"Moving {VIEWS} from “0” to “1” raises y by 1.")
+    expect(page.locator(".cf-checks")).to_contain_text("Placebo treatment")
+    Canvas(page).wait_until(lambda links: len(links) == 5)
+    page.get_by_role("tab", name="For whom is it largest?").click()
+    expect(page.get_by_text("for plan “pro”")).to_be_visible()
+    page.get_by_role("tab", name="Overlap and balance").click()
+    expect(page.get_by_text("As recorded")).to_be_visible()
+
+    project = open_project(page.url.split("project=")[1])
+    assert not project.runs.all() and project.task.rules.required == ((VIEWS, "y"),)
+    assert "Traceback" not in server.log

@@ -13,8 +13,9 @@ import pytest
 
 from core.answers import EffectQuestion
 from core.graph import Graph
-from core.report import dowhy_script, gather
+from core.report import dowhy_script, gather, report_html, script_columns
 from core.sheets import to_csv
+from tests.answers.test_treatments import treated
 from tests.report.cases import answered, project_of
 from tests.support import graph_of
 
@@ -24,7 +25,7 @@ pytestmark = pytest.mark.filterwarnings("ignore:::dowhy.*")
 def saved(project, folder):
     """The two files, as the Report page hands them out."""
     contents = gather(project)
-    (folder / contents.rows_file).write_bytes(to_csv(contents.table.frame[list(contents.review.variables)]))
+    (folder / contents.rows_file).write_bytes(to_csv(contents.table.frame[script_columns(contents)]))
     (folder / "script.py").write_text(dowhy_script(contents), encoding="utf-8")
     return folder / "script.py"
 
@@ -48,6 +49,11 @@ def test_the_script_runs_without_causalfusion_and_finds_the_same_effect(tmp_path
     assert "adjusting for ['demand'] blocks every back door" in ran.stdout
     value = float(re.search(r"DoWhy: +(\S+)", ran.stdout)[1])
     assert value == pytest.approx(effect.estimate, rel=0.01) and value == pytest.approx(2, abs=0.2)
+    refuted = re.search(
+        r"placebo_treatment_refuter (\S+), random_common_cause (\S+), data_subset_refuter (\S+)", ran.stdout
+    )
+    assert list(map(float, refuted.groups())) == pytest.approx([0, value, value], abs=0.1)
+    assert all(check.passed for check in effect.checks)
 
 
 def test_any_name_or_level_is_data_in_the_script(tmp_path):
@@ -90,7 +96,7 @@ def test_curved_effects_and_chances_fall_in_the_reported_interval(tmp_path):
         ("z -> x -> y", "instrument", "identified by iv", 3),
         ("x -> m -> y", "frontdoor", "identified by frontdoor", 3),
         ("x -> y", "not_identified", "no route", None),
-        ("y -> x", "no_path", "no path", 0),
+        ("y -> x", "no_path", "no route", None),
     ],
 )
 def test_routes_round_a_hidden_cause(edges, method, said, true, tmp_path):
@@ -102,8 +108,8 @@ def test_routes_round_a_hidden_cause(edges, method, said, true, tmp_path):
     effect = answered(project, EffectQuestion("x", "y")).effect
     _, [(route, value)] = rebuilt(project, tmp_path)
     assert effect.method == method and said in route
-    assert [value, effect.estimate] == pytest.approx([true, true], abs=0.2)
-    assert value == pytest.approx(effect.estimate, abs=0.05)
+    assert [value, effect.shown.estimate] == pytest.approx([true, true], abs=0.2)
+    assert value == pytest.approx(effect.shown.estimate, abs=0.05)
 
 
 def test_an_effect_on_an_earlier_graph_is_left_out_and_missing_rows_are_explained(tmp_path):
@@ -115,3 +121,17 @@ def test_an_effect_on_an_earlier_graph_is_left_out_and_missing_rows_are_explaine
     (tmp_path / "other.csv").write_text("a,b\n1,2\n")
     with pytest.raises(SystemExit, match="has no column 'demand'"):
         runpy.run_path(tmp_path / "script.py")["load"](tmp_path / "other.csv")
+
+
+def test_treatments_segments_and_an_added_edge_reach_the_script_and_the_report(tmp_path):
+    project = project_of(treated(effect=lambda z, plan: 1 + z + 2 * (plan == "pro")), "z -> x; z -> y")
+    asked = [EffectQuestion("x", "y", among=among, by="plan") for among in ("all", "treated", "comparable")]
+    ours = [answered(project, question).effect.if_linked for question in asked]
+    _, effects = rebuilt(project, tmp_path)
+    assert all(route.startswith("with the edge added, adjusting for ['z'] blocks") for route, _ in effects)
+    assert [value for _, value in effects] == pytest.approx([effect.estimate for effect in ours], abs=0.1)
+    script = runpy.run_path(tmp_path / "script.py")
+    split = script["segments"](script["load"](tmp_path / script["ROWS_FILE"]), script["EFFECTS"][0])
+    assert list(split.values()) == pytest.approx([value.value for value in ours[0].segments.values], abs=0.15)
+    page = report_html(gather(project))
+    assert all(words in page for words in ("By plan.", "Placebo treatment", "Overlap: rows with x “1”", "not proof"))
