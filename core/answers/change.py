@@ -38,7 +38,7 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
     system = fit_structural_model(context, graph, variables, both, periods)
 
     context.watcher.status("Sharing out the change", 0.4)
-    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
+    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system, max(map(len, usable)))
     picks = [cycled(thinned(rows, samples // 3), samples, random) for rows in usable]
     before, after = (NoiseSample(system, sides[period], picks[period], random, period) for period in (0, 1))
     walks = Walks(system, outcome, samples, random, context.watcher)

@@ -22,7 +22,7 @@ def drivers(context: QueryContext, asked: DriversQuestion) -> Answer:
     outcome, graph = context.outcome(asked.outcome, asked.level), context.leading_to(asked.outcome)
     variables, cells = context.columns(graph.nodes)
     system = fit_structural_model(context, graph, variables, cells)
-    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
+    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system, context.table.rows)
     pools = {}
     for name, causes in system.inputs.items():
         if not isinstance(system.mechanisms[name], CategoricalMechanism):  # whose noise is uniform

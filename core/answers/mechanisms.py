@@ -1,10 +1,12 @@
 """How one variable follows from its direct causes and a noise of its own, and how to get that noise back from a row."""
 
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 
 import numpy as np
 
 from ..stats.regression.fitting import Fitter, Regression
+from ..stats.regression.shrinkage import softened, spread_of
 from ..stats.regression.terms import Columns
 
 
@@ -21,37 +23,48 @@ class RootMechanism:
 
 @dataclass(frozen=True, eq=False)
 class ContinuousMechanism:
-    """A number: its mean, plus noise whose spread is that mean to some ``power``."""
+    """A number: its mean, plus noise whose size is that mean to some ``power``, times a fitted ``spread``."""
 
     regression: Regression
     power: float
-    sizes: np.ndarray | float = 1.0
-    """The spread of the noise in the fitted rows, up to a factor."""
-
-    @property
-    def form(self) -> str:
-        return self.regression.form
+    form: str
+    cost: float
+    """BIC, to compare two fits of the same rows."""
+    spread: Regression | None = None
+    """Its inputs are the mean and then the causes."""
+    beyond: Callable[[Regression, Columns, int], np.ndarray] = Regression.predict
+    """Gives the mean. One row that lies outside the table may have shown that the fit does not hold there."""
 
     @property
     def explained(self) -> float:
         return self.regression.explained
 
-    @property
-    def cost(self) -> float:
-        """BIC, to compare two fits of the same rows."""
-        return _cost(self.regression, self.sizes)
+    def mean_and_size(self, causes: Columns, draw: int) -> tuple[np.ndarray, np.ndarray | float]:
+        mean = self.beyond(self.regression, causes, draw)
+        size = np.maximum(mean, 1e-6 * self.regression.scale) ** self.power if self.power else 1.0
+        return mean, size * self.spread.predict([mean, *causes], draw) if self.spread else size
 
     def value(self, causes: Columns, noise: np.ndarray, draw: int) -> np.ndarray:
-        mean = self.regression.predict(causes, draw)
-        return mean + (noise * mean**self.power if self.power else noise)
+        mean, size = self.mean_and_size(causes, draw)
+        return mean + noise * size
 
     def noise(self, causes: Columns, value: np.ndarray, luck: np.ndarray, draw: int) -> np.ndarray:
-        mean = self.regression.predict(causes, draw)
-        return (value - mean) / mean**self.power if self.power else value - mean
+        mean, size = self.mean_and_size(causes, draw)
+        return (value - mean) / size
 
     def proportional(self) -> "ContinuousMechanism":
         """For a single row, in which a count must not be pushed below zero."""
         return replace(self, power=float(self.power > 0))
+
+    def softened(
+        self, causes: Columns, levelled: list[bool], y: np.ndarray, random: np.random.Generator, faint: bool
+    ) -> "ContinuousMechanism":
+        """With draws that allow for what the fit left out; and, with ``faint`` terms, for an uneven spread."""
+        soft = replace(self, regression=softened(self.regression, causes, levelled, y, random, faint))
+        if not faint or self.regression.exact:
+            return soft
+        mean, size = soft.mean_and_size(causes, 0)
+        return replace(soft, spread=spread_of((y - mean) / size, [mean, *causes], [False, *levelled], random))
 
 
 @dataclass(frozen=True, eq=False)
@@ -83,6 +96,13 @@ class CategoricalMechanism:
         place = np.searchsorted(self.codes, value).clip(max=len(self.codes) - 1)
         return bounds[place, rows] + luck * (bounds[place + 1, rows] - bounds[place, rows])
 
+    def softened(
+        self, causes: Columns, levelled: list[bool], y: np.ndarray, random: np.random.Generator, faint: bool
+    ) -> "CategoricalMechanism":
+        steps = zip(self.steps, _stops(causes, y), strict=True)
+        soft = [softened(step, inputs, levelled, stopped, random, faint) for step, (inputs, stopped) in steps]
+        return replace(self, steps=soft)
+
 
 Mechanism = RootMechanism | ContinuousMechanism | CategoricalMechanism
 
@@ -92,10 +112,10 @@ def fit_continuous(
 ) -> ContinuousMechanism:
     regression = fitter.fit(causes, levelled, y, eager=eager)
     if regression.family == "linear":
-        return ContinuousMechanism(regression, 0.0)
+        return ContinuousMechanism(regression, 0.0, regression.form, _cost(regression, 1.0))
     means = regression.predict(causes)
     power = min((0.5, 1.0), key=lambda power: _cost(regression, means**power))
-    return ContinuousMechanism(regression, power, means**power)
+    return ContinuousMechanism(regression, power, regression.form, _cost(regression, means**power))
 
 
 def _cost(regression: Regression, sizes: np.ndarray | float) -> float:
@@ -105,13 +125,17 @@ def _cost(regression: Regression, sizes: np.ndarray | float) -> float:
     return float(misfit + len(regression.terms) * (np.log(rows) - 2))
 
 
+def _stops(causes: Columns, y: np.ndarray) -> Iterator[tuple[Columns, np.ndarray]]:
+    """For each level but the last: the causes in the rows that reach it, and whether each stops there."""
+    for code in np.unique(y)[:-1]:
+        yield [cause[y >= code] for cause in causes], (y[y >= code] == code) * 1.0
+
+
 def fit_categorical(
     fitter: Fitter, causes: Columns, levelled: list[bool], y: np.ndarray, eager: bool = False
 ) -> CategoricalMechanism:
-    codes, steps = np.unique(y), []
-    for code in codes[:-1]:
-        rows = y >= code
-        steps.append(fitter.fit([cause[rows] for cause in causes], levelled, (y[rows] == code) * 1.0, True, eager))
+    codes = np.unique(y)
+    steps = [fitter.fit(inputs, levelled, stopped, True, eager) for inputs, stopped in _stops(causes, y)]
     choice = CategoricalMechanism(codes, steps)
     chances, seen = np.diff(choice.bounds(causes, 0), axis=0), codes[:, None] == y
     terms = sum(len(step.terms) for step in steps)

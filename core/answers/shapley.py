@@ -16,14 +16,15 @@ from .structural_model import StructuralModel
 
 Z95 = 1.96
 _EVALUATIONS = 8_000_000
-_AT_ONCE = 40_000
+_AT_ONCE = 20_000
+_WALKS_A_ROW = 30
 
 
-def samples_for(system: StructuralModel) -> tuple[int, int]:
+def samples_for(system: StructuralModel, rows: int) -> tuple[int, int]:
     """How many walks make the answer, and how many of them are repeated with each draw for its interval."""
     size = len(system.inputs)
-    samples = int(np.clip(_EVALUATIONS / (size * (size + 1)), 2_000, 60_000))
-    return samples, max(samples // 100, 40)
+    most = int(np.clip(_EVALUATIONS / (size * (size + 1)), 2_000, 60_000))
+    return min(most, max(_WALKS_A_ROW * rows, most // 4)), max(most // 150, 40)
 
 
 class Walks:

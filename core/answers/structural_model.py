@@ -52,9 +52,11 @@ class StructuralModel:
     """In causal order."""
     mechanisms: dict[str, Mechanism]
     changed: frozenset[str]
-    """The variables whose mechanism takes the period as a further input."""
+    """The variables whose mechanism clearly differs between the periods."""
     unmoved: Mapping[str, Collection[str]]
     """For each variable, the inputs that stand in for a hidden cause, and so must not feel an intervention."""
+    periodic: frozenset[str] = frozenset()
+    """The variables whose mechanism takes the period as a further input."""
 
     @property
     def fits(self) -> tuple[MechanismFit, ...]:
@@ -74,7 +76,7 @@ class StructuralModel:
         for name, mechanism in self.mechanisms.items():
             unmoved = self.unmoved.get(name, ())
             causes = [(natural if cause in unmoved else values)[cause] for cause in self.inputs[name]]
-            causes += [periods[name]] if periods and name in self.changed else []
+            causes += [periods[name]] if periods and name in self.periodic else []
             natural[name] = mechanism.value(causes, noises[name], draw)
             values[name] = setters[name](natural[name]) if setters and name in setters else natural[name]
         return values
@@ -82,7 +84,7 @@ class StructuralModel:
     def noise(self, name: str, cells: Cells, luck: np.ndarray, draw: int = 0, period: int = 0) -> np.ndarray:
         """What it must have been in these rows. None of the cells that it needs may be missing."""
         causes = [cells[cause] for cause in self.inputs[name]]
-        causes += [np.full(len(luck), float(period))] if name in self.changed else []
+        causes += [np.full(len(luck), float(period))] if name in self.periodic else []
         return self.mechanisms[name].noise(causes, cells[name], luck, draw)
 
     def notes(self, outcome: str, cells: Cells) -> list[str]:
@@ -101,15 +103,17 @@ def fit_structural_model(
     cells: Cells,
     periods: np.ndarray | None = None,
     moved: Collection[str] = (),
+    steady: Collection[str] = (),
 ) -> StructuralModel:
-    """With ``periods``, 0 or 1 in each row, a mechanism is shared by both unless the data show that it changed.
+    """With ``periods``, 0 or 1 in each row, a mechanism differs little between them unless the data show more.
+    Those of the ``steady`` variables do not differ at all.
 
     What follows from the ``moved`` variables is fitted as generously as an effect, to keep its intervals honest.
     None of them may have `confounded_children`. If nothing is moved, hidden causes are ignored.
     """
     inputs = markov_pillows(graph if moved else replace(graph, bidirected=()), last=moved)
     mechanisms: dict[str, Mechanism] = {}
-    changed, reached = set(), set(moved)
+    changed, periodic, reached, fitter = set(), set(), set(moved), replace(context.fitter, bends=True)
     for done, (name, causes) in enumerate(inputs.items()):
         context.watcher.status(f"Fitting {name}", 0.4 * done / len(inputs))
         rows = rows_to_fit(cells, (name, *causes), variables)
@@ -125,11 +129,14 @@ def fit_structural_model(
         columns, levelled = [cells[cause][rows] for cause in causes], [bool(variables[c].levels) for c in causes]
         if follows := not reached.isdisjoint(causes):
             reached.add(name)
-        mechanisms[name] = shared = fit(context.fitter, columns, levelled, cells[name][rows], follows)
-        if periods is not None:
-            apart = fit(context.fitter, [*columns, periods[rows]], [*levelled, True], cells[name][rows])
-            if apart.cost + _CHANGE_MUST_WIN_BY < shared.cost:
-                mechanisms[name] = apart
+        mechanism = fit(fitter, columns, levelled, cells[name][rows], follows)
+        if periods is not None and name not in steady:
+            columns, levelled = [*columns, periods[rows]], [*levelled, True]
+            periodic.add(name)
+            apart = fit(fitter, columns, levelled, cells[name][rows])
+            if apart.cost + _CHANGE_MUST_WIN_BY < mechanism.cost:
+                mechanism = apart
                 changed.add(name)
+        mechanisms[name] = mechanism.softened(columns, levelled, cells[name][rows], context.random, faint=not moved)
     unmoved = {name: district(graph.bidirected, name).intersection(moved) for name in inputs}
-    return StructuralModel(inputs, mechanisms, frozenset(changed), unmoved)
+    return StructuralModel(inputs, mechanisms, frozenset(changed), unmoved, frozenset(periodic))

@@ -27,7 +27,7 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
         outcome = outcome_of(outcome.variable, str(outcome.variable.setting(row[outcome.name][0])))
     system = fit_structural_model(context, graph, variables, cells)
     row, gaps = filled(system, row, cells, variables)
-    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system)
+    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system, context.table.rows)
 
     context.watcher.status("Tracing the row back", 0.4)
     seen = outcome.of(cells[outcome.name])

@@ -9,7 +9,7 @@ from ..formulas.exact import EXACT
 from ..sampler import thinned
 from .selection import Selection, errors_of
 from .solving import Family, mean_of, solve
-from .terms import Columns, Term, TermBuilder, times
+from .terms import Columns, Term, TermBuilder, inputs_of, times
 
 DRAWS = 64
 """Draw 0 is the best fit; draws 1 to `DRAWS` are as plausible as the data allow."""
@@ -51,10 +51,12 @@ class Regression:
             return "exact formula"
         if self.family in ("gamma", "poisson"):
             return "multiplicative"
-        if any(len({factor[0] for factor in term}) > 1 for term in self.terms):
+        if any(len(inputs_of(term)) > 1 for term in self.terms):
             return "causes interact"
         if self.terms and all(term[0][1] == "level" for term in self.terms):
             return "average of each level"
+        if any(term[0][1] == "step" for term in self.terms):
+            return "steps"
         return "straight line" if self.straight else "curve"
 
     def predict(self, columns: Columns, draw: int = 0) -> np.ndarray:
@@ -78,6 +80,8 @@ class Regression:
 class Fitter:
     random: np.random.Generator
     checkpoint: Callable[[], None]
+    bends: bool = False
+    """Whether to look for maxima, thresholds and codes too, which takes longer."""
 
     def fit(
         self,
@@ -95,7 +99,8 @@ class Fitter:
         centre = 0.0 if y.min() >= 0 else float(y.mean())
         scale = 1.0 if binary else float(np.abs(y - centre).mean()) or 1.0
         unit = (y - centre) / scale
-        form = Selection(basis, [column[rows] for column in columns], unit[rows], self.checkpoint).best(binary, eager)
+        selection = Selection(basis, [column[rows] for column in columns], unit[rows], self.checkpoint, self.bends)
+        form = selection.best(binary, eager)
         terms, family, solution = form.terms, form.family, form.solution
         if family == "gamma" and unit.min() <= 0:
             family = "poisson"

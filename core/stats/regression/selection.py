@@ -6,6 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..formulas.exact import EXACT
+from .bends import Bends
 from .solving import Family, Solution, solve, whitener
 from .terms import Columns, Term, TermBuilder
 
@@ -29,9 +30,12 @@ def errors_of(solution: Solution, y: np.ndarray) -> np.ndarray:
 
 
 class Selection:
-    def __init__(self, basis: TermBuilder, columns: Columns, y: np.ndarray, checkpoint: Callable[[], None]) -> None:
+    def __init__(
+        self, basis: TermBuilder, columns: Columns, y: np.ndarray, checkpoint: Callable[[], None], bends: bool = False
+    ) -> None:
         self._basis, self._columns, self._y, self._checkpoint = basis, columns, y, checkpoint
         self._known: dict = {}
+        self._bends = bends
 
     def best(self, binary: bool, eager: bool) -> RegressionForm:
         """``eager`` takes terms on weaker evidence, since a missing one biases an effect more than a spare one."""
@@ -69,18 +73,21 @@ class Selection:
         spreads = self._design(form.terms).std(axis=0)
         np.add.at(sizes, [term[0][0] for term in form.terms], (form.solution.coefficients * spreads)[1:] ** 2)
         sizes[:1] = np.inf  # the first input is the one that the question is about
-        groups = list(self._basis.extensions(np.argsort(-sizes).tolist(), form.log_inputs))
+        strongest = np.argsort(-sizes).tolist()
+        groups = [(group, 0.0) for group in self._basis.extensions(strongest, form.log_inputs)]
+        bends = Bends(self._basis, self._columns, strongest) if self._bends else None
         # A rare level carries little information, however many rows there are.
         room = (min(self._y.sum(), rows - self._y.sum()) * 2 if form.family == "logit" else rows) / _ROWS_PER_TERM
         for _ in range(_MOST_STEPS):
             if self._exact(form):
                 break
             present, best, chosen = set(form.terms), 0.0, []
-            for group in groups:
+            found = bends.promising(form.terms, form.solution, form.family != "logit") if bends else ()
+            for group, searched in (*groups, *found):
                 new = [term for term in group if term not in present]
                 if new and len(present) + len(new) <= max(room, 3):
                     price = 2 + len(new) / 2 if eager else 2 + len(new) * (np.log(rows) - 2)
-                    if (gain := self._gain(form, new) - price) > best:
+                    if (gain := self._gain(form, new) - price - searched) > best:
                         best, chosen = gain, new
             if not chosen:
                 break

@@ -53,24 +53,33 @@ class Solution:
         return self.whitener @ (vectors * np.sqrt(values.clip(0)))
 
 
-def solve(design: np.ndarray, y: np.ndarray, family: Family, start: np.ndarray | None = None) -> Solution:
-    """Iteratively reweighted least squares. ``y`` is of order one; ``start`` may lack the last columns."""
-    ridge = _RIDGE * (family in ("logit", "poisson"))
+def solve(
+    design: np.ndarray,
+    y: np.ndarray,
+    family: Family,
+    start: np.ndarray | None = None,
+    penalty: np.ndarray | float = 0.0,
+) -> Solution:
+    """Iteratively reweighted least squares. ``y`` is of order one; ``start`` may lack the last columns.
+
+    ``penalty`` is a matrix: the precision of a prior that draws the coefficients towards zero.
+    """
+    ridge = _RIDGE * (family in ("logit", "poisson")) * np.eye(design.shape[1]) + penalty
     beta = np.zeros(design.shape[1])
     if start is not None:
         beta[: len(start)] = start
     elif family == "gamma":
         beta = solve(design, np.log(y), "linear").coefficients
-    loss = _loss(design @ beta, y, family) + ridge * beta @ beta / 2
+    loss = _loss(design @ beta, y, family) + beta @ ridge @ beta / 2
     for _ in range(40):
         means, roots, residuals = _working(design @ beta, y, family)
         weighted = design * roots[:, None]
-        gram = weighted.T @ weighted + ridge * np.eye(len(beta))
+        gram = weighted.T @ weighted + ridge
         white = whitener(gram, gram.diagonal())
-        pull = white.T @ (weighted.T @ residuals - ridge * beta)
+        pull = white.T @ (weighted.T @ residuals - ridge @ beta)
         step = white @ pull
         for _ in range(20):
-            trial = _loss(design @ (beta + step), y, family) + ridge * (beta + step) @ (beta + step) / 2
+            trial = _loss(design @ (beta + step), y, family) + (beta + step) @ ridge @ (beta + step) / 2
             if trial <= loss + 1e-9 * abs(loss):
                 break
             step /= 2

@@ -6,6 +6,7 @@ curve only adds columns to a plainer one.
 
 import itertools
 from collections.abc import Iterator, Sequence
+from functools import reduce
 from math import prod
 
 import numpy as np
@@ -14,13 +15,14 @@ from ..basis import natural_spline
 from ..variable import Variable
 
 Factor = tuple[int, str, float]
-"""Which input, which shape of it, and the shape's level or knot."""
+"""Which input, which shape of it, and the shape's level, knot or threshold; or the inputs that it is `among`."""
 Term = tuple[Factor, ...]
 Columns = Sequence[np.ndarray]
 
 _KNOTS = ((0.5,), (0.2, 0.8), (0.08, 0.35, 0.65, 0.92), (0.04, 0.14, 0.27, 0.42, 0.58, 0.73, 0.86, 0.96))
 _MOST_INTERACTING = 6
 _WIDEST_PRODUCT = 30
+_EXTREMES = {"largest": np.maximum, "smallest": np.minimum}
 
 
 class _Input:
@@ -54,6 +56,8 @@ class _Input:
     def shaped(self, shape: str, at: float, x: np.ndarray) -> np.ndarray:
         if shape == "level":
             return (x == at).astype(float)
+        if shape == "step":
+            return (x > at).astype(float)
         if shape == "line":
             return (x - self._centre) / self._spread
         if shape == "log":  # below the data it goes on along its tangent, for a while
@@ -69,6 +73,7 @@ class _Input:
 class TermBuilder:
     def __init__(self, columns: Columns, levelled: Sequence[bool]) -> None:
         self._inputs = [_Input(Variable("", column, flag)) for column, flag in zip(columns, levelled, strict=True)]
+        self.size = len(self._inputs)
 
     def columns(self, terms: Sequence[Term], values: Columns, known: dict | None = None) -> Iterator[np.ndarray]:
         """``known`` keeps the factors between calls on the same values."""
@@ -76,7 +81,11 @@ class TermBuilder:
         for term in terms:
             for factor in set(term).difference(known):
                 place, shape, at = factor
-                known[factor] = self._inputs[place].shaped(shape, at, values[place])
+                if shape in _EXTREMES:
+                    extreme = reduce(_EXTREMES[shape], (values[rival] for rival in inputs_of((factor,))))
+                    known[factor] = self._inputs[place].shaped("line", 0, extreme)
+                else:
+                    known[factor] = self._inputs[place].shaped(shape, at, values[place])
             yield prod((known[factor] for factor in term[1:]), start=known[term[0]])
 
     def design(self, terms: Sequence[Term], values: Columns, rows: int, known: dict | None = None) -> np.ndarray:
@@ -115,6 +124,16 @@ class TermBuilder:
             pairs = [term for x, y in itertools.combinations(trio, 2) for term in times(mains[x], mains[y])]
             products.append([*pairs, *times(times(mains[a], mains[b]), mains[c])])
         yield from map(list, dict.fromkeys(tuple(group) for group in products if len(group) <= _WIDEST_PRODUCT))
+
+
+def among(places: Sequence[int]) -> int:
+    """Several inputs as one number, with a bit for each."""
+    return sum(1 << place for place in places)
+
+
+def inputs_of(term: Term) -> set[int]:
+    bits = [int(at) if shape in _EXTREMES else 1 << place for place, shape, at in term]
+    return {place for each in bits for place in range(each.bit_length()) if each >> place & 1}
 
 
 def times(left: Sequence[Term], right: Sequence[Term]) -> list[Term]:
