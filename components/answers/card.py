@@ -134,7 +134,7 @@ def _flow(project: Project, answer: Answer) -> None:
     rows = "".join(
         f"<tr><th>{escape(v.label)}</th><td>{escape(v.note)}</td><td><b>{number(v.value, True)}</b></td>"
         f'<td class="cf-muted">{"You changed this" if step.intervened else _interval(v)}</td></tr>'
-        for v, step in zip(answer.values, answer.flow, strict=True)
+        for v, step in zip(answer.shown, answer.flow, strict=True)
     )
     heads = "".join(f"<th>{head}</th>" for head in ("Variable", "Before and after", "Change", "95% interval"))
     st.html(f'<table class="cf-flow"><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>')
@@ -156,10 +156,12 @@ def _movement(step: Flow) -> str:
     change = step.after - step.before
     mark = "▲" if change > 0 else "▼"
     if step.label != step.variable:  # the share of a level
-        return f"{step.before:.0%} → {step.after:.0%}"
+        return " → ".join(f"{number(100 * share, digits=2)}%" for share in (step.before, step.after))
     if not change:
         return "no change"
-    return f"{mark} {number(100 * abs(change) / step.before, digits=2)}%" if step.before > 0 else number(change, True)
+    if step.mixed_signs or not step.before:
+        return f"{mark} {number(abs(change))}"
+    return f"{mark} {number(100 * abs(change / step.before), digits=2)}%"
 
 
 def _graph(project: Project, answer: Answer) -> None:

@@ -1,30 +1,30 @@
 """Why an average changed: the difference between two sets of rows, shared out among the mechanisms that made it."""
 
-from dataclasses import replace
-
 import numpy as np
 
-from ..data import Kind, Table
 from ..errors import InputError
-from ..stats import thinned
-from ..wording import counted, listed
+from ..graph import Graph, upstream
+from ..stats import Variable, thinned
+from ..wording import counted
 from .context import QueryContext, hidden_cause_notes
+from .flaws import Blanks, too_few
 from .noise_sample import NoiseSample, cycled
-from .questions import ChangeQuestion, Rows
+from .questions import ChangeQuestion
 from .results import Answer, Chart, Value
-from .scales import Cells, Outcome, Scale, outcome_of, scale_of
+from .scales import Outcome, outcome_of
 from .shapley import Z95, Walks, adding_up, average, ranked, samples_for, variance_over_draws
-from .structural_model import StructuralModel, fit_structural_model
+from .sides import overlap_notes, tamed_sides, two_sides
+from .structural_model import fit_structural_model
 
 _FEWEST_ROWS = 3
-_POOR_OVERLAP = 0.5
 
 
 def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
     context.variable(asked.outcome)
     graph = context.leading_to(asked.outcome)
-    variables, sides, labels = _sides(context, asked, graph.nodes)
+    variables, whole, labels, places = two_sides(context, asked, graph.nodes)
     outcome = outcome_of(variables[asked.outcome], asked.level)
+    sides, warnings = tamed_sides(context, whole, variables, outcome, places, None if asked.before else labels)
     scores = [outcome.of(side[outcome.name]) for side in sides]
     usable = [np.flatnonzero(np.isfinite(side)) for side in scores]
     for label, rows in zip(labels, usable, strict=True):
@@ -35,7 +35,17 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
             )
     both = {name: np.concatenate([side[name] for side in sides]) for name in variables}
     periods = np.repeat((0.0, 1.0), [len(side) for side in scores])
-    system = fit_structural_model(context, graph, variables, both, periods)
+    divider = asked.before.column if asked.before else ""
+    system = fit_structural_model(context, graph, variables, both, periods, steady=_steady(context.graph, divider))
+    if asked.before:
+        blanks = Blanks.among(context, graph.nodes, np.concatenate(places))
+    else:
+        recorded = [Variable(name, both[name], bool(variable.levels)) for name, variable in variables.items()]
+        blanks = Blanks.judged(context.graph, graph.nodes, recorded)
+    counted_rows = [side[rows] for side, rows in zip(scores, usable, strict=True)]
+    few = [w for label, seen in zip(labels, counted_rows, strict=True) for w in too_few(seen, f"for {label}", outcome)]
+    scores = [outcome.of(blanks.completed(system, sides[p], outcome.name, context.random, p)) for p in (0, 1)]
+    usable = [np.flatnonzero(np.isfinite(side)) for side in scores]
 
     context.watcher.status("Sharing out the change", 0.4)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system, max(map(len, usable)))
@@ -49,7 +59,8 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
 
     sampling = _sampling(steps, picks[0], before) + _sampling(steps, picks[1], after)
     variances = sampling + variance_over_draws(redrawn, context.watcher)
-    start, end = (average(label, side[rows]) for label, side, rows in zip(labels, scores, usable, strict=True))
+    start, end = (average(labels[p], scores[p][usable[p]], outcome) for p in (0, 1))
+    variances[-1] += sum(map(_unseen_events, counted_rows)) if outcome.level else 0
     parts = adding_up(steps.mean(axis=1), end.value - start.value, sampling)
     notes = {
         name: "Within chance"
@@ -62,7 +73,9 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
     notes |= {f.variable: "The same exact formula" for f in system.fits if f.explained == 1}
     notes |= dict.fromkeys(system.changed, "Responds differently to its causes")
     values = ranked(names, parts, variances, notes)
-    caveats = (*_overlap(system, sides, variables), *hidden_cause_notes(graph), *system.notes(outcome.name, both))
+    overlap = overlap_notes(system, sides, variables, divider)
+    caveats = (*overlap, *hidden_cause_notes(graph), *blanks.notes(outcome.name), *system.notes(outcome.name, both))
+    warnings += ["The two sides barely overlap, so the split rests on extending the fits."] * bool(overlap)
     return Answer(
         asked,
         f"Why did {outcome.label} change from {labels[0]} to {labels[1]}?",
@@ -75,47 +88,20 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
         end,
         rows=sum(map(len, usable)),
         fits=system.fits,
-    )
+    ).warning(*warnings, *blanks.warnings, *few[:1])
 
 
-def _sides(
-    context: QueryContext, asked: ChangeQuestion, names: tuple[str, ...]
-) -> tuple[dict[str, Scale], list[Cells], list[str]]:
-    variables, cells = context.columns(names)
-    if asked.before and asked.after:
-        (first, before), (second, after) = (_chosen(context.table, rows) for rows in (asked.before, asked.after))
-        if shared := int((first & second).sum()):
-            raise InputError(f"The two sides share {counted(shared, 'row')}. Choose sides that do not overlap.")
-        return variables, [{name: cells[name][rows] for name in names} for rows in (first, second)], [before, after]
-    if asked.before or asked.after:
-        raise InputError("A comparison needs two sides. Say which rows come before and which after.")
-    other = context.other()
-    for name, variable in variables.items():
-        other.column(name)
-        if new := variable.new_levels(other):
-            if len(new) > max(len(variable.levels), 20):
-                raise InputError(
-                    f"{name} has {len(new):,} new values in {other.name}. Give it one kind in both tables."
-                )
-            variables[name] = replace(variable, levels=(*variable.levels, *new))
-    labels = [context.table.name, other.name + " (second)" * (other.name == context.table.name)]
-    return variables, [cells, {name: variable.cells(other) for name, variable in variables.items()}], labels
+def _steady(graph: Graph, divider: str) -> set[str]:
+    """Sides that a variable divides are no periods for its causes, nor for what it moves directly."""
+    if divider not in graph.nodes:
+        return set()
+    return {*upstream(graph, [divider]).nodes, *graph.children(divider)} - {divider}
 
 
-def _chosen(table: Table, rows: Rows) -> tuple[np.ndarray, str]:
-    """Which rows these are, and a name for them."""
-    variable = scale_of(table, rows.column) if rows.column else Scale("rows", Kind.COUNT)
-    values = variable.cells(table) if rows.column else table.row_numbers.astype(float)
-    if rows.levels:
-        named = " or ".join(rows.levels) if len(rows.levels) < 4 else listed(rows.levels, 3)
-        return np.isin(values, [variable.code(level) for level in rows.levels]), f"{variable.name} {named}"
-    low = np.nanmin(values) if rows.low is None else variable.code(rows.low)
-    high = np.nanmax(values) if rows.high is None else variable.code(rows.high)
-    dated = variable.kind is Kind.DATE
-    if dated and (rows.high is None or high % 1 == 0):  # a last day counts whole
-        values, low, high = np.floor(values), np.floor(low), np.floor(high)
-    ends = " – ".join(dict.fromkeys(variable.written(end, 6).replace(",", "") for end in (low, high)))
-    return (values >= low) & (values <= high), ends if dated else f"{variable.name} {ends}"
+def _unseen_events(seen: np.ndarray) -> float:
+    """What the variance of a share with few events gains from two more rows of each kind (Agresti and Coull)."""
+    share = (seen.sum() + 2) / (len(seen) + 4)
+    return float(max(share * (1 - share) - seen.var(), 0) / len(seen))
 
 
 def _sampling(steps: np.ndarray, picks: np.ndarray, sample: NoiseSample) -> np.ndarray:
@@ -128,23 +114,6 @@ def _sampling(steps: np.ndarray, picks: np.ndarray, sample: NoiseSample) -> np.n
     return between / len(counts) / np.array(list(sample.known.values())) + within / len(picks) / 2
 
 
-def _overlap(system: StructuralModel, sides: list[Cells], variables: dict[str, Scale]) -> list[str]:
-    apart = []
-    for name in sorted({cause for causes in system.inputs.values() for cause in causes}):
-        before, after = (side[name][np.isfinite(side[name])] for side in sides)
-        if variables[name].levels:
-            inside = min(np.isin(after, before).mean(), np.isin(before, after).mean())
-        else:
-            ranges = ((a, *np.quantile(b, (0.025, 0.975))) for a, b in ((after, before), (before, after)))
-            inside = min(np.mean((values >= low) & (values <= high)) for values, low, high in ranges)
-        if inside < _POOR_OVERLAP:
-            apart.append(name)
-    return [
-        f"The two sides barely overlap in {listed(apart, 5)}. How the change divides between "
-        f"{'these' if apart[1:] else 'it'} and the variables that follow rests on extending the fitted curves."
-    ] * bool(apart)
-
-
 def _headline(outcome: Outcome, start: Value, end: Value, values: tuple[Value, ...]) -> str:
     moved, subject = end.value - start.value, outcome.label if outcome.level else f"average {outcome.name}"
     subject = subject[0].upper() + subject[1:]
@@ -153,7 +122,8 @@ def _headline(outcome: Outcome, start: Value, end: Value, values: tuple[Value, .
     else:
         ends = f"from {outcome.written(start.value)} to {outcome.written(end.value)}"
         opening = f"{subject} {'rose' if moved > 0 else 'fell'} by {outcome.amount(abs(moved))}, {ends}"
-        if abs(moved) <= np.hypot(start.high - start.value, end.high - end.value):
+        lower, higher = (start, end) if moved > 0 else (end, start)
+        if abs(moved) <= np.hypot(lower.high - lower.value, higher.value - higher.low):
             opening += ", which could be chance"
     clear = [value for value in values if value.low > 0 or value.high < 0]
     if not clear:

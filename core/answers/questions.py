@@ -80,7 +80,7 @@ class Intervention:
     variable: str
     value: Setting
     how: Literal["set", "shift", "percent"] = "set"
-    """Set it to the value, add the value, or raise it by that many percent."""
+    """Set it to the value, add the value, or raise it by that many percent of its size."""
 
 
 @dataclass(frozen=True)

@@ -172,6 +172,8 @@ class Flow:
     before: float
     after: float
     intervened: bool
+    mixed_signs: bool = False
+    """Whether its values lie on both sides of zero, so that a percentage of their average would mislead."""
 
 
 @dataclass(frozen=True)
@@ -210,9 +212,20 @@ class Answer:
         """Whether its words and values give away cells of a single row."""
         return getattr(self.asked, "row", None) is not None
 
+    @property
+    def shown(self) -> tuple[Value, ...]:
+        """The values as they are printed: a what-if's change in a chance is in percentage points."""
+        chances = {step.label for step in self.flow if step.label != step.variable}
+        return tuple(
+            Value(f"{v.label}, in points", 100 * v.value, 100 * v.low, 100 * v.high, v.note)
+            if v.label in chances
+            else v
+            for v in self.values
+        )
+
     def table(self) -> pd.DataFrame:
         """The values, between the ends of a waterfall if it is one."""
-        values = [value for value in (self.start, *self.values, self.end) if value]
+        values = [value for value in (self.start, *self.shown, self.end) if value]
         cells = [(v.label, v.value, v.low, v.high, v.note) for v in values]
         return pd.DataFrame(cells, columns=["What", self.measure or "Value", "95% from", "95% to", "Note"])
 

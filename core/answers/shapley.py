@@ -7,6 +7,7 @@ A variable's step, averaged over the samples, is its Shapley value, and the step
 from collections.abc import Callable
 
 import numpy as np
+import scipy
 
 from ..progress import Watcher
 from ..stats.regression.fitting import DRAWS
@@ -70,7 +71,10 @@ def around(label: str, value: float, variance: float, note: str = "", quantile: 
     return Value(label, float(value), float(value - margin), float(value + margin), note)
 
 
-def average(label: str, values: np.ndarray) -> Value:
+def average(label: str, values: np.ndarray, outcome: Outcome) -> Value:
+    if outcome.level:  # Wilson's interval, which has a width even with no event
+        low, high = scipy.stats.binomtest(int(values.sum()), len(values)).proportion_ci(method="wilson")
+        return Value(label, float(values.mean()), float(low), float(high))
     return around(label, values.mean(), values.var() / max(len(values) - 1, 1))
 
 

@@ -27,7 +27,9 @@ from .scales import Cells, Scale
 
 FEWEST_ROWS = 10
 _MOST_ROWS = 50_000
-_CHANGE_MUST_WIN_BY = 2
+_CHANGE_MUST_WIN_BY, _EACH_ROW_APART = 2, 0.25
+"""Where the periods' causes barely overlap, a bend passes for a change, so each row must add to the margin."""
+_POOR_OVERLAP = 0.5
 _POORLY_EXPLAINED = 0.1
 
 Setter = Callable[[np.ndarray], np.ndarray]
@@ -44,6 +46,16 @@ def rows_to_fit(cells: Cells, names: Collection[str], variables: Mapping[str, Sc
             "Use more rows, or take a sparse variable off the graph."
         )
     return rows
+
+
+def barely_overlap(before: np.ndarray, after: np.ndarray, variable: Scale) -> bool:
+    before, after = before[np.isfinite(before)], after[np.isfinite(after)]
+    if not len(before) or not len(after):
+        return True
+    if variable.levels:
+        return bool(min(np.isin(after, before).mean(), np.isin(before, after).mean()) < _POOR_OVERLAP)
+    ranges = ((a, *np.quantile(b, (0.025, 0.975))) for a, b in ((after, before), (before, after)))
+    return bool(min(np.mean((values >= low) & (values <= high)) for values, low, high in ranges) < _POOR_OVERLAP)
 
 
 @dataclass(frozen=True, eq=False)
@@ -134,7 +146,8 @@ def fit_structural_model(
             columns, levelled = [*columns, periods[rows]], [*levelled, True]
             periodic.add(name)
             apart = fit(fitter, columns, levelled, cells[name][rows])
-            if apart.cost + _CHANGE_MUST_WIN_BY < mechanism.cost:
+            doubtful = any(barely_overlap(cells[c][parts[0]], cells[c][parts[1]], variables[c]) for c in causes)
+            if apart.cost + _CHANGE_MUST_WIN_BY + doubtful * _EACH_ROW_APART * len(rows) < mechanism.cost:
                 mechanism = apart
                 changed.add(name)
         mechanisms[name] = mechanism.softened(columns, levelled, cells[name][rows], context.random, faint=not moved)

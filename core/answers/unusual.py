@@ -5,15 +5,18 @@ import numpy as np
 from ..data import Table
 from ..errors import InputError
 from ..wording import listed
+from .beyond import Surprise, bent_to
 from .context import QueryContext, hidden_cause_notes, row_of
+from .flaws import Blanks, few_events, few_with, taken, tamed
 from .noise_sample import NoiseSample, cycled, filled
 from .questions import UnusualQuestion
 from .results import Answer, Chart, Value
-from .scales import Outcome, outcome_of, scale_of
+from .scales import Cells, Outcome, Scale, outcome_of, scale_of
 from .shapley import Walks, adding_up, average, ranked, samples_for, variance_over_draws
 from .structural_model import fit_structural_model
 
 _ORDINARY = 0.1  # a row is not unusual if this share of the rows lie as far out
+_LIKELY = 0.8
 
 
 def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
@@ -25,12 +28,21 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
         raise InputError(f"There is no usable {outcome.name} in {where}. Choose another row.")
     if outcome.level and not asked.level:  # what needs explaining is the level that the row has
         outcome = outcome_of(outcome.variable, str(outcome.variable.setting(row[outcome.name][0])))
-    system = fit_structural_model(context, graph, variables, cells)
-    row, gaps = filled(system, row, cells, variables)
+    kept, warnings = tamed(context, cells, variables)
+    others = kept[kept != asked.row - 1] if not asked.in_second else kept
+    if not asked.in_second and len(kept) == len(others) == context.table.rows - 1:
+        warnings = []  # the only wild row is the one asked about
+    # A row beyond all the others would bend the fits to itself, and so hide where its trouble began.
+    outside = _outside(row, taken(cells, others), variables)
+    fitted = taken(cells, others if outside else kept)
+    cells, blanks = taken(cells, kept), Blanks.among(context, graph.nodes, kept)
+    system = fit_structural_model(context, graph, variables, fitted)
+    row, gaps = filled(system, row, fitted, variables)
+    system, surprises = bent_to(row, system, fitted, variables, context.random)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system, context.table.rows)
 
     context.watcher.status("Tracing the row back", 0.4)
-    seen = outcome.of(cells[outcome.name])
+    seen = outcome.of(blanks.completed(system, cells, outcome.name, random))
     rows = np.flatnonzero(np.isfinite(seen))
     samples = samples // len(rows) * len(rows) or samples
     usual = NoiseSample(system, cells, cycled(rows, samples, random), random)
@@ -43,13 +55,14 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
 
     sampling = steps.var(axis=1) / min(samples, len(rows))
     variances = sampling + variance_over_draws(redrawn, context.watcher)
-    value, start = float(outcome.of(row[outcome.name])[0]), average("Average", seen[rows])
+    value, start = float(outcome.of(row[outcome.name])[0]), average("Average", seen[rows], outcome)
     parts = adding_up(steps.mean(axis=1), value - start.value, sampling)
     values = ranked(names, parts, variances, {name: f"Is {variables[name].written(row[name][0])}" for name in names})
 
-    caveats = [*gaps, *hidden_cause_notes(graph), *system.notes(outcome.name, cells), *outcome.notes]
-    outside = [n for n in names[:-1] if not np.nanmin(cells[n]) <= row[n][0] <= np.nanmax(cells[n])]
-    if outside:
+    caveats = [*gaps, *hidden_cause_notes(graph), *blanks.notes(outcome.name), *system.notes(outcome.name, cells)]
+    few = [w for n in names[:-1] if variables[n].levels for w in few_with(variables[n], row[n][0], outcome, cells)]
+    warnings += [*_assumed(surprises), *blanks.warnings, *(few_events(outcome, cells) or few[:1])]
+    if outside := [name for name in outside if name != outcome.name]:
         caveats.insert(
             0, f"The row lies outside the table's range in {listed(outside, 5)}; the fits are extended there."
         )
@@ -63,12 +76,28 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
         Chart.WATERFALL,
         f"Contribution to {outcome.measure}",
         values,
-        tuple(caveats),
+        (*caveats, *outcome.notes),
         start,
         Value(f"Row {asked.row:,}", value, value, value),
         rows=len(rows),
         fits=system.fits,
-    )
+    ).warning(*warnings)
+
+
+def _outside(row: Cells, cells: Cells, variables: dict[str, Scale]) -> list[str]:
+    numeric = (name for name in cells if not variables[name].levels)
+    return [n for n in numeric if row[n][0] < np.fmin.reduce(cells[n]) or row[n][0] > np.fmax.reduce(cells[n])]
+
+
+def _assumed(surprises: list[Surprise]) -> list[str]:
+    """The table cannot tell a bend beyond its range from a second fault, so the headline says which was taken."""
+    if not surprises:
+        return []
+    cause, variable, chance = surprises[0].cause, surprises[0].variable, surprises[0].passed_on
+    opening = f"The table never shows {cause} like this"
+    if chance >= _LIKELY:
+        return [f"{opening}, so {variable} is taken to follow it, and not to have a fault of its own as well."]
+    return [f"{opening}, so it cannot tell whether {variable} follows it or has a fault of its own."]
 
 
 def _headline(outcome: Outcome, written: str, value: float, mean: float, values: tuple[Value, ...]) -> str:

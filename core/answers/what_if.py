@@ -1,29 +1,29 @@
 """What if: each row is run again with its own noises, but with some variables set or shifted."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
 from ..data import Kind
 from ..errors import InputError
-from ..graph import confounded_children, latent_projection
+from ..graph import Graph, confounded_children, latent_projection
 from ..stats import thinned
 from ..wording import listed
 from .context import QueryContext, row_of
+from .flaws import Blanks, few_events, few_with, taken, tamed
 from .mechanisms import ContinuousMechanism
 from .noise_sample import NoiseSample, cycled, filled
 from .questions import Intervention, WhatIfQuestion
 from .results import Answer, Chart, Flow, Value
 from .scales import Cells, Outcome, Scale, outcome_of
-from .shapley import around, variance_over_draws
+from .shapley import Z95, around, variance_over_draws
 from .structural_model import Setter, StructuralModel, fit_structural_model
+from .support import unlike_any, unseen
 from .words import number
 
 _SAMPLES, _REPEATED = 40_000, 2_000
-_NOTABLY_OUTSIDE = 0.05
-_MOST_WARNINGS = 2
-_MUCH_LESS_SURE = 5
+_RUNS_A_ROW = 20
+_FEWEST_CHANGING = 0.05
 
 
 def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
@@ -38,26 +38,129 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
     graph = context.leading_to(outcome.name, *reached)
     if graph.bidirected:  # keep to what the outcome needs, which may be identified where the rest is not
         graph = whole.among({*context.leading_to(outcome.name).nodes, *moved})
+    idle = [name for name in moved if outcome.name not in whole.descendants(name)]
+    if idle == moved:
+        return Answer(asked, question, _no_path(whole, moved, outcome.name), Chart.NONE)
     for name in moved:
         if tied := confounded_children(graph, name):
             why = f"something unmeasured ties {name} to {listed(tied)}, so its effect cannot be told from that"
             return Answer(asked, question, f"The data cannot answer this: {why}.", Chart.NONE)
 
     variables, cells = context.columns(graph.nodes)
+    kept, warnings = tamed(context, cells, variables)
+    cells, blanks = taken(cells, kept), Blanks.among(context, graph.nodes, kept)
     system = fit_structural_model(context, graph, variables, cells, moved=moved)
     context.watcher.status("Running the change through the graph", 0.4)
-    system, base, caveats = _subjects(context, system, variables, cells, asked.row)
+    levels = {name: variables[name].code(c.value) for c in asked.changes if variables[name := c.variable].levels}
+    unlike, lacking = _without_overlap(context, system, variables, cells, levels, reached, outcome.name)
+    if asked.row is None:
+        changing = np.any([setter(cells[name]) != cells[name] for name, setter in setters.items()], axis=0)
+        narrowed = unlike.any() and bool(np.mean(changing & ~unlike) >= _FEWEST_CHANGING)
+        base, caveats = taken(cells, ~unlike) if narrowed else cells, []
+        guessed = unlike.any() and not narrowed
+    else:
+        system, base, caveats = _one_row(context, system, variables, cells, asked.row)
+        narrowed, guessed = False, asked.row - 1 in kept[unlike]
+    shown = [name for name in system.inputs if name in reached]
+    values, flow, worlds = _followed(context, system, base, blanks, setters, shown, outcome, variables)
+
+    place = shown.index(outcome.name)
+    headline = _headline(outcome, values[place], flow[place], asked.row is None)
+    if narrowed:
+        headline = (
+            f"The data cannot answer this for everyone: in {unlike.mean():.0%} of the rows, {lacking}. "
+            f"For the other {1 - unlike.mean():.0%}, {headline[0].lower()}{headline[1:]}"
+        )
+    guess, outside = unseen(system, shown, moved, variables, cells, worlds)
+    if guessed:
+        guess = [f"This is largely a guess: {'in many rows' if asked.row is None else 'in this row'}, {lacking}."]
+    if idle:
+        warnings.append(f"It counts nothing for {listed(idle)}: the graph has no path from there, which is no proof.")
+    few = [
+        w for name, code in levels.items() if name not in idle for w in few_with(variables[name], code, outcome, cells)
+    ]
+    caveats += [
+        f"{c.variable} has values below zero, so each value moves by {number(abs(float(c.value)))}% of its size."
+        for c in asked.changes
+        if c.how == "percent" and np.nanmin(base[c.variable]) < 0
+    ]
+    return Answer(
+        asked,
+        question,
+        headline,
+        Chart.TABLE,
+        "Change",
+        values,
+        (*outside, *caveats, *blanks.notes(outcome.name), *system.notes(outcome.name, cells), *outcome.notes),
+        flow=flow,
+        rows=len(kept),
+        fits=system.fits,
+    ).warning(*warnings, *blanks.warnings, *(few[:1] or few_events(outcome, cells)), *guess)
+
+
+def _no_path(graph: Graph, moved: list[str], outcome: str) -> str:
+    backward = ", only one the other way" * all(name in graph.descendants(outcome) for name in moved)
+    return (
+        f"The graph has no path from {listed(moved).replace(' and ', ' or ')} to {outcome}{backward}. "
+        "A missing edge is not proof of no effect: ask “What is the effect?” to see what the data say."
+    )
+
+
+def _without_overlap(
+    context: QueryContext,
+    system: StructuralModel,
+    variables: dict[str, Scale],
+    cells: Cells,
+    levels: dict[str, float],
+    reached: set[str],
+    outcome: str,
+) -> tuple[np.ndarray, str]:
+    """The rows for which the table cannot show what the ``levels`` would do, and a clause that says why."""
+    unlike, clauses, needed = np.zeros(len(cells[outcome]), bool), [], context.leading_to(outcome).nodes
+    for name, code in levels.items():
+        beside = (cause for child in needed if name in system.inputs[child] for cause in system.inputs[child])
+        given = [cause for cause in dict.fromkeys(beside) if cause not in reached]
+        if (found := unlike_any(context, cells, variables, name, code, given)).any():
+            unlike |= found
+            clauses.append(
+                f"{name} is almost never {variables[name].written(code)} at such values of {listed(given, 3)}"
+            )
+    return unlike, listed(clauses)
+
+
+def _one_row(
+    context: QueryContext, system: StructuralModel, variables: dict[str, Scale], cells: Cells, row: int
+) -> tuple[StructuralModel, Cells, list[str]]:
+    base, gaps = filled(system, row_of(context.table, row, variables), cells, variables)
+    mechanisms = {
+        name: m.proportional() if isinstance(m, ContinuousMechanism) else m for name, m in system.mechanisms.items()
+    }
+    assumed = "This assumes that whatever else was particular to the row stays as it was, which no data can check."
+    return replace(system, mechanisms=mechanisms), base, [*gaps, assumed]
+
+
+def _followed(
+    context: QueryContext,
+    system: StructuralModel,
+    base: Cells,
+    blanks: Blanks,
+    setters: dict[str, Setter],
+    shown: list[str],
+    outcome: Outcome,
+    variables: dict[str, Scale],
+) -> tuple[tuple[Value, ...], tuple[Flow, ...], tuple[Cells, Cells]]:
+    """The change in each of the variables ``shown``, over the rows of ``base``; and the runs before and after."""
     rows = len(base[outcome.name])
     used = min(rows, _SAMPLES)
-    size = _SAMPLES // used * used if system.by_chance else used
-    sample = NoiseSample(system, base, cycled(thinned(np.arange(rows), used), size, context.random), context.random)
+    size = min(_SAMPLES, max(_RUNS_A_ROW * used, _SAMPLES // 2)) // used * used if system.by_chance else used
+    picks = cycled(thinned(np.arange(rows), used), size, context.random)
+    sample = NoiseSample(system, base, picks, context.random)
 
     def both_worlds(draw: int, first: int | None = None) -> tuple[Cells, Cells]:
         noises = sample.noises(draw, first)
         return system.run(noises, draw), system.run(noises, draw, setters=setters)
 
     before, after = both_worlds(0)
-    shown = [name for name in system.inputs if name in reached or name == outcome.name]
     readings = [outcome if n == outcome.name else _reading(variables[n], before[n], after[n]) for n in shown]
 
     def differences(before: Cells, after: Cells) -> np.ndarray:
@@ -65,48 +168,25 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
 
     shifts = differences(before, after)
     variances = variance_over_draws(lambda d: differences(*both_worlds(d, _REPEATED)).mean(axis=1), context.watcher)
-    variances += shifts.var(axis=1) / (used if asked.row is None else size)
+    # A row that runs in several ways counts once, with their average.
+    each = np.array([np.bincount(picks, shift)[np.unique(picks)] for shift in shifts]) * used / size
+    variances += each.var(axis=1) / used + shifts.var(axis=1) / size * (size > used)
     values, flow = [], []
     for reading, shift, variance in zip(readings, shifts.mean(axis=1), variances, strict=True):
-        name, was = reading.name, float(np.nanmean(reading.of(base[reading.name])))
-        becomes = float(reading.of(after[name]).mean()) if name in moved and np.ptp(after[name]) == 0 else was + shift
+        name, moved = reading.name, reading.name in setters
+        seen = reading.of(blanks.completed(system, base, name, context.random))
+        was = float(np.nanmean(seen))
+        becomes = float(reading.of(after[name]).mean()) if moved and np.ptp(after[name]) == 0 else was + shift
         becomes = float(np.clip(becomes, 0, 1) if reading.level else becomes)
         label = f"{name}: share “{reading.level}”" if reading.level else name
         written = variables[name].written if variables[name].kind is Kind.DATE else reading.written
-        values.append(around(label, becomes - was, variance, f"From {written(was)} to {written(becomes)}"))
-        flow.append(Flow(name, label, was, becomes, name in moved))
-    place = shown.index(outcome.name)
-    headline = _headline(outcome, values[place], flow[place], asked.row is None, outcome.name in reached)
-    outside = list(_outside([n for n in shown if n in moved or graph.children(n)], variables, cells, after))
-    if outside:
-        outside = [f"{' '.join(outside[:_MOST_WARNINGS])} The data say nothing about what happens there."]
-    else:
-        outside = _unfamiliar(system, [n for n in shown if n not in moved], before, after)
-    return Answer(
-        asked,
-        question,
-        headline,
-        Chart.TABLE,
-        "Change",
-        tuple(values),
-        (*outside, *caveats, *system.notes(outcome.name, cells), *outcome.notes),
-        flow=tuple(flow),
-        rows=context.table.rows,
-        fits=system.fits,
-    )
-
-
-def _subjects(
-    context: QueryContext, system: StructuralModel, variables: dict[str, Scale], cells: Cells, row: int | None
-) -> tuple[StructuralModel, Cells, list[str]]:
-    if row is None:
-        return system, cells, []
-    base, gaps = filled(system, row_of(context.table, row, variables), cells, variables)
-    mechanisms = {
-        name: m.proportional() if isinstance(m, ContinuousMechanism) else m for name, m in system.mechanisms.items()
-    }
-    assumed = "This assumes that whatever else was particular to the row stays as it was, which no data can check."
-    return replace(system, mechanisms=mechanisms), base, [*gaps, assumed]
+        value = around(label, becomes - was, 0 if moved else variance, f"From {written(was)} to {written(becomes)}")
+        if reading.level:  # a chance cannot move past 0 or 1, though today's is itself a little unsure
+            slack = Z95 * (was * (1 - was) / rows) ** 0.5
+            value = replace(value, low=max(value.low, -was - slack), high=min(value.high, 1 - was + slack))
+        values.append(value)
+        flow.append(Flow(name, label, was, becomes, moved, bool(np.nanmin(seen) < 0 < np.nanmax(seen))))
+    return tuple(values), tuple(flow), (before, after)
 
 
 def _setter(variable: Scale, change: Intervention) -> Setter:
@@ -116,7 +196,7 @@ def _setter(variable: Scale, change: Intervention) -> Setter:
     if variable.levels or (variable.kind is Kind.DATE and change.how == "percent"):
         raise InputError(f"{variable.name} cannot be shifted in that way. Set it to a value instead.")
     amount = Scale(variable.name, Kind.CONTINUOUS).code(change.value)
-    return lambda values: values + amount if change.how == "shift" else values * (1 + amount / 100)
+    return lambda values: values + amount if change.how == "shift" else values + np.abs(values) * amount / 100
 
 
 def _worded(variable: Scale, change: Intervention) -> str:
@@ -135,31 +215,7 @@ def _reading(variable: Scale, before: np.ndarray, after: np.ndarray) -> Outcome:
     return outcome_of(variable, variable.levels[int((becomes - was).argmax())])
 
 
-def _outside(names: list[str], variables: dict[str, Scale], cells: Cells, after: Cells) -> Iterator[str]:
-    for name in names:
-        low, high, written = np.nanmin(cells[name]), np.nanmax(cells[name]), variables[name].written
-        slack = 1e-6 * (high - low)
-        share = np.mean((after[name] < low - slack) | (after[name] > high + slack))
-        if share >= _NOTABLY_OUTSIDE:
-            where = "" if share > 0.995 else f" in {share:.0%} of the rows"
-            yield f"{name} goes outside the observed range ({written(low)} to {written(high)}){where}."
-
-
-def _unfamiliar(system: StructuralModel, names: list[str], before: Cells, after: Cells) -> list[str]:
-    """Values can each be in range and still never have been seen together. There, a fit is far less sure."""
-    for name in names:
-        mechanism, causes = system.mechanisms[name], system.inputs[name]
-        if isinstance(mechanism, ContinuousMechanism) and causes[1:] and not mechanism.regression.exact:
-            worlds = ([world[cause][:_REPEATED] for cause in causes] for world in (before, after))
-            was, becomes = (np.median(mechanism.regression.predictions(world).std(axis=1)) for world in worlds)
-            if becomes > _MUCH_LESS_SURE * was:
-                return [f"The data seldom show {listed(causes)} together at these values, so {name} is partly a guess."]
-    return []
-
-
-def _headline(outcome: Outcome, shift: Value, flow: Flow, everyone: bool, reached: bool) -> str:
-    if not reached:
-        return f"Nothing would happen to {outcome.name}: the graph has no path to it from what you changed."
+def _headline(outcome: Outcome, shift: Value, flow: Flow, everyone: bool) -> str:
     subject = outcome.label.replace("the", "The", 1) if outcome.level else "Average " * everyone + outcome.name
     interval = outcome.interval(shift.low, shift.high)
     ends = f"from {outcome.written(flow.before)} to {outcome.written(flow.after)}"

@@ -43,7 +43,7 @@ def _axis(values: Iterable[float], pad: float = 2) -> Callable[[float], float]:
 def bars_of(answer: Answer) -> Bars:
     if answer.chart is Chart.WATERFALL and answer.start and answer.end:
         return _waterfall(answer.start, answer.values, answer.end)
-    return intervals_of(answer.values)
+    return intervals_of(answer.shown)
 
 
 def intervals_of(values: tuple[Value, ...]) -> Bars:

@@ -16,6 +16,7 @@ DRAWS = 64
 _ROWS_TO_CHOOSE, _ROWS_TO_CHOOSE_EAGERLY = 5_000, 20_000
 _MOST_TERMS, _MOST_PRODUCTS = 60, 6
 _BEYOND = 3  # how far, in logarithms, a multiplicative fit may stray from what it has seen
+_FARTHEST_DRAW = 1.5  # and a draw from the best fit
 
 
 def standard_draws(size: int, random: np.random.Generator) -> np.ndarray:
@@ -61,11 +62,19 @@ class Regression:
 
     def predict(self, columns: Columns, draw: int = 0) -> np.ndarray:
         """The columns may have any one shape."""
+        known: dict = {}
+        linear = self._linear(columns, draw, known)
+        if draw and self.family in ("gamma", "poisson"):  # or one lonely row's draw would swamp an average
+            best = self._linear(columns, 0, known)
+            linear = linear.clip(best - _FARTHEST_DRAW, best + _FARTHEST_DRAW)
+        return self._mean(linear)
+
+    def _linear(self, columns: Columns, draw: int, known: dict) -> np.ndarray:
         first, *weights = self.coefficients[:, draw]
         linear = np.full(columns[0].shape, first)
-        for weight, column in zip(weights, self.basis.columns(self.terms, columns), strict=True):
+        for weight, column in zip(weights, self.basis.columns(self.terms, columns, known), strict=True):
             linear += weight * column
-        return self._mean(linear)
+        return linear
 
     def predictions(self, columns: Columns) -> np.ndarray:
         """A column for each draw."""

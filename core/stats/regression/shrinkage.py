@@ -49,7 +49,7 @@ def softened(
 def spread_of(
     errors: np.ndarray, columns: Columns, levelled: Sequence[bool], random: np.random.Generator
 ) -> Regression | None:
-    """How the size of the errors follows the columns, if it clearly does."""
+    """How the size of the errors follows the columns, as a factor near 1; None unless it clearly does."""
     basis, sizes = TermBuilder(columns, levelled), np.abs(errors) / np.abs(errors).mean() + 0.05
     flat = solve(np.ones((len(sizes), 1)), np.sqrt(sizes), "linear")  # the root keeps one large error from deciding
     groups = []
@@ -62,8 +62,10 @@ def spread_of(
         return None
     even = Regression(basis, [], "gamma", np.zeros((1, 1)), 0.0, 1.0, (0.0, 0.0), sizes - 1, 0.0, False)
     fit = _refitted(even, groups, 0, columns, sizes, random)
-    seen = basis.design(fit.terms, columns, len(sizes)) @ fit.coefficients[:, 0]
-    return replace(fit, limits=tuple(np.quantile(seen, (0.005, 0.995)) + np.array([-0.1, 0.1])))
+    design, coefficients = basis.design(fit.terms, columns, len(sizes)), fit.coefficients.copy()
+    coefficients[0] -= design.mean(axis=0) @ coefficients  # the errors keep their own typical size
+    low, high = np.quantile(design @ coefficients[:, 0], (0.005, 0.995))
+    return replace(fit, coefficients=coefficients, limits=(low - 0.1, high + 0.1))
 
 
 def _faint_groups(fit: Regression, basis: TermBuilder, columns: Columns) -> Iterator[list[Term]]:
