@@ -29,5 +29,7 @@ from .results import (
     Value,
 )
 from .scales import read_second
+from .temporal.designs import MOST_HORIZON
+from .temporal.results import OverTime, Point
 from .unusual import most_unusual
 from .words import number

@@ -27,6 +27,7 @@ from .questions import (
     WhatIfQuestion,
 )
 from .results import Answer
+from .temporal.asking import about_time, answer_over_time
 from .unusual import unusual
 from .what_if import what_if
 
@@ -55,6 +56,8 @@ def ask(
     context = QueryContext(falsifier.table, directed, second, seed, watcher, rules, open_edges)
     with one_blas_thread(), np.errstate(all="ignore"):
         match question:
+            case _ if about_time(context, question):
+                answer = answer_over_time(context, question, falsifier, candidates)
             case DriversQuestion():
                 answer = drivers(context, question)
             case ChangeQuestion():

@@ -73,6 +73,8 @@ class EffectQuestion:
     """A column by whose groups the effect is also given."""
     adjust: tuple[str, ...] | None = None
     """What to hold fixed; None leaves that to the graph."""
+    horizon: int | None = None
+    """On a timeline, how many periods the effect is followed; None leaves that to the graph's delays."""
 
 
 @dataclass(frozen=True)
@@ -91,6 +93,9 @@ class WhatIfQuestion:
     """From 1; None for everyone."""
     level: str = ""
     kind: Literal["what_if"] = "what_if"
+    horizon: int | None = None
+    sustained: bool = True
+    """On a timeline: how many periods are run, and whether the changes stay or last for one period."""
 
 
 @dataclass(frozen=True)

@@ -9,6 +9,7 @@ import pandas as pd
 from ..falsification import Verdict
 from ..graph import AdjustmentSet, Edge, Graph
 from .questions import Among, Question, Setting
+from .temporal.results import OverTime
 
 
 class Chart(StrEnum):
@@ -202,6 +203,7 @@ class Answer:
     warnings: tuple[str, ...] = ()
     """The sentences with which the headline ends: what must be known before the figure is used."""
     bearing: Bearing | None = None
+    over_time: OverTime | None = None
 
     def warning(self, *sentences: str) -> "Answer":
         """With these at the end of the headline."""
@@ -241,6 +243,7 @@ class Answer:
             "Answer": self.table(),
             "Dose and response": pd.DataFrame(doses, columns=["Cause set to", "Outcome", "95% from", "95% to"]),
             **(_effect_tables(effect) if effect else {}),
+            **(self.over_time.tables() if self.over_time else {}),
             "Before and after": pd.DataFrame(flow, columns=["Variable", "Before", "After"]),
             "Fit": pd.DataFrame(fits, columns=["Variable", "Form", "Share explained"]),
             "About": pd.DataFrame(about, columns=["What", "Text"]),

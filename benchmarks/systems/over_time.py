@@ -1,0 +1,122 @@
+"""Series and panels whose effects over time are known: x acts on y, and z on both."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+import pandas as pd
+
+from core.data import ReadOptions, Table, table_from_frame
+from core.graph import Graph
+
+
+@dataclass(frozen=True)
+class Sample:
+    table: Table
+    graph: Graph
+    effect: float
+    """In the same period; or, for a change that began at a date, on average since."""
+    total: Callable[[int], float] | None = None
+    """Up to a lag."""
+
+
+def table_of(step: str = "W-MON", **columns: np.ndarray) -> Table:
+    """From arrays of periods by units."""
+    periods, units = columns["y"].shape
+    frame = pd.DataFrame({name: np.broadcast_to(values, (periods, units)).ravel() for name, values in columns.items()})
+    frame["when"] = pd.date_range("2015-01-05", periods=periods, freq=step).repeat(units)
+    frame["store"] = np.tile([f"S{unit}" for unit in range(units)], periods)
+    return table_from_frame(frame, "simulated", ReadOptions(time="when", unit="store" if units > 1 else None))
+
+
+def lingering(random: np.random.Generator, shape: tuple[int, int], memory: float) -> np.ndarray:
+    values = random.normal(size=(shape[0] + 30, shape[1]))
+    for period in range(1, len(values)):
+        values[period] += memory * values[period - 1]
+    return values[30:]
+
+
+@dataclass(frozen=True)
+class Dynamic:
+    periods: int
+    units: int = 1
+    effects: tuple[float, ...] = (1.0, 0.0, 0.6)
+    """Of x on y, at each lag."""
+    carry: float = 0.0
+    """Of y on its next value."""
+    x_memory: float = 0.6
+    noise_memory: float = 0.5
+    feedback: float = 0.0
+    season: float = 0.0
+    trend: float = 0.0
+    bend: float = 0.0
+    common: float = 0.0
+    """The size of shocks that all units share."""
+    step: str = "W-MON"
+    cycle: float = 365.25 / 7
+    yes_no: bool = False
+    blanks: float = 0.0
+
+    def __call__(self, random: np.random.Generator) -> Sample:
+        shape = (self.periods + 20, self.units)
+        time = np.arange(shape[0])[:, None]
+        calendar = self.season * np.sin(2 * np.pi * time / self.cycle) + self.trend * time / len(time)
+        shared = calendar + self.common * lingering(random, (shape[0], 1), 0.7) + random.normal(size=self.units)
+        z, pushes, noise = (lingering(random, shape, m) for m in (0.7, self.x_memory, self.noise_memory))
+        x, y = np.zeros(shape), np.zeros(shape)
+        for t in range(len(self.effects), shape[0]):
+            x[t] = 0.6 * z[t] + shared[t] + pushes[t] + self.feedback * y[t - 1]
+            x[t] = x[t] > 0.5 if self.yes_no else x[t]
+            y[t] = sum(effect * x[t - lag] for lag, effect in enumerate(self.effects)) + self.carry * y[t - 1]
+            y[t] += self.bend * (np.tanh(x[t] / 2) + np.abs(z[t])) + z[t] + 2 * shared[t] + noise[t]
+        x, y, z = x[20:], y[20:], z[20:]
+        direct = np.array([*self.effects, *np.zeros(70)])
+        direct[0] += self.bend * np.mean(0.5 / np.cosh(x / 2) ** 2)
+        path = np.convolve(direct, self.carry ** np.arange(70))
+        lagged = [("x", "y", lag) for lag, effect in enumerate(self.effects) if lag and effect]
+        lagged += [("y", "x", 1)] * bool(self.feedback)
+        graph = Graph(edges=(("z", "x"), ("z", "y"), ("x", "y")), lagged=tuple(lagged))
+        y = np.where(random.random(y.shape) < self.blanks, np.nan, y)
+        return Sample(table_of(self.step, x=x, y=y, z=z), graph, path[0], lambda lag: path[: lag + 1].sum())
+
+
+@dataclass(frozen=True)
+class Rollout:
+    periods: int
+    units: int
+    started: int
+    staggered: bool = True
+    growth: float = 0.2
+    """Of the effect, each period."""
+    noise_memory: float = 0.6
+    parting: float = 0.0
+    """How much faster the units that start were growing anyway."""
+
+    def __call__(self, random: np.random.Generator) -> Sample:
+        time, starts = np.arange(self.periods)[:, None], np.full(self.units, np.inf)
+        dates = random.integers(self.periods // 3, self.periods - 2, self.started)
+        starts[: self.started] = dates if self.staggered else self.periods // 2
+        x, chosen = 1.0 * (time >= starts), np.isfinite(starts)
+        effects = x * (2 + self.growth * np.maximum(time - starts, 0))
+        y = 3 * chosen + random.normal(size=self.units) + lingering(random, (self.periods, 1), 0.9) + effects
+        y += lingering(random, y.shape, self.noise_memory) + self.parting * time * chosen
+        compared = (x > 0) & ((x == 0).any(axis=1, keepdims=True) | (self.units == 1))
+        return Sample(table_of(x=x, y=y), Graph(edges=(("x", "y"),)), effects[compared].mean())
+
+
+def unrelated(random: np.random.Generator) -> Sample:
+    x, y = (lingering(random, (200, 1), 1) + random.normal(0, 0.2) * np.arange(200)[:, None] for _ in range(2))
+    return Sample(table_of(x=x, y=y), Graph(edges=(("x", "y"),)), 0.0, lambda _: 0.0)
+
+
+System = Callable[[np.random.Generator], Sample]
+DEVELOPMENT: dict[str, System] = {
+    "seasonal series": Dynamic(260, season=3, trend=4),
+    "nonlinear series": Dynamic(400, bend=3),
+    "series with feedback": Dynamic(300, carry=0.4, feedback=-0.3),
+    "unrelated drifting series": unrelated,
+    "panel": Dynamic(40, 40, carry=0.4, common=1),
+    "short panel": Dynamic(8, 150, effects=(1.0,), common=1),
+    "staggered starts": Rollout(24, 40, 25),
+    "two units start": Rollout(30, 20, 2),
+}

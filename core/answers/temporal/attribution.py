@@ -1,0 +1,128 @@
+"""Drivers, changes and unusual rows on a timeline: the causes, apart from the trend, the seasons and the units."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy.special import stdtrit
+
+from ...errors import InputError
+from ...stats import constant_within
+from ...wording import listed
+from ..change import _chosen
+from ..change import _headline as change_headline
+from ..context import QueryContext, hidden_cause_notes, row_of
+from ..drivers import _headline as drivers_headline
+from ..questions import ChangeQuestion, DriversQuestion, UnusualQuestion
+from ..results import Answer, Chart, Value
+from ..scales import Outcome
+from ..unusual import _headline as unusual_headline
+from .equations import DynamicModel, fit_dynamic_model
+from .fixed_effects import sums_by
+from .regression import Layout, interval
+from .sources import SEASON, TREND, UNITS, shared_out
+
+_MEANINGS = {
+    TREND: "A slow movement that its causes do not explain",
+    SEASON: "The calendar's rhythm, beyond what the causes bring",
+    UNITS: "Each unit's own level",
+}
+_ORDINARY = 0.1
+
+
+def change_over_time(context: QueryContext, asked: ChangeQuestion) -> Answer:
+    assert asked.before and asked.after
+    outcome = context.outcome(asked.outcome, asked.level)
+    (first, before), (second, after) = (_chosen(context.table, rows) for rows in (asked.before, asked.after))
+    if (first & second).any():
+        raise InputError("The two sides share rows. Choose sides that do not overlap.")
+    model = fit_dynamic_model(context, outcome)
+    y = model.cells[outcome.name]
+    first, second = first & np.isfinite(y), second & np.isfinite(y)
+    if not first.any() or not second.any():
+        raise InputError(f"No row has {outcome.name} for {after if first.any() else before}. Choose more rows.")
+    values = _parts(context, model, outcome, second / second.sum() - first / first.sum())
+    start, end = _exact(before, y[first].mean()), _exact(after, y[second].mean())
+    question = f"Why did {outcome.label} change from {before} to {after}?"
+    headline = change_headline(outcome, start, end, _in_a_sentence(values))
+    answer = Answer(asked, question, headline, Chart.WATERFALL, f"Contribution to the average of {outcome.measure}")
+    return _finished(context, model, outcome, replace(answer, values=values, start=start, end=end))
+
+
+def unusual_over_time(context: QueryContext, asked: UnusualQuestion) -> Answer:
+    outcome = context.outcome(asked.outcome, asked.level)
+    cell = row_of(context.table, asked.row, {outcome.name: outcome.variable})[outcome.name][0]
+    if np.isnan(cell):
+        raise InputError(f"There is no usable {outcome.name} in row {asked.row:,}. Choose another row.")
+    if outcome.level and not asked.level:
+        outcome = context.outcome(asked.outcome, str(outcome.variable.setting(cell)))
+    model, row = fit_dynamic_model(context, outcome), asked.row - 1
+    y, timeline = model.cells[outcome.name], model.timeline
+    known = np.isfinite(y)
+    values = _parts(context, model, outcome, (np.arange(len(y)) == row) - known / known.sum())
+    start, end = _exact("Average", y[known].mean()), _exact(f"Row {asked.row:,}", y[row])
+    where = [*timeline.unit_labels[timeline.units[row] :][:1], timeline.label(int(timeline.periods[row]))]
+    question = f"Why is {outcome.name} unusual in row {asked.row:,} ({', '.join(where)})?"
+    headline = unusual_headline(outcome, outcome.variable.written(cell), end.value, start.value, _in_a_sentence(values))
+    beyond = np.mean(y[known] >= end.value if end.value >= start.value else y[known] <= end.value)
+    usual = (f"This row is not very unusual: {beyond:.0%} of the rows lie as far out on that side.",)
+    answer = Answer(asked, question, headline, Chart.WATERFALL, f"Contribution to {outcome.measure}", values)
+    answer = replace(answer, start=start, end=end, caveats=usual * bool(beyond >= _ORDINARY))
+    return _finished(context, model, outcome, answer)
+
+
+def drivers_over_time(context: QueryContext, asked: DriversQuestion) -> Answer:
+    """A source's share is the covariance of its part with the outcome, over the outcome's variance."""
+    outcome = context.outcome(asked.outcome, asked.level)
+    model = fit_dynamic_model(context, outcome)
+    y = np.nan_to_num(model.cells[outcome.name] - np.nanmean(model.cells[outcome.name]))
+    names, shares, by_row = shared_out(model, outcome.name, 100 * y / (y @ y), context.watcher)
+    clusters = Layout(model.timeline, True, model.timeline.unit_count > 1).clusters
+    count = clusters.max() + 1
+    sums = sums_by(clusters, by_row.T, count)
+    sampling = ((sums - np.outer(sums.sum(axis=1), shares[:, 0] / 100)) ** 2).sum(axis=0) * count / max(count - 1, 1)
+    variances = sampling + ((shares[:, 1:] - shares[:, :1]) ** 2).sum(axis=1)
+    margins, kept = stdtrit(max(count - 1, 1), 0.975) * np.sqrt(variances), shares[:, 0].clip(0)
+    notes = _MEANINGS | {outcome.name: "Its own: not explained by anything in the graph"}
+    values = [
+        Value(name, share, max(share - margin, 0), min(share + margin, 100), notes.get(name, ""))
+        for name, share, margin in zip(names, (100 * kept / kept.sum()).tolist(), margins.tolist(), strict=True)
+        if name not in _MEANINGS or margin > 1e-9
+    ]
+    ordered = tuple(sorted(values, key=lambda value: -value.value))
+    headline = drivers_headline(_in_a_sentence(ordered), outcome)
+    measure = f"Share of the variation in {outcome.name} (%)"
+    answer = Answer(asked, f"What drives {outcome.label}?", headline, Chart.BARS, measure, ordered)
+    opening = headline[0].upper() if headline.startswith("the ") else headline[0]
+    return _finished(context, model, outcome, replace(answer, headline=opening + headline[1:]))
+
+
+def _exact(label: str, value: float) -> Value:
+    return Value(label, float(value), float(value), float(value))
+
+
+def _parts(context: QueryContext, model: DynamicModel, outcome: Outcome, weights: np.ndarray) -> tuple[Value, ...]:
+    names, parts, _ = shared_out(model, outcome.name, weights, context.watcher)
+    notes = _MEANINGS | {outcome.name: "Its own: not explained by its causes or the calendar"}
+    values = [
+        replace(interval(part, model.freedom, name), note=notes.get(name, ""))
+        for name, part in zip(names, parts * (np.abs(parts) > 1e-9 * np.abs(parts).max()), strict=True)
+        if name not in _MEANINGS or part.any()
+    ]
+    return tuple(sorted(values, key=lambda value: -abs(value.value)))
+
+
+def _in_a_sentence(values: tuple[Value, ...]) -> tuple[Value, ...]:
+    words = {TREND: "the trend", SEASON: "the season", UNITS: "the difference between units"}
+    return tuple(replace(value, label=words.get(value.label, value.label)) for value in values)
+
+
+def _finished(context: QueryContext, model: DynamicModel, outcome: Outcome, answer: Answer) -> Answer:
+    timeline = model.timeline
+    notes = ["A variable is credited with what starts in it, now or earlier. Its own drift counts as its doing."]
+    if not timeline.seasons:
+        notes.append("No season is allowed for: the table covers too few cycles, or has no dates.")
+    hidden = hidden_cause_notes(context.leading_to(outcome.name))
+    fixed = [name for name, values in model.cells.items() if constant_within(values, timeline.units)]
+    lumped = f"What {listed(fixed)} may do is counted among the differences between units: it never changes within one."
+    answer = replace(answer, caveats=(*answer.caveats, *hidden, *notes, *outcome.notes), fits=model.fits)
+    return replace(answer, rows=context.table.rows).warning(*[lumped] * bool(fixed))

@@ -1,0 +1,132 @@
+"""The effect over time, by local projections (Jordà, 2005).
+
+The outcome some periods ahead is regressed on the cause now, with the past held fixed. That follows a push to the
+cause that lingers as its pushes usually do. The same regression of the cause itself says how long that is, and dividing
+the one response by the other leaves the effect of a change that lasts one period. This holds with feedback too.
+"""
+
+import numpy as np
+
+from ...data import Kind
+from ..effects.study import Inestimable
+from .holding import Node
+from .regression import Fit, Layout, interval, regress
+from .results import Design, OverTime
+from .study import Finding, Study, points
+from .wording import few_clusters, held_in_words
+
+_ROWS_A_COLUMN = 8
+_KEPT_SHARE = 0.7
+_LONG_MEMORY = 12
+_SELDOM_CHANGES = 0.1
+
+
+def local_projections(study: Study, layout: Layout) -> Finding:
+    (cause, outcome), timeline = study.pair, study.timeline
+    terms, (controls, held) = study.shapes(cause).columns(study.x), _controls(study)
+    rows = study.usable(terms, controls, study.y)
+    both = np.column_stack([study.y, _amount(study)])
+    first = regress(layout, rows, terms, controls, both[rows], past=True)
+    weights = study.weights(rows)
+    check_varies(study, first, weights, terms[rows], rows)
+    responses = [weights @ first.coefficients]
+    for ahead in range(1, study.horizon * study.holding.later + 1):
+        study.context.watcher.status("Following the effect over time", ahead / (study.horizon + 1))
+        study.context.watcher.checkpoint()
+        later = timeline.lagged(both, -ahead)
+        known = study.usable(terms, controls, later)
+        if len(known) < len(rows) / 2:
+            break
+        try:
+            responses.append(weights @ regress(layout, known, terms, controls, later[known], past=True).coefficients)
+        except Inestimable:
+            break
+    of_outcome, of_cause = np.array(responses).transpose(2, 0, 1)
+    if (outcome, 0) in held:
+        of_outcome[0] = 0
+    effects = _deconvolved(of_outcome, np.nan_to_num(of_cause / of_cause[0]))
+    freedom = first.freedom(weights)
+    unseen = f"A hidden cause gets in the way of following {outcome} into later periods."
+    return Finding(
+        interval(effects[0], freedom),
+        curves(effects, freedom, "local_projections", study, layout, held, first),
+        len(rows),
+        tuple(held),
+        f"in the same {study.step}" if study.step[0].isalpha() else "at once",
+        notes=(unseen,) * (not study.holding.later),
+        warnings=few_clusters(study, layout, first, freedom),
+    )
+
+
+def curves(
+    effects: np.ndarray, freedom: float, design: Design, study: Study, layout: Layout, held: list[Node], fit: Fit
+) -> OverTime:
+    """From the effects of a change for one period: lags by replicates."""
+    once, kept = (points(interval(each, freedom) for each in path) for path in (effects, effects.cumsum(axis=0)))
+    count, words = len(np.unique(fit.clusters)), held_in_words(study.timeline, layout, held)
+    return OverTime(design, study.step, once, kept, kept[-1] if kept[1:] else None, count, words)
+
+
+def check_varies(study: Study, fit: Fit, weights: np.ndarray, terms: np.ndarray, rows: np.ndarray) -> None:
+    """What is held fixed must leave the cause some movement of its own, between the very values that are compared."""
+    cause = study.contrast.cause
+    for code in study.contrast.ends if cause.levels and study.contrast.ends else ():
+        if not (study.x[rows] == code).any():
+            raise Inestimable(f"no usable row has {cause.name} {cause.written(code)}")
+    reproduced = weights @ fit.levers.T @ terms
+    if not fit.levers.any() or np.abs(reproduced - weights).max() > 0.05 * np.abs(weights).max():
+        raise Inestimable(f"{cause.name} has no movement of its own beyond the calendar and what is held fixed")
+
+
+def _amount(study: Study) -> np.ndarray:
+    """The cause as one number that grows along the change asked about."""
+    contrast, x = study.contrast, study.x
+    if contrast.cause.kind is not Kind.CATEGORICAL or not contrast.ends:
+        return x
+    return np.where(np.isnan(x), np.nan, 1.0 * (x == contrast.ends[1]) - (x == contrast.ends[0]))
+
+
+def _deconvolved(response: np.ndarray, lingering: np.ndarray) -> np.ndarray:
+    effects = response.copy()
+    for lag in range(1, len(effects)):
+        effects[lag] -= (effects[:lag] * lingering[lag:0:-1]).sum(axis=0)
+    return effects
+
+
+def _controls(study: Study) -> tuple[np.ndarray, list[Node]]:
+    """What the graph asks for; then, while the rows allow, more of the past and curves in place of lines."""
+    pair, timeline, asked = study.pair, study.timeline, study.holding.nodes
+    straight = list(dict.fromkeys([*asked, *((name, 1) for name in pair)]))
+    known = np.zeros(len(study.y), bool)
+    known[study.usable(study.design(straight), study.x, study.y)] = True
+    rows, periods = int(known.sum()), len(study.y) / timeline.unit_count
+    depth = int(min(max(timeline.max_lag, 2), max(periods // 10, 1)))
+    others = [(name, lag) for name, lag in asked if name not in pair and _changes_often(study, name)]
+    wishes: list[tuple[Node, bool]] = [(node, True) for node in asked if not node[1] and node[0] not in pair]
+    wishes += [((name, back), False) for name, lag in others for back in range(1, lag + 2)]
+    wishes += [((name, 2), False) for name in pair if depth > 1]
+    wishes += [(node, True) for node in (*asked, *((name, 1) for name in pair), *((n, lag + 1) for n, lag in others))]
+    wishes += [((name, back), False) for back in range(3, depth + 1) for name in pair]
+    room = rows / _ROWS_A_COLUMN - sum(len(study.shapes(name).straight) for name, _ in straight)
+    bent: list[Node] = []
+    for (name, lag), curved in dict.fromkeys(wishes):
+        shapes, chosen = study.shapes(name), bent if curved else straight
+        cost, still = len(shapes.bends if curved else shapes.straight), known.copy()
+        still &= np.isfinite(timeline.lagged(study.values(name), lag))
+        if (name, lag) not in chosen and cost <= room and still.sum() >= _KEPT_SHARE * rows:
+            chosen.append((name, lag))
+            room, known = room - cost, still
+    averages = [_recent_average(study, values) for values in (study.x, study.y) if periods > 5 * _LONG_MEMORY]
+    return np.column_stack([study.design(straight, bent), *averages]), straight
+
+
+def _changes_often(study: Study, name: str) -> bool:
+    """The past of a variable such as the month says nothing that its present does not."""
+    values = study.values(name)
+    return np.mean(np.abs(values - study.timeline.lagged(values, 1)) > 0) > _SELDOM_CHANGES
+
+
+def _recent_average(study: Study, values: np.ndarray) -> np.ndarray:
+    """It follows a slow drift that the last few noisy values would not."""
+    earlier = np.array([study.timeline.lagged(values, lag) for lag in range(1, _LONG_MEMORY + 1)])
+    return np.nansum(earlier, axis=0) / np.isfinite(earlier).sum(axis=0)

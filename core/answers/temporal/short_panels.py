@@ -1,0 +1,111 @@
+"""Panels of few periods, and causes that never change within a unit."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from ...wording import counted
+from ...stats.clock import duration
+from ..effects.study import Inestimable
+from ..results import Check
+from .holding import Node
+from .projections import check_varies, curves, local_projections
+from .regression import Fit, Layout, interval, p_value, regress
+from .results import OverTime
+from .study import Finding, Study
+from .wording import few_clusters, held_in_words
+
+_CLEAR = 0.01
+_FEWEST_FOR_FEEDBACK = 6
+
+
+def within_units(study: Study, layout: Layout) -> Finding:
+    """Unit and period effects. Each lag costs a period of every unit, so lags come in only where they show."""
+    (cause, outcome), periods = study.pair, round(len(study.y) / study.timeline.unit_count)
+    held = [node for node in study.holding.nodes if node[0] not in study.pair]
+    fit, weights, rows = _distributed_lags(study, layout, held, [0])
+    value, freedom = weights[0] @ fit.coefficients[..., 0].T, fit.freedom(weights[0])
+    scope = f"comparing each {study.timeline.unit_column} with itself"
+    time = OverTime("fixed_effects", study.step, clusters=len(np.unique(fit.clusters)))
+    time = replace(time, held=held_in_words(study.timeline, layout, held))
+    found = Finding(
+        interval(value, freedom), time, len(rows), tuple(held), scope, warnings=few_clusters(study, layout, fit, freedom)
+    )
+    lags = list(range(min(study.horizon, (periods - 2) // 2) + 1))
+    answered = _responds(study, layout, held, lags)
+    if study.feedback or answered:
+        why = f"{cause} responds to earlier {outcome}" + ", or to what moved it" * (not study.feedback)
+        if periods >= _FEWEST_FOR_FEEDBACK:
+            found = local_projections(replace(study, horizon=min(lags[-1], 1)), layout)
+        warning = f"{why}, and {duration(periods, study.step)} are too few to allow for that fully."
+        return replace(found, warnings=(warning, *found.warnings), checks=(Check("Feedback", False, warning),))
+    if answered is not None:
+        sentence = f"The next period's {cause} says nothing clear about {outcome}, as it would if it responded to it."
+        found = replace(found, checks=(Check("Feedback", True, sentence),))
+    return _with_delays(study, layout, held, lags, found) if lags[1:] else found
+
+
+def _with_delays(study: Study, layout: Layout, held: list[Node], lags: list[int], found: Finding) -> Finding:
+    try:
+        fit, weights, rows = _distributed_lags(study, layout, held, lags)
+    except Inestimable:
+        return found
+    effects, freedom = weights @ fit.coefficients[..., 0].T, fit.freedom(weights[0])
+    if study.delayed or min(p_value(part, freedom) for part in (effects[1], effects[1:].sum(axis=0))) < _CLEAR:
+        held = [*held, *((study.pair[0], lag) for lag in lags[1:])]
+        time = curves(effects, freedom, "fixed_effects", study, layout, held, fit)
+        scope = f"in the same {study.step}"
+        value = interval(effects[0], freedom)
+        return replace(found, value=value, time=time, rows=len(rows), adjusted_for=tuple(held), scope=scope)
+    outcome, later = study.contrast.outcome, interval(effects[1:].sum(axis=0), freedom)
+    note = (
+        f"No delayed effect is beyond doubt, so none is allowed for. Over the next {duration(lags[-1], study.step)} it "
+        f"would add {outcome.amount(later.value, True)} ({outcome.interval(later.low, later.high)})."
+    )
+    return replace(found, notes=(note,))
+
+
+def _responds(study: Study, layout: Layout, held: list[Node], lags: list[int]) -> bool | None:
+    """Wooldridge's test of strict exogeneity: the cause's next value must add nothing. None if it cannot be run."""
+    try:
+        fit, weights, _ = _distributed_lags(study, layout, held, [-1, *lags[:2]])
+    except Inestimable:
+        return None
+    return p_value(weights[0] @ fit.coefficients[..., 0].T, fit.freedom(weights[0])) < _CLEAR
+
+
+def _distributed_lags(
+    study: Study, layout: Layout, held: list[Node], lags: list[int]
+) -> tuple[Fit, np.ndarray, np.ndarray]:
+    """The fit, the weights that give the effect at each lag, and the rows."""
+    shapes = study.shapes(study.pair[0])
+    terms = np.hstack([shapes.columns(study.timeline.lagged(study.x, lag)) for lag in lags])
+    room = np.count_nonzero(study.kept) if layout.unit_effects else study.timeline.unit_count
+    controls = study.design(held, held if room > 30 * len(held) else ())
+    rows = study.usable(terms, controls, study.y)
+    fit = regress(layout, rows, terms, controls, study.y[rows, None])
+    weights = np.kron(np.eye(len(lags)), study.weights(rows))
+    for each in weights:
+        check_varies(study, fit, each, terms[rows], rows)
+    return fit, weights, rows
+
+
+def between_units(study: Study) -> Finding:
+    layout, (cause, _) = Layout(study.timeline, False, True), study.pair
+    held = [node for node in study.holding.nodes if node[0] not in study.pair]
+    fit, (weights,), rows = _distributed_lags(study, layout, held, [0])
+    count, freedom = len(np.unique(study.timeline.units[rows])), fit.freedom(weights)
+    groups = np.unique(study.x[rows])
+    if len(groups) == 2 and min(len(np.unique(study.timeline.units[rows][study.x[rows] == g])) for g in groups) < 2:
+        raise Inestimable(f"{cause} sets a single {study.timeline.unit_column} apart, as anything about it could")
+    warning = (
+        f"{cause} never changes within a {study.timeline.unit_column}, so this compares "
+        f"{counted(count, 'unit')} with each other, and any other lasting difference between them could be behind it."
+    )
+    return Finding(
+        interval(weights @ fit.coefficients[..., 0].T, freedom),
+        OverTime("between_units", study.step, clusters=count, held=held_in_words(study.timeline, layout, held)),
+        len(rows),
+        tuple(held),
+        warnings=(warning,),
+    )

@@ -1,0 +1,140 @@
+"""What if, run forward: the change is made, and each following period is run again with its own noises."""
+
+from dataclasses import replace
+from functools import cache
+
+import numpy as np
+
+from ...errors import InputError
+from ...falsification import Falsifier
+from ...graph import latent_projection
+from ...stats import thinned
+from ...stats.clock import duration
+from ...wording import listed
+from ..context import QueryContext, row_of
+from ..effects.study import Inestimable
+from ..questions import EffectQuestion, WhatIfQuestion
+from ..results import Answer, Chart, Flow
+from ..structural_model import Setter
+from ..what_if import _setter, _worded
+from ..words import number
+from .designs import horizon_of, moves_freely
+from .effect import effect_over_time
+from .equations import DynamicModel, fit_dynamic_model
+from .holding import leads_to
+from .regression import interval
+from .results import OverTime
+from .study import points
+
+_STARTS = 1_000
+_NOTABLY_OUTSIDE = 0.05
+
+
+def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: Falsifier) -> Answer:
+    outcome, moved = context.outcome(asked.outcome, asked.level), [change.variable for change in asked.changes]
+    timeline, graph = context.table.timeline, context.graph
+    assert timeline
+    if not moved or len(set(moved)) < len(moved) or outcome.name in moved:
+        raise InputError(f"Choose one or more variables to change, each once, and not {outcome.name} itself.")
+    setters = {change.variable: _setter(context.varying(change.variable), change) for change in asked.changes}
+    changes = listed(_worded(context.variable(change.variable), change) for change in asked.changes)
+    whom = "for everyone" if asked.row is None else f"from row {asked.row:,}"
+    question = f"What if {changes}, {whom}, {'and stayed so' if asked.sustained else 'for one period'}?"
+    cells = context.columns(moved)[1]
+    row_of(context.table, asked.row or 1, {})
+    linked = [name for name in moved if leads_to(graph, name, outcome.name)]
+    hidden = latent_projection(replace(graph, lagged=())).bidirected or any(e[0] in graph.latent for e in graph.lagged)
+    if hidden or not linked or not all(moves_freely(timeline, cells[name]) for name in linked):
+        return _as_an_effect(context, asked, question, falsifier)
+    model = fit_dynamic_model(context, outcome, moved)
+    if blocked := [n for n in model.unordered if n not in moved and any(leads_to(graph, m, n) for m in moved)]:
+        return _as_an_effect(context, asked, question, falsifier, f"the change passes through {listed(blocked)}")
+    horizon = horizon_of(timeline, graph, moved, outcome.name, asked.horizon)
+    known = np.flatnonzero(np.logical_and.reduce([np.isfinite(model.cells[name]) for name in (outcome.name, *moved)]))
+    starts = thinned(known, _STARTS) if asked.row is None else np.array([asked.row - 1])
+    if not len(starts):
+        raise Inestimable(f"no row has {listed([*moved, outcome.name])} filled in")
+    context.watcher.status("Running the change forward", 0.5)
+    once, kept = (_run(context, model, setters, starts, horizon, lasts) for lasts in (0, horizon))
+    shifts = kept if asked.sustained else once
+    lag = horizon if asked.sustained else int(np.abs(once[outcome.name][:, 0]).argmax())
+    values, flow = [], []
+    for name, shift in shifts.items():
+        was = float(np.nanmean(model.cells[name][starts]) if np.isfinite(model.cells[name][starts]).any() else 0)
+        value = interval(shift[0 if name in moved else lag], model.freedom, name)
+        if name not in model.unordered:
+            written = outcome.written if name == outcome.name else number
+            values.append(replace(value, note=f"From {written(was)} to {written(was + value.value)}"))
+            flow.append(Flow(name, name, was, was + value.value, name in moved))
+    curves = [points(interval(each, model.freedom) for each in path[outcome.name]) for path in (once, kept)]
+    (total,) = points([interval(once[outcome.name].sum(axis=0), model.freedom)], horizon)
+    shown, first = curves[asked.sustained][lag], curves[0][0]
+    headline = (
+        f"{outcome.label[0].upper() + outcome.label[1:] if outcome.level else outcome.name} would change by "
+        f"{outcome.amount(shown.value, True)} {f'after {duration(lag, timeline.step)}' if lag else 'at once'} "
+        f"({outcome.interval(shown.low, shown.high)})"
+    )
+    if asked.sustained:
+        headline += f", and by {outcome.amount(first.value, True)} at once." if lag else "."
+    else:
+        amount = f"{outcome.amount(total.value, True)} ({outcome.interval(total.low, total.high)})"
+        headline += f". In all, up to {timeline.delay(horizon)}: {amount}."
+    note = "The trend, the seasons and all that the change does not reach stay as they were."
+    answer = Answer(asked, question, headline, Chart.TABLE, "Change", tuple(values), (note, *outcome.notes))
+    time = OverTime("simulation", timeline.step, curves[0], curves[1], total)
+    answer = replace(answer, flow=tuple(flow), rows=len(known), fits=model.fits, over_time=time)
+    outside = [name for name in moved if _outside(cells[name], setters[name](cells[name][starts]))]
+    return answer.warning(*[f"{listed(outside)} would go outside the observed range."] * bool(outside))
+
+
+def _outside(seen: np.ndarray, values: np.ndarray) -> bool:
+    return bool(np.mean((values < np.nanmin(seen)) | (values > np.nanmax(seen))) >= _NOTABLY_OUTSIDE)
+
+
+def _run(
+    context: QueryContext, model: DynamicModel, setters: dict[str, Setter], starts: np.ndarray, horizon: int, lasts: int
+) -> dict[str, np.ndarray]:
+    """Each variable's average change: periods by replicates. After ``lasts`` periods the moved ones are put back."""
+    changes: dict[tuple[str, int], np.ndarray] = {}
+    names = [name for name in model.cells if name in setters or name in model.equations]
+
+    @cache
+    def seen(name: str, ahead: int) -> np.ndarray:
+        """Beyond the data, or over a gap, the value at the start stands in."""
+        values = model.cells[name]
+        now = np.where(np.isnan(values[starts]), np.nanquantile(values, 0.5, method="lower"), values[starts])
+        later = model.timeline.lagged(values, -ahead)[starts]
+        return np.where(np.isnan(later), now, later)[:, None] + np.zeros(model.replicates)
+
+    for ahead in range(horizon + 1):
+        context.watcher.checkpoint()
+        for name in names:
+            if name in setters:
+                changes[name, ahead] = (setters[name](seen(name, ahead)) - seen(name, ahead)) * (ahead <= lasts)
+                continue
+            equation = model.equations[name]
+            was = [seen(cause, ahead - lag) for cause, lag in equation.inputs]
+            now = [v + changes.get((n, ahead - lag), 0) for v, (n, lag) in zip(was, equation.inputs, strict=True)]
+            moved = equation.design(now) - equation.design([column[:, :1] for column in was])
+            changes[name, ahead] = np.einsum("rdt,td->rd", moved, equation.coefficients)
+    return {name: np.array([changes[name, ahead].mean(axis=0) for ahead in range(horizon + 1)]) for name in names}
+
+
+def _as_an_effect(context: QueryContext, asked: WhatIfQuestion, question: str, falsifier: Falsifier, why: str = "") -> Answer:
+    """Where the graph cannot be run forward, one change can still be measured against where things stand."""
+    if asked.changes[1:]:
+        why = why or "one of them has no path, changes seldom, or has a hidden cause"
+        raise Inestimable(f"these changes cannot be run forward together, since {why}. Ask about each alone")
+    change = asked.changes[0]
+    scale = context.variable(change.variable)
+    seen = scale.cells(context.table)
+    own = seen[asked.row - 1] if asked.row else np.nan
+    end = _setter(scale, change)(np.array([start := np.nanmean(seen) if np.isnan(own) else own]))[0]
+    if scale.levels:
+        codes, counts = np.unique(seen[np.isfinite(seen) & (seen != end)], return_counts=True)
+        start = codes[counts.argmax()]
+    ends = scale.setting(start), scale.setting(end)
+    effect = EffectQuestion(scale.name, asked.outcome, *ends, asked.level, horizon=asked.horizon)
+    note = f"The graph cannot be run forward from {scale.name}, so this is the effect of making that change."
+    answer = effect_over_time(context, effect, falsifier)
+    return replace(answer, asked=asked, question=question, caveats=(note, *answer.caveats))
