@@ -77,7 +77,9 @@ def _summary(project: "Project") -> Output:
         "required_lagged": review.rules.required_lagged,
         "forbidden_lagged": review.rules.forbidden_lagged,
     }
-    return Output("\n".join(printable), data | lagged | rules | counts | order | {"timeline": roles_data(project.table)})
+    return Output(
+        "\n".join(printable), data | lagged | rules | counts | order | {"timeline": roles_data(project.table)}
+    )
 
 
 def _refuse_bad_place(out: str, file: str) -> None:

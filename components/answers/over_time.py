@@ -53,6 +53,11 @@ def _events(points: Sequence[Point]) -> go.Figure:
     figure = go.Figure()
     for colour, started in ((charts.NEUTRAL, False), (charts.PRIMARY, True)):
         side = [point for point in points if (point.lag >= 0) == started]
-        whiskers = {"array": [point.high - point.value for point in side], "color": colour, "thickness": 1.5, "width": 0}
+        whiskers = {
+            "array": [point.high - point.value for point in side],
+            "color": colour,
+            "thickness": 1.5,
+            "width": 0,
+        }
         figure.add_trace(_dots(side, colour, "markers").update(error_y=whiskers))
     return figure.add_vline(-0.5, line={"color": charts.NEUTRAL, "width": 1, "dash": "dot"}, annotation_text="Start")

@@ -52,7 +52,9 @@ def estimate(study: Study) -> Finding:
     if constant_within(study.x, timeline.units):
         return between_units(study)
     if adoption := adoption_of(study.x, timeline.units, timeline.periods):
-        held = [node for node in study.holding.nodes if node[0] not in study.pair and not leads_to(graph, cause, node[0])]
+        held = [
+            node for node in study.holding.nodes if node[0] not in study.pair and not leads_to(graph, cause, node[0])
+        ]
         with suppress(Inestimable):
             return difference_in_differences(study, adoption, held)
         if len(adoption.dates) == 1:
@@ -60,4 +62,8 @@ def estimate(study: Study) -> Finding:
         raise Inestimable(f"{cause} changed once in a few {study.units}, with too few others to compare them with")
     layout = Layout(timeline, True, timeline.unit_count > 1 and not shared_by_units(timeline, study.x))
     short = timeline.unit_count > 1 and len(study.y) / timeline.unit_count < SHORT_PANEL
-    return within_units(study, layout) if short and (outcome, 0) not in study.holding.nodes else local_projections(study, layout)
+    return (
+        within_units(study, layout)
+        if short and (outcome, 0) not in study.holding.nodes
+        else local_projections(study, layout)
+    )

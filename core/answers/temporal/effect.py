@@ -154,7 +154,11 @@ def headline_of(study: Study, finding: Finding) -> str:
             first = said(peak, study.timeline.delay(peak.lag), f"{move}, for {duration(1, study.step)} only,")
             return f"{first[0].upper()}{first[1:]} In all, up to {when}: {amount(total)}."
         first += f" In all, up to {when}: {amount(total)}."
-    return f"{first[0].upper()}{first[1:]}" if _clear(finding.value) or (total and _clear(total)) else f"No clear effect: {first}"
+    return (
+        f"{first[0].upper()}{first[1:]}"
+        if _clear(finding.value) or (total and _clear(total))
+        else f"No clear effect: {first}"
+    )
 
 
 def _meaning(study: Study, finding: Finding) -> list[str]:

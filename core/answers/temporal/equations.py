@@ -64,7 +64,9 @@ def fit_dynamic_model(context: QueryContext, outcome: Outcome, moved: Collection
     graph, timeline, digraph = context.graph, context.table.timeline, folded(context.graph)
     assert timeline
     leading = {outcome.name, *nx.ancestors(digraph, outcome.name), *moved} - set(graph.latent)
-    variables, cells = context.columns(n for n in nx.lexicographical_topological_sort(graph.to_networkx()) if n in leading)
+    variables, cells = context.columns(
+        n for n in nx.lexicographical_topological_sort(graph.to_networkx()) if n in leading
+    )
     cells[outcome.name] = outcome.of(cells[outcome.name])
     unordered = frozenset(name for name, scale in variables.items() if len(scale.levels) > 2) - {outcome.name}
     reached = {name for start in moved for name in nx.descendants(digraph, start)} - set(moved) if moved else leading
@@ -120,7 +122,15 @@ def _equation(model: DynamicModel, name: str, parents: list[Node], checkpoint: C
     form = "straight lines over time" if terms == basis.mains() else "curves over time"
     explained = MechanismFit(name, form, float(np.clip(1 - fit.residuals.var() / (y[rows].var() or 1), 0, 1)))
     freedom = min(len(np.unique(fit.clusters)) - 1, _MOST_REPLICATES)
-    return Equation(tuple(inputs), basis, terms, _gathered(fit.coefficients[..., 0], len(model.equations)), layout, explained, freedom)
+    return Equation(
+        tuple(inputs),
+        basis,
+        terms,
+        _gathered(fit.coefficients[..., 0], len(model.equations)),
+        layout,
+        explained,
+        freedom,
+    )
 
 
 def _inputs(model: DynamicModel, name: str, parents: list[Node], depth: int) -> tuple[list[Node], np.ndarray]:
@@ -133,7 +143,9 @@ def _inputs(model: DynamicModel, name: str, parents: list[Node], depth: int) -> 
     plain = known(parents)
     for reach in range(depth, 0, -1):
         lasting = [(name, 0), *(node for node in parents if node[0] not in model.unordered)]
-        inputs = list(dict.fromkeys([*parents, *((n, lag + back) for n, lag in lasting for back in range(1, reach + 1))]))
+        inputs = list(
+            dict.fromkeys([*parents, *((n, lag + back) for n, lag in lasting for back in range(1, reach + 1))])
+        )
         if len(rows := known(inputs)) >= max(_KEPT_SHARE * len(plain), 5 * len(inputs)):
             return inputs, rows
     return parents, plain

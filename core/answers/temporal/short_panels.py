@@ -4,8 +4,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from ...wording import counted
 from ...stats.clock import duration
+from ...wording import counted
 from ..effects.study import Inestimable
 from ..results import Check
 from .holding import Node
@@ -29,7 +29,12 @@ def within_units(study: Study, layout: Layout) -> Finding:
     time = OverTime("fixed_effects", study.step, clusters=len(np.unique(fit.clusters)))
     time = replace(time, held=held_in_words(study.timeline, layout, held))
     found = Finding(
-        interval(value, freedom), time, len(rows), tuple(held), scope, warnings=few_clusters(study, layout, fit, freedom)
+        interval(value, freedom),
+        time,
+        len(rows),
+        tuple(held),
+        scope,
+        warnings=few_clusters(study, layout, fit, freedom),
     )
     lags = list(range(min(study.horizon, (periods - 2) // 2) + 1))
     answered = _responds(study, layout, held, lags)

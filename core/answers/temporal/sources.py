@@ -15,14 +15,18 @@ from .fixed_effects import two_way_effects
 TREND, SEASON, UNITS = "Trend", "Season", "Differences between units"
 
 
-def shared_out(model: DynamicModel, outcome: str, weights: np.ndarray, watcher: Watcher) -> tuple[list[str], np.ndarray, np.ndarray]:
+def shared_out(
+    model: DynamicModel, outcome: str, weights: np.ndarray, watcher: Watcher
+) -> tuple[list[str], np.ndarray, np.ndarray]:
     """The sources; each one's part, by replicates; and the best fit's parts, by rows."""
     names, timeline, rows = list(model.cells), model.timeline, len(weights)
     centres = {name: _centre(model, name) for name in names}
     distances = {name: np.nan_to_num(model.cells[name] - centres[name]) for name in names}
     links = {name: _slopes(model, equation, centres) for name, equation in model.equations.items()}
     slots = np.empty((len(names), rows), int)
-    slots.flat[np.lexsort((np.repeat(np.arange(len(names)), rows), np.tile(timeline.periods, len(names))))] = np.arange(slots.size)
+    slots.flat[np.lexsort((np.repeat(np.arange(len(names)), rows), np.tile(timeline.periods, len(names))))] = np.arange(
+        slots.size
+    )
     slot, start = dict(zip(names, slots, strict=True)), np.zeros(slots.size)
     start[slot[outcome]] = weights
     parts, best = [], np.empty(0)

@@ -120,7 +120,9 @@ def _run(
     return {name: np.array([changes[name, ahead].mean(axis=0) for ahead in range(horizon + 1)]) for name in names}
 
 
-def _as_an_effect(context: QueryContext, asked: WhatIfQuestion, question: str, falsifier: Falsifier, why: str = "") -> Answer:
+def _as_an_effect(
+    context: QueryContext, asked: WhatIfQuestion, question: str, falsifier: Falsifier, why: str = ""
+) -> Answer:
     """Where the graph cannot be run forward, one change can still be measured against where things stand."""
     if asked.changes[1:]:
         why = why or "one of them has no path, changes seldom, or has a hidden cause"

@@ -38,5 +38,7 @@ def few_clusters(study: "Study", layout: Layout, fit: Fit, freedom: float) -> tu
         return (f"There are only {count} {study.units}, which widens the interval.",)
     if freedom + 1 >= _FEW_STRETCHES:
         return ()
-    where = counted(max(round(freedom + 1), 1), *(("unit",) if layout.by_unit else ("stretch of time", "stretches of time")))
+    where = counted(
+        max(round(freedom + 1), 1), *(("unit",) if layout.by_unit else ("stretch of time", "stretches of time"))
+    )
     return (f"Most of what is known about {cause} comes from about {where}, which widens the interval.",)
