@@ -20,7 +20,7 @@ class Sample:
     """Up to a lag."""
 
 
-def table_of(step: str = "W-MON", **columns: np.ndarray) -> Table:
+def table_of(step: str = "W-MON", /, **columns: np.ndarray) -> Table:
     """From arrays of periods by units."""
     periods, units = columns["y"].shape
     frame = pd.DataFrame({name: np.broadcast_to(values, (periods, units)).ravel() for name, values in columns.items()})

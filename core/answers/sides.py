@@ -20,7 +20,7 @@ def two_sides(
     """The variables; and for each side its cells, its name, and the places of its rows in their table."""
     variables, cells = context.columns(names)
     if asked.before and asked.after:
-        (first, before), (second, after) = (_chosen(context.table, rows) for rows in (asked.before, asked.after))
+        (first, before), (second, after) = (chosen_rows(context.table, rows) for rows in (asked.before, asked.after))
         if shared := int((first & second).sum()):
             raise InputError(f"The two sides share {counted(shared, 'row')}. Choose sides that do not overlap.")
         places = [np.flatnonzero(first), np.flatnonzero(second)]
@@ -41,7 +41,7 @@ def two_sides(
     return variables, sides, labels, [np.arange(context.table.rows), np.arange(other.rows)]
 
 
-def _chosen(table: Table, rows: Rows) -> tuple[np.ndarray, str]:
+def chosen_rows(table: Table, rows: Rows) -> tuple[np.ndarray, str]:
     """Which rows these are, and a name for them."""
     variable = scale_of(table, rows.column) if rows.column else Scale("rows", Kind.COUNT)
     values = variable.cells(table) if rows.column else table.row_numbers.astype(float)

@@ -8,13 +8,13 @@ from scipy.special import stdtrit
 from ...errors import InputError
 from ...stats import constant_within
 from ...wording import listed
-from ..change import _chosen
 from ..change import _headline as change_headline
 from ..context import QueryContext, hidden_cause_notes, row_of
 from ..drivers import _headline as drivers_headline
 from ..questions import ChangeQuestion, DriversQuestion, UnusualQuestion
 from ..results import Answer, Chart, Value
 from ..scales import Outcome
+from ..sides import chosen_rows
 from ..unusual import _headline as unusual_headline
 from .equations import DynamicModel, fit_dynamic_model
 from .fixed_effects import sums_by
@@ -32,7 +32,7 @@ _ORDINARY = 0.1
 def change_over_time(context: QueryContext, asked: ChangeQuestion) -> Answer:
     assert asked.before and asked.after
     outcome = context.outcome(asked.outcome, asked.level)
-    (first, before), (second, after) = (_chosen(context.table, rows) for rows in (asked.before, asked.after))
+    (first, before), (second, after) = (chosen_rows(context.table, rows) for rows in (asked.before, asked.after))
     if (first & second).any():
         raise InputError("The two sides share rows. Choose sides that do not overlap.")
     model = fit_dynamic_model(context, outcome)

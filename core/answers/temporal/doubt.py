@@ -26,7 +26,8 @@ def doubt_over_time(
 ) -> Answer:
     """Graphs that hold the same things fixed give the same estimate, so only one of them is tried."""
     contrast, present, cause = contrast_of(context, asked.effect), context.graph, asked.effect.cause
-    violations, rivals, tried = len(falsifier.check(present).violated_pairs), [], 0
+    violations, tried = len(falsifier.check(present).violated_pairs), 0
+    rivals: list[Rival] = []
     seen: set[Holding | None] = set()
     for label, graph in (("The present graph", present), *_alternatives(context, cause, asked.outcome, candidates)):
         context.watcher.checkpoint()
@@ -76,8 +77,7 @@ def _alternatives(
         with suppress(CycleError):
             yield f"Turned to {arrow(*edge[::-1])}", graph.with_edge(*edge[::-1])
         yield f"Without {arrow(*edge)}", graph.without_link(*edge)
-    step = context.table.timeline.step if context.table.timeline else "period"
-    yield from ((f"Without {delayed_arrow(*edge, step)}", graph.without_lagged(*edge)) for edge in graph.lagged)
+    yield from ((f"Without {delayed_arrow(*edge)}", graph.without_lagged(*edge)) for edge in graph.lagged)
     for name in sorted(set(graph.nodes) - {cause, outcome, *graph.latent, *graph.descendants(cause)}):
         if not graph.adjacent(name, cause):
             yield f"With {arrow(name, cause)}", graph.with_edge(name, cause)
