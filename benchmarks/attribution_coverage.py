@@ -110,7 +110,7 @@ TRIALS: dict[str, Callable[[RandomSystem, int], Trial]] = {
 
 def coverage(question: str, kind: str, seeds: range, rows: int) -> tuple[float, float]:
     """The share of intervals that hold the truth: of all the figures, and of each answer's largest true one."""
-    every, largest = [], []
+    every, largest = list[bool](), list[bool]()
     for seed in seeds:
         with np.errstate(all="ignore"):
             found, truth = TRIALS[question](RandomSystem(kind, seed), rows)

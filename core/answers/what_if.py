@@ -56,7 +56,7 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
     if asked.row is None:
         changing = np.any([setter(cells[name]) != cells[name] for name, setter in setters.items()], axis=0)
         narrowed = unlike.any() and bool(np.mean(changing & ~unlike) >= _FEWEST_CHANGING)
-        base, caveats = taken(cells, ~unlike) if narrowed else cells, []
+        base, caveats = taken(cells, ~unlike) if narrowed else cells, list[str]()
         guessed = unlike.any() and not narrowed
     else:
         system, base, caveats = _one_row(context, system, variables, cells, asked.row)

@@ -143,10 +143,10 @@ def test_unmeasured_variables_and_open_links_are_said():
     assert said(found, "assumes y → c")  # the other way would make a collider that the graph does not claim
 
 
-def test_a_contradicted_graph_is_the_first_caveat():
+def test_a_contradicted_graph_is_said_in_the_headline():
     found = answer(DriversQuestion("y"), chain(), Graph(("a", "b", "y"), (("a", "y"),)))
     assert found.verdict == "contradicted"
-    assert "contradict" in found.caveats[0]
+    assert "contradict" in found.headline
 
 
 @pytest.mark.parametrize(

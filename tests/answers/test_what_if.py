@@ -1,6 +1,5 @@
 from dataclasses import replace
 
-import numpy as np
 import pandas as pd
 import pytest
 
@@ -80,5 +79,5 @@ def test_a_hidden_cause_is_allowed_for_or_else_stops_the_answer():
 
 def test_a_change_downstream_does_nothing_upstream():
     found = answer(WhatIfQuestion("units", (Intervention("revenue", 1, "shift"),)), shop(), SHOP)
-    assert "no path" in found.headline
-    assert np.isclose(parts(found)["units"], 0)
+    assert "no path" in found.headline and "not proof" in found.headline
+    assert not found.values
