@@ -1,6 +1,6 @@
 """Errors in the lagged graph and processor time, for `data` beside PCMCI+ and VARLiNGAM.
 
-pip install --no-deps --target FOLDER tigramite
+pip install --no-deps --target FOLDER tigramite six
 PYTHONPATH=FOLDER python -m benchmarks.series_discovery [--seeds N] [--real FOLDER] [--cache FOLDER]
 
 Each peer is run on the raw series and on the adjusted ones. An edge that is missing, extra, reversed or at the wrong

@@ -6,6 +6,7 @@ python -m benchmarks.series_false_alarms [--tables N] [--first-seed S]
 import argparse
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
@@ -22,7 +23,7 @@ def _noise(at: Moment) -> np.ndarray:
     return at.noise.gaussian(1)
 
 
-_DRIFTS: dict[str, Callable[[Moment, str], np.ndarray]] = {
+_DRIFTS: dict[str, Callable[..., np.ndarray]] = {
     "random walks": lambda at, own: at(own, 1) + _noise(at),
     "walks seen through noise": lambda at, own: at.drift(0.4) + _noise(at),
     "growth with a rhythm": lambda at, own: np.exp(
@@ -32,8 +33,8 @@ _DRIFTS: dict[str, Callable[[Moment, str], np.ndarray]] = {
 }
 
 
-def unrelated(drift: Callable[[Moment, str], np.ndarray], shape: tuple[str, int, int]) -> SimulatedSeries:
-    return SimulatedSeries({name: (lambda at, own=name: drift(at, own)) for name in "abcde"}, *shape)  # type: ignore[misc]
+def unrelated(drift: Callable[..., np.ndarray], shape: tuple[str, int, int]) -> SimulatedSeries:
+    return SimulatedSeries({name: partial(drift, own=name) for name in "abcde"}, *shape)
 
 
 def persistent(shape: tuple[str, int, int]) -> SimulatedSeries:
@@ -90,10 +91,8 @@ def main() -> None:
         shares = [float(np.mean([*map(gets_an_edge, _tables(unrelated(drift, s), seeds))])) for s in _SHAPES]
         _row(f"Any edge: {title}", shares)
     columns = [contradicted(shape, range(first, first + 3 * count)) for shape in _SHAPES]
-    for title, shares in zip(
-        ("true graph", "true, own past not drawn", "an edge missing"), zip(*columns, strict=True), strict=True
-    ):
-        _row(f"Contradicted: {title}", list(shares))
+    for place, title in enumerate(("true graph", "true, own past not drawn", "an edge missing")):
+        _row(f"Contradicted: {title}", [column[place] for column in columns])
 
 
 if __name__ == "__main__":

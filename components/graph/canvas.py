@@ -74,8 +74,9 @@ def show(
     mount = st.components.v2.component("graph_canvas", **_FILES)
     length = f"{height}px" if isinstance(height, int) else height
     frame, step = {"height": length, "editable": editable, "lags": list(lags)}, text.step()
-    drawing = asdict(delays.folded(scene, step)) | frame
-    if scene.nodes and (lags or any(link["lag"] for link in drawing["links"])):
+    folded = delays.folded(scene, step)
+    drawing = asdict(folded) | frame
+    if scene.nodes and (lags or any(link.lag for link in folded.links)):
         drawing["unfolded"] = asdict(delays.unfolded(scene, step)) | frame
     mount(key=key, data={"scene": drawing, "library": _LIBRARY_URL, "receipt": receipt}, on_event_change=relay)
 

@@ -23,7 +23,8 @@ def assemble_task(
     """The file's labels join the knowledge. Rules on other columns are dropped, or refused if they require an edge."""
     chosen, rules = table.select(variables), rules or Rules()
     rules.refuse_unknown(table.names)
-    for name in sorted({name for edge in (*rules.required, *rules.required_lagged) for name in edge[:2]}):
+    required = (*rules.required, *((cause, effect) for cause, effect, _ in rules.required_lagged))
+    for name in sorted({name for edge in required for name in edge}):
         _refuse_unanalysed(name, "A required edge names", "drop the rule", chosen, table)
     knowledge = (knowledge or Knowledge()).with_labels(chosen)
     return Task(chosen, knowledge, rules.among(chosen.names), settings or Settings(), expert_notes)

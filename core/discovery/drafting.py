@@ -33,9 +33,6 @@ MOST_ROWS, _PAIRWISE_ROWS = 4_000, 2_000
 
 
 class Drafter:
-    steady: frozenset[str] = frozenset()
-    """The variables that only the tests can link."""
-
     def __init__(self, task: Task, falsifier: Falsifier, calibration: EdgeCalibration, watcher: Watcher) -> None:
         self._task, self._falsifier, self.calibration, self._watcher = task, falsifier, calibration, watcher
         self._rules, self._seed = task.rules, task.settings.seed
@@ -80,6 +77,11 @@ class Drafter:
     @cached_property
     def soundness(self) -> Soundness:
         return soundness(self._scorer, *self._alone[1:])
+
+    @cached_property
+    def steady(self) -> frozenset[str]:
+        """The variables that only the tests can link."""
+        return frozenset()
 
     @property
     def own_graph(self) -> Graph:

@@ -58,10 +58,9 @@ class Mender:
             if self._open(pair, tried) and len(added) < _most_links(state):
                 self._watcher.checkpoint()
                 graph = self._drafter.window(state)
-                found = self._falsifier.independence.test(
-                    *sorted(pair, key=lambda name: split_lag(name)[1]),
-                    {*graph.parents(pair[0]), *graph.parents(pair[1])} - {*pair},
-                )
+                later, earlier = sorted(pair, key=lambda name: split_lag(name)[1])
+                given = {*graph.parents(later), *graph.parents(earlier)} - {*pair}
+                found = self._falsifier.independence.test(later, earlier, given)
                 # A bend that the test's fit missed can pass for a faint link, but seldom for a steady rise or fall.
                 steady = found.slope is None or abs(found.slope) * np.sqrt(found.rows) > least_z
                 significant = found.p_value is not None and found.p_value < _FAINT_LEVEL / len(report.tests)

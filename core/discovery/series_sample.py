@@ -36,8 +36,8 @@ def draw_series(table: Table, past: Iterable[tuple[str, int]], seed: int, most_r
     if kept.sum() < _FEWEST_ROWS:
         follow = " with a row for the period before" * bool(line.max_lag)
         remedy = " Check the time column and its step." * (table.rows > _FEWEST_ROWS)
-        rows = counted(int(kept.sum()), "row")
-        raise InputError(f"{table.name} has {rows}{follow}; discovery needs at least {_FEWEST_ROWS}.{remedy}")
+        count = counted(int(kept.sum()), "row")
+        raise InputError(f"{table.name} has {count}{follow}; discovery needs at least {_FEWEST_ROWS}.{remedy}")
     fewest = max(_ENOUGH * kept.sum(), _FEWEST_ROWS)
     for lag in range(line.max_lag + 1):
         if (stricter := kept & complete[line.earlier(lag)]).sum() >= fewest:

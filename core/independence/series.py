@@ -66,7 +66,8 @@ class SeriesTester(IndependenceTester):
 
     def dependence(self, x: str, y: str, given: Iterable[str] = ()) -> Dependence:
         """Either may be the effect, so the past of each that is in the present is taken out."""
-        claim = Claim(*sorted((x, y), key=lambda name: split_lag(name)[1]), tuple(sorted(given)))
+        later, earlier = sorted((x, y), key=lambda name: split_lag(name)[1])
+        claim = Claim(later, earlier, tuple(sorted(given)))
         if (level := self._level(claim)) and isinstance(moved := self._averages(level).moved(claim), Claim):
             plot = self._averages(level).tester.dependence(*(moved[:2] if claim.x == x else moved[1::-1]), moved.given)
             return replace(plot, note=f"Each point is the average of one of the {level}. {plot.note}".strip())

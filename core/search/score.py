@@ -65,7 +65,7 @@ class Scorer:
         self.past, self.owners = past, [*range(len(variables)), *(past.owners if past else ())]
         generator = np.random.default_rng(seed)
         every = (*variables, *(past.variables if past else ()))
-        self._forms = [Forms(variable, generator, past and past.background) for variable in every]
+        self._forms = [Forms(variable, generator, past.background if past else None) for variable in every]
         self.formulas = settled.formulas if settled else formula_costs(self._forms[: len(variables)], computed)
         self._usual = settled.fits if settled else [set() for _ in variables]
         self._wins = [Counter[str]() for _ in variables]

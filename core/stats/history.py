@@ -33,7 +33,7 @@ class History:
 
     def __init__(self, timeline: Timeline, load: Callable[[str], Variable], rows: np.ndarray) -> None:
         self.timeline = timeline.taken(rows)
-        self._load = cache(load)
+        self._load: Callable[[str], Variable] = cache(load)
         self._earlier = cache(lambda lag: timeline.earlier(lag)[rows])
         self._filter = cache(self._autoregression)
 
