@@ -62,7 +62,8 @@ class QueryContext:
 
     def rows_named(self, rows: np.ndarray) -> str:
         """``rows 4 and 17``, from their places in the table."""
-        return f"row{'s' * (len(rows) > 1)} {listed((f'{row + 1:,}' for row in np.sort(rows)), 5)}"
+        numbers = np.sort(self.table.row_numbers[rows])
+        return f"row{'s' * (len(rows) > 1)} {listed((f'{number:,}' for number in numbers), 5)}"
 
     def other(self) -> Table:
         if self.second is None:
