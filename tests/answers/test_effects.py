@@ -188,7 +188,8 @@ def test_doubt_tries_missing_edges_and_hidden_causes_within_the_rules():
     frame, required = confounded(), (("x", "y"), ("z", "x"))
     found = answer(DoubtQuestion(XY), frame, "z -> x -> y", rules=Rules(required=required))
     assert parts(found)["With z → y added"] == pytest.approx(2, abs=0.2)
-    assert found.headline.startswith("Yes.") and "A hidden cause of x" in found.headline
+    assert found.headline.startswith("Yes.") and "With a hidden cause of x and y" in parts(found)
+    assert "A hidden cause of x could" in answer(DoubtQuestion(XY), frame, "x -> y").headline
     barred = answer(DoubtQuestion(XY), frame, "z -> x -> y", rules=Rules(required, forbidden=(("z", "y"),)))
     assert "With z → y added" not in parts(barred)
     trial = answer(DoubtQuestion(XY), frame, "z; x -> y", rules=Rules(required[:1], no_causes=("x",)))

@@ -102,6 +102,7 @@ def test_a_question_starts_a_graph_that_a_run_keeps_and_undo_takes_back():
     assert saved.answer.headline.startswith("No clear effect") and saved.answer.effect.segments.values
     assert start_run(project, None).wait(60)
     assert project.runs.iterations(1)[-1].graph.edges == (("mail", "spend"),)
+    project = Project(project.path)
     while project.can_undo:
         project.undo()
     assert project.review == before

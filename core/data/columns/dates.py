@@ -128,7 +128,7 @@ def dates_from_numbers(values: np.ndarray, insist: bool) -> np.ndarray | None:
     low, high = (present.min(), present.max()) if len(present) else (0, 0)
     if 1800_01_01 <= low <= high <= 2200_12_31 or (insist and 1000 <= low <= high <= 2200):
         numbers = np.nan_to_num(values if low > 2200 else values * 10_000 + 101).astype(int)
-        stamps = pd.to_datetime(numbers, format="%Y%m%d", errors="coerce").as_unit("us").to_numpy()
+        stamps = pd.to_datetime(numbers.astype(str), format="%Y%m%d", errors="coerce").as_unit("us").to_numpy()
         return stamps if np.isnat(stamps).sum() == len(values) - len(present) else None
     if (1 if insist else 15_000) <= low <= high <= 75_000:
         return _stamps(np.round((values - _SPREADSHEET_EPOCH) * _DAY))
