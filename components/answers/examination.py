@@ -84,6 +84,7 @@ def _balance(overlap: Overlap) -> go.Figure:
         ("Weighted", [gap.after for gap in gaps], {"color": charts.PRIMARY}),
     ):
         figure.add_scatter(x=sizes, y=rows, mode="markers", name=name, marker=marker | {"size": 10}, hoverinfo="x")
+    figure.update_traces(cliponaxis=False)
     figure.add_vrect(0, _WELL_BALANCED, fillcolor=charts.GOOD, opacity=0.12, line_width=0)
     labels = [plots.axis_label(gap.variable) for gap in gaps]
     figure.update_yaxes(tickvals=rows, ticktext=labels, range=(len(gaps) - 0.5, -0.5), automargin=True, zeroline=False)

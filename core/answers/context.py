@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from ..data import Table
+from ..data.notes import row_list
 from ..errors import InputError
 from ..graph import Edge, Graph, Rules, latent_projection, upstream
 from ..progress import Watcher
@@ -62,8 +63,7 @@ class QueryContext:
 
     def rows_named(self, rows: np.ndarray) -> str:
         """``rows 4 and 17``, from their places in the table."""
-        numbers = np.sort(self.table.row_numbers[rows])
-        return f"row{'s' * (len(rows) > 1)} {listed((f'{number:,}' for number in numbers), 5)}"
+        return row_list(np.sort(self.table.row_numbers[rows]))
 
     def other(self) -> Table:
         if self.second is None:

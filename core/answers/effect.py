@@ -12,7 +12,7 @@ from ..wording import arrow, listed
 from .context import QueryContext
 from .effects import wording
 from .effects.bearing import bearing_of, open_direction
-from .effects.checks import DRIVING_ROWS, checks_of
+from .effects.checks import checks_of, warnings_of
 from .effects.contrast import Contrast, contrast_of
 from .effects.inference import uncertainty_of
 from .effects.preparing import study_of
@@ -103,7 +103,6 @@ def _estimated(
         wording.finding(shown, condition or "if the graph is right" * bool(doubts)),
         wording.reversal(shown.value, found.naive, contrast),
     ]
-    failed = [check for check in full.checks if not check.passed]
     answer = replace(
         blank,
         headline=" ".join(filter(None, sentences)),
@@ -126,8 +125,7 @@ def _estimated(
         *wording.outside_the_data(context, contrast),
         *shown.study.warnings,
         *shown.warnings,
-        *(check.sentence for check in failed if check.name == DRIVING_ROWS),
-        *(f"It fails a check. {c.sentence}" for c in failed if c.name in ("Placebo treatment", "Subsets")),
+        *warnings_of(full.checks),
     )
 
 

@@ -80,7 +80,7 @@ class Adjustment:
             if not extra <= best and self.valid(best | extra):
                 best |= extra
         found = {frozenset(best): "The most precise"}
-        found.setdefault(frozenset(smallest), "No variable can be spared")
+        found.setdefault(frozenset(smallest), "With none to spare")
         if allowed.issuperset(causes := seen.parents(self._cause)) and self.valid(causes):
             found.setdefault(frozenset(causes), f"The direct causes of {self._cause}")
         for name in sorted(smallest)[: 2 * _MOST_SETS]:

@@ -13,18 +13,24 @@ _MOST_LEVELS = 12
 _MOST_NAMED = 3
 
 
-def predictors_of(blank: np.ndarray, variables: Iterable[Variable]) -> tuple[str, ...]:
-    """The few variables that best tell which rows are ``blank``, strongest first; none if those fall at random."""
+def predictors_of(
+    blank: np.ndarray, variables: Iterable[Variable], given: Iterable[Variable] = (), least: float = _LEAST_EXPLAINED
+) -> tuple[str, ...]:
+    """The few variables that best tell which rows are ``blank``, strongest first; none if those fall at random.
+
+    Each must explain the share ``least``, beyond what the ``given`` ones do.
+    """
     if blank.all() or not blank.any():
         return ()
     features, found = {variable.name: _features(variable) for variable in variables}, list[str]()
-    design, left = np.ones((len(blank), 1)), blank - blank.mean()
+    design = np.hstack([np.ones((len(blank), 1)), *map(_features, given)])
+    left = _unexplained(blank, design)
     while features and len(found) < _MOST_NAMED:
         trials = {name: _unexplained(blank, np.hstack([design, columns])) for name, columns in features.items()}
         name = min(trials, key=lambda name: round(trials[name] @ trials[name], 6))
         share = (left @ left - trials[name] @ trials[name]) / (len(blank) * blank.var())
         p_value = chdtrc(features[name].shape[1], share * len(blank))
-        if share < _LEAST_EXPLAINED or p_value > _BY_CHANCE / len(features):
+        if share < least or p_value > _BY_CHANCE / len(features):
             break
         design, left = np.hstack([design, features.pop(name)]), trials[name]
         found.append(name)

@@ -1,6 +1,7 @@
 """A cause with levels: whose effect, for whom it is largest, its checks, and what is held fixed."""
 
 import itertools
+import re
 from dataclasses import replace
 
 import networkx as nx
@@ -170,3 +171,21 @@ def test_an_open_direction_reaches_the_headline_until_it_is_decided():
     assert "leaves open" in answer(XY, frame, replace(graph_of("x; y"), undirected=(edge,))).headline
     assert "the other way" in answer(DriversQuestion("y"), frame, "x -> y", unsure=[edge]).headline
     assert not answer(XY, frame, "x -> y", unsure=[edge], rules=Rules(required=(edge,))).warnings
+
+
+def test_a_claim_of_randomisation_is_checked():
+    trial, rules = "z -> y; x -> y", Rules(no_causes=("x",))
+    assert "x depends on z, so it was not assigned at random" in answer(XY, treated(), trial, rules=rules).headline
+    tossed = treated().assign(x=np.random.default_rng(6).integers(2, size=2000))
+    found = answer(XY, tossed, trial, rules=rules)
+    assert not found.warnings and {check.name: check.passed for check in found.effect.checks}["Randomisation"]
+
+
+def test_a_confounder_that_is_in_the_table_but_not_in_the_graph_is_named_with_its_figure():
+    z, a, b, c = normal(2000, 4)
+    x = 1 * (z + a > 0)
+    y = x + 2 * z + b
+    frame = {"x": x, "y": y, "tax": 0.2 * y + 0.1 * c}
+    assert not answer(XY, frame, "x -> y").warnings
+    (warning,) = answer(XY, frame | {"z": z}, "x -> y").warnings
+    assert float(re.match(r"Holding z fixed too gives \+([\d.]+\d)", warning)[1]) == pytest.approx(1, abs=0.2)

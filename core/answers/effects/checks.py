@@ -3,6 +3,7 @@
 They can show that an estimate is unsound. None of them can show that nothing is confounded.
 """
 
+from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import replace
 
@@ -10,22 +11,26 @@ import numpy as np
 
 from ...data import Kind
 from ...errors import InputError
-from ...stats import thinned
+from ...stats import predictors_of, thinned
+from ...wording import listed
 from ..context import QueryContext
 from ..results import Check, Value
-from ..scales import Scale
+from ..scales import Scale, scale_of
 from ..shapley import Z95
 from .inference import error_of, p_of_no_difference
 from .instrument import WEAK
 from .routes import Route
 from .study import Estimate, Inestimable, Study
+from .wording import LABELS
 
-DRIVING_ROWS = "Rows that drive it"
+_PLACEBO, _SUBSETS, _DRIVING_ROWS = "Placebo treatment", "Subsets", "Rows that drive it"
+_RANDOMISATION, _LEFT_OUT = "Randomisation", "Columns left out"
 _MOST_CELLS = 60_000
 _BY_CHANCE, _Z = 0.005, 2.81
 """A sound estimate fails a check once in 200 times."""
 _PARTS, _MOST_DRIVING = 4, 5
-_BALANCED = 0.25
+_BALANCED, _LEAST_TOLD = 0.25, 0.004
+_THE_OUTCOME_AGAIN = 0.95
 
 
 def checks_of(context: QueryContext, route: Route, estimate: Estimate) -> tuple[Check, ...]:
@@ -34,11 +39,18 @@ def checks_of(context: QueryContext, route: Route, estimate: Estimate) -> tuple[
     # Two checks fit everything again, so on a large table they take a sample, and no trees.
     sample = replace(study.taken(thinned(np.arange(len(study.y)), _MOST_CELLS // (len(study.names) + 2))), quick=True)
     found = [_strength(estimate), _balance(estimate)]
-    for done, check in enumerate((_placebo, _random_cause, _subsets, _driving_rows)):
-        context.watcher.status("Checking the estimate", 0.5 + done / 16)
+    for done, check in enumerate((_randomisation, _left_out, _placebo, _random_cause, _subsets, _driving_rows)):
+        context.watcher.status("Checking the estimate", 0.5 + done / 20)
         with suppress(Inestimable, InputError):
             found.append(check(context, route, estimate, sample))
     return tuple(check for check in found if check)
+
+
+def warnings_of(checks: tuple[Check, ...]) -> list[str]:
+    """The failures that belong in the headline."""
+    openings = dict.fromkeys((_RANDOMISATION, _LEFT_OUT, _DRIVING_ROWS), "")
+    openings |= dict.fromkeys((_PLACEBO, _SUBSETS), "It fails a check. ")
+    return [openings[check.name] + check.sentence for check in checks if not check.passed and check.name in openings]
 
 
 def _amount(estimate: Estimate, value: float) -> str:
@@ -49,6 +61,49 @@ def _again(route: Route, estimate: Estimate, study: Study) -> Value:
     return route.estimator(study).about(estimate.among).value
 
 
+def _telling(context: QueryContext, sample: Study, names: Iterable[str], given: Iterable[str] = ()) -> tuple[str, ...]:
+    """Which of these columns tell the rows that had more of the cause from the others."""
+    ends, levelled = sample.contrast.ends, sample.contrast.cause.levels
+    more = sample.x == ends[1] if ends and levelled else sample.x > np.median(sample.x)
+    tried, held = ([context.table.variable(name).taken(sample.rows) for name in some] for some in (names, given))
+    return predictors_of(more, [variable for variable in tried if not variable.has_blanks], held, _LEAST_TOLD)
+
+
+def _randomisation(context: QueryContext, route: Route, estimate: Estimate, sample: Study) -> Check | None:
+    cause = sample.contrast.cause.name
+    if cause not in context.rules.no_causes or not sample.names or sample.groups is not None:
+        return None
+    if found := _telling(context, sample, sample.names):
+        sentence = f"{cause} depends on {listed(found)}, so it was not assigned at random, and more may confound it."
+        return Check(_RANDOMISATION, False, sentence)
+    return Check(_RANDOMISATION, True, f"{cause} is unrelated to {listed(sample.names, 3)}, as it should be.")
+
+
+def _left_out(context: QueryContext, route: Route, estimate: Estimate, sample: Study) -> Check | None:
+    """The table's other columns may be confounders. They may as well be mediators, which only the user can tell."""
+    cause = sample.contrast.cause.name
+    others = [name for name in context.table.usable if name not in context.graph.nodes]
+    if route.estimand.method != "backdoor" or not others:
+        return None
+    likeness = (np.corrcoef(context.table.values(name)[sample.rows], sample.y)[0, 1] for name in others)
+    others = [name for name, alike in zip(others, likeness, strict=True) if abs(alike) < _THE_OUTCOME_AGAIN]
+    if not (found := _telling(context, sample, others, sample.names)):
+        return None
+    wider = sample
+    for name in found:
+        variable = scale_of(context.table, name)
+        wider = wider.with_column(variable, variable.cells(context.table)[sample.rows])
+    held, own = route.estimator(wider), estimate.value
+    if held.unanswerable and held.instead:
+        held = held.instead
+    shown = held.about(estimate.among).value.value
+    it, whom = "them" if found[1:] else "it", "" if held.among == estimate.among else f" {LABELS[held.among].lower()}"
+    sentence = f"Holding {listed(found)} fixed too gives {_amount(estimate, shown)}{whom}"
+    if own.low <= shown <= own.high or abs(shown - _again(route, estimate, sample).value) <= Z95 * error_of(own):
+        return Check(_LEFT_OUT, True, f"{sentence}, which is much the same.")
+    return Check(_LEFT_OUT, False, f"{sentence}. Unless {cause} changes {it}, add {it} to the graph.")
+
+
 def _placebo(context: QueryContext, route: Route, estimate: Estimate, sample: Study) -> Check:
     shuffled = replace(sample, x=context.random.permutation(sample.x), groups=None)
     if route.estimand.method == "instrument":
@@ -57,9 +112,7 @@ def _placebo(context: QueryContext, route: Route, estimate: Estimate, sample: St
     reach = value.value - value.low if value.value > 0 else value.high - value.value
     passed = abs(value.value) <= _Z / Z95 * reach + 1e-9 * float(sample.y.std())
     verdict = "nothing beyond chance, as it should" if passed else "an effect where there can be none"
-    return Check(
-        "Placebo treatment", passed, f"With {cause} shuffled, it finds {verdict} ({_amount(estimate, value.value)})."
-    )
+    return Check(_PLACEBO, passed, f"With {cause} shuffled, it finds {verdict} ({_amount(estimate, value.value)}).")
 
 
 def _random_cause(context: QueryContext, route: Route, estimate: Estimate, sample: Study) -> Check | None:
@@ -80,7 +133,7 @@ def _subsets(context: QueryContext, route: Route, estimate: Estimate, sample: St
     passed = p_of_no_difference(values) > _BY_CHANCE
     low, high = (_amount(estimate, end(value.value for value in values)) for end in (min, max))
     spread = "no further apart than chance allows" if passed else "further apart than chance allows"
-    return Check("Subsets", passed, f"Four random quarters of the rows give {low} to {high}, {spread}.")
+    return Check(_SUBSETS, passed, f"Four random quarters of the rows give {low} to {high}, {spread}.")
 
 
 def _driving_rows(context: QueryContext, route: Route, estimate: Estimate, sample: Study) -> Check:
@@ -94,9 +147,9 @@ def _driving_rows(context: QueryContext, route: Route, estimate: Estimate, sampl
     named = context.rows_named(study.rows[strongest[:count]])
     figure = f"{_amount(estimate, without.value)} ({study.contrast.outcome.interval(without.low, without.high)})"
     if passed:
-        return Check(DRIVING_ROWS, True, f"Without the most influential {named}, it is {figure}.")
+        return Check(_DRIVING_ROWS, True, f"Without the most influential {named}, it is {figure}.")
     return Check(
-        DRIVING_ROWS, False, f"It rests on {named}: without {'them' if count > 1 else 'that row'} it is {figure}."
+        _DRIVING_ROWS, False, f"It rests on {named}: without {'them' if count > 1 else 'that row'} it is {figure}."
     )
 
 
@@ -105,7 +158,7 @@ def _strength(estimate: Estimate) -> Check | None:
         return None
     study, passed = estimate.study, estimate.strength >= WEAK
     moves = f"{study.names[0]} moves {study.contrast.cause.name} {'strongly' if passed else 'only weakly'}"
-    return Check("Instrument strength", passed, f"{moves}: F is {estimate.strength:,.0f}, and under {WEAK} is weak.")
+    return Check("Instrument strength", passed, f"{moves}: F is {estimate.strength:,.0f} (under {WEAK} is weak).")
 
 
 def _balance(estimate: Estimate) -> Check | None:
