@@ -18,6 +18,8 @@ class Sample:
     """In the same period; or, for a change that began at a date, on average since."""
     total: Callable[[int], float] | None = None
     """Up to a lag."""
+    part: float | None = None
+    """What z added to the average of y, from the first half of the periods to the second."""
 
 
 def table_of(step: str = "W-MON", /, **columns: np.ndarray) -> Table:
@@ -63,21 +65,62 @@ class Dynamic:
         calendar = self.season * np.sin(2 * np.pi * time / self.cycle) + self.trend * time / len(time)
         shared = calendar + self.common * lingering(random, (shape[0], 1), 0.7) + random.normal(size=self.units)
         z, pushes, noise = (lingering(random, shape, m) for m in (0.7, self.x_memory, self.noise_memory))
-        x, y = np.zeros(shape), np.zeros(shape)
-        for t in range(len(self.effects), shape[0]):
-            x[t] = 0.6 * z[t] + shared[t] + pushes[t] + self.feedback * y[t - 1]
-            x[t] = x[t] > 0.5 if self.yes_no else x[t]
-            y[t] = sum(effect * x[t - lag] for lag, effect in enumerate(self.effects)) + self.carry * y[t - 1]
-            y[t] += self.bend * (np.tanh(x[t] / 2) + np.abs(z[t])) + z[t] + 2 * shared[t] + noise[t]
-        x, y, z = x[20:], y[20:], z[20:]
+
+        def run(z: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+            x, y = np.zeros(shape), np.zeros(shape)
+            for t in range(len(self.effects), shape[0]):
+                x[t] = 0.6 * z[t] + shared[t] + pushes[t] + self.feedback * y[t - 1]
+                x[t] = x[t] > 0.5 if self.yes_no else x[t]
+                y[t] = sum(effect * x[t - lag] for lag, effect in enumerate(self.effects)) + self.carry * y[t - 1]
+                y[t] += self.bend * (np.tanh(x[t] / 2) + np.abs(z[t])) + z[t] + 2 * shared[t] + noise[t]
+            return x[20:], y[20:]
+
+        (x, y), without, z = run(z), run(0 * z)[1], z[20:]
+        before, after = np.split(y - without, [self.periods // 2])
         direct = np.array([*self.effects, *np.zeros(70)])
         direct[0] += self.bend * np.mean(0.5 / np.cosh(x / 2) ** 2)
         path = np.convolve(direct, self.carry ** np.arange(70))
         lagged = [("x", "y", lag) for lag, effect in enumerate(self.effects) if lag and effect]
         lagged += [("y", "x", 1)] * bool(self.feedback)
-        graph = Graph(edges=(("z", "x"), ("z", "y"), ("x", "y")), lagged=tuple(lagged))
+        graph = Graph(edges=(("z", "x"), ("z", "y"), *[("x", "y")] * bool(direct[0])), lagged=tuple(lagged))
         y = np.where(random.random(y.shape) < self.blanks, np.nan, y)
-        return Sample(table_of(self.step, x=x, y=y, z=z), graph, path[0], lambda lag: path[: lag + 1].sum())
+        table = table_of(self.step, x=x, y=y, z=z)
+        return Sample(table, graph, path[0], lambda lag: path[: lag + 1].sum(), after.mean() - before.mean())
+
+
+@dataclass(frozen=True)
+class Hidden:
+    """Something unmeasured, lingering and seasonal moves x and y. An instrument z moves x; or all of x passes m."""
+
+    periods: int
+    units: int = 1
+    front_door: bool = False
+    delay: int = 0
+    """From z to x, or from x to m."""
+    effects: tuple[float, ...] = (1.0, 0.5)
+    """On y, at each lag."""
+    memory: float = 0.7
+    season: float = 2.0
+
+    def __call__(self, random: np.random.Generator) -> Sample:
+        shape, time = (self.periods + 20, self.units), np.arange(self.periods + 20)[:, None]
+        shared = self.season * np.sin(2 * np.pi * time * 7 / 365.25) + 3 * time / len(time)
+        hidden, first, second, noise = (
+            lingering(random, shape, self.memory) + shared + random.normal(size=self.units) for _ in range(4)
+        )
+        last = np.roll(first + self.front_door * hidden, self.delay, axis=0) + second + (not self.front_door) * hidden
+        y = sum(effect * np.roll(last, lag, axis=0) for lag, effect in enumerate(self.effects)) + 2 * hidden + noise
+        columns = {"x": first + hidden, "m": last} if self.front_door else {"z": first, "x": last}
+        start, middle = columns
+        arrows = [(start, middle, self.delay), *((middle, "y", lag) for lag, size in enumerate(self.effects) if size)]
+        graph = Graph(
+            edges=tuple((a, b) for a, b, lag in arrows if not lag),
+            bidirected=(("x", "y"),),
+            lagged=tuple(arrow for arrow in arrows if arrow[2]),
+        )
+        path = np.array([0] * (self.delay * self.front_door) + list(self.effects))
+        table = table_of(y=y[20:], **{name: values[20:] for name, values in columns.items()})
+        return Sample(table, graph, path[0], lambda lag: path[: lag + 1].sum())
 
 
 @dataclass(frozen=True)
@@ -119,4 +162,6 @@ DEVELOPMENT: dict[str, System] = {
     "short panel": Dynamic(8, 150, effects=(1.0,), common=1),
     "staggered starts": Rollout(24, 40, 25),
     "two units start": Rollout(30, 20, 2),
+    "instrument, series": Hidden(300),
+    "front door, panel": Hidden(40, 25, front_door=True),
 }

@@ -3,12 +3,13 @@
 from collections.abc import Collection, Sequence
 from dataclasses import replace
 
+import networkx as nx
 import numpy as np
 
 from ..data import Table
 from ..errors import InputError
 from ..falsification import Falsifier, Verdict
-from ..graph import Edge, Graph, Rules, oriented, upstream
+from ..graph import Edge, Graph, Rules, oriented
 from ..progress import Watcher
 from ..stats import one_blas_thread
 from ..wording import arrow, listed
@@ -27,7 +28,8 @@ from .questions import (
     WhatIfQuestion,
 )
 from .results import Answer
-from .temporal.asking import about_time, answer_over_time
+from .temporal.asking import about_time, answer_over_time, units_ignored
+from .temporal.paths import folded
 from .unusual import unusual
 from .what_if import what_if
 
@@ -75,7 +77,7 @@ def ask(
             raise InputError("The figures are too large to compute with. Use smaller values, or rescale the columns.")
 
     if not isinstance(question, EffectQuestion | DoubtQuestion):  # which work out whether it matters
-        answer = answer.warning(*_graph_warnings(context, question.outcome, report.verdict))
+        answer = answer.warning(*_graph_warnings(context, question.outcome, report.verdict), *units_ignored(context))
     caveats = []
     if report.verdict is Verdict.CONTRADICTED and isinstance(question, EffectQuestion) and not answer.bearing:
         caveats.append("The data contradict this graph.")
@@ -95,7 +97,7 @@ def ask(
 def _graph_warnings(context: QueryContext, outcome: str, verdict: Verdict) -> list[str]:
     """For an answer that uses all that leads to the outcome."""
     warnings = ["The data contradict this graph, so the answer may be wrong."] * (verdict is Verdict.CONTRADICTED)
-    used = set(upstream(context.graph, [outcome]).nodes)
+    used = {outcome, *nx.ancestors(folded(context.graph), outcome)}
     if unsure := [
         arrow(*edge) for edge in context.unsure if edge[0] in used and (edge[1] in used or edge[0] == outcome)
     ]:

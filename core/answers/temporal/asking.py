@@ -5,29 +5,47 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...falsification import Falsifier
-from ...graph import Graph, estimands
-from ..change import change
+from ...graph import Graph
+from ...stats import constant_within
 from ..context import QueryContext
-from ..doubt import doubt
 from ..effects.study import Inestimable
-from ..questions import ChangeQuestion, DriversQuestion, EffectQuestion, Question, UnusualQuestion, WhatIfQuestion
+from ..questions import (
+    ChangeQuestion,
+    DoubtQuestion,
+    DriversQuestion,
+    EffectQuestion,
+    Question,
+    UnusualQuestion,
+    WhatIfQuestion,
+)
 from ..results import Answer, Chart
-from ..unusual import unusual
 from .attribution import change_over_time, drivers_over_time, unusual_over_time
 from .doubt import doubt_over_time
 from .effect import effect_over_time
+from .second_table import about_a_second_table
 from .what_if import what_if_over_time
-
-_NO_TIMELINE = "A second file has no place on the timeline, so trend, season and delays are credited to the variables."
 
 
 def about_time(context: QueryContext, question: Question) -> bool:
-    timeline = context.table.timeline
+    """With a unit and no time, only an effect that can be measured within the units is."""
+    timeline, asked = context.table.timeline, question.effect if isinstance(question, DoubtQuestion) else question
     if timeline and timeline.ordered:
         return True
-    if context.graph.lagged or getattr(question, "horizon", None):
+    if context.graph.lagged or getattr(asked, "horizon", None):
         raise InputError("Delays need a time column. Name it on the Data page, or with --time.")
-    return False
+    if not timeline or not isinstance(asked, EffectQuestion) or asked.cause in context.rules.no_causes:
+        return False
+    return asked.among == "all" and not constant_within(
+        context.variable(asked.cause).cells(context.table), timeline.units
+    )
+
+
+def units_ignored(context: QueryContext) -> list[str]:
+    """A warning, for an answer that takes no account of the unit that was named."""
+    timeline = context.table.timeline
+    if not timeline or timeline.ordered:
+        return []
+    return [f"This does not allow for rows of one {timeline.unit_column} being alike, so it may be wrong and too sure."]
 
 
 def answer_over_time(
@@ -41,28 +59,26 @@ def answer_over_time(
         raise InputError(f"{name} is the time or the unit column, which is always held fixed. Choose another variable.")
     graph = context.graph.among(set(context.graph.nodes) - roles)
     context = replace(context, graph=graph, rules=context.rules.among(graph.nodes))
+
+    def without_roles(asked: EffectQuestion) -> EffectQuestion:
+        return replace(asked, adjust=asked.adjust and tuple(name for name in asked.adjust if name not in roles))
+
     try:
         match question:
             case DriversQuestion():
                 return drivers_over_time(context, question)
-            case ChangeQuestion(before=None) | ChangeQuestion(after=None):
-                return change(context, question).warning(_NO_TIMELINE, "Put both in one table to separate them.")
+            case ChangeQuestion(before=None, after=None) | UnusualQuestion(in_second=True):
+                return about_a_second_table(context, question)
             case ChangeQuestion():
                 return change_over_time(context, question)
-            case UnusualQuestion(in_second=True):
-                return unusual(context, question).warning(_NO_TIMELINE)
             case UnusualQuestion():
                 return unusual_over_time(context, question)
             case EffectQuestion():
-                adjust = question.adjust and tuple(name for name in question.adjust if name not in roles)
-                return replace(effect_over_time(context, replace(question, adjust=adjust), falsifier), asked=question)
+                return replace(effect_over_time(context, without_roles(question), falsifier), asked=question)
             case WhatIfQuestion():
                 return what_if_over_time(context, question, falsifier)
             case _:
-                context.variable(question.effect.cause), context.variable(question.outcome)
-                routes = estimands(graph, question.effect.cause, question.outcome)
-                if routes and routes[0].method in ("frontdoor", "instrument"):
-                    return doubt(context, question, falsifier, candidates)
-                return doubt_over_time(context, question, falsifier, candidates)
+                asked = DoubtQuestion(without_roles(question.effect))
+                return replace(doubt_over_time(context, asked, falsifier, candidates), asked=question)
     except Inestimable as why:
         return Answer(question, f"About {question.outcome}", f"The data cannot answer this: {why}.", Chart.NONE)

@@ -6,10 +6,11 @@ import numpy as np
 from scipy.special import stdtrit
 
 from ...errors import InputError
+from ...graph import latent_projection
 from ...stats import constant_within
 from ...wording import listed
 from ..change import _headline as change_headline
-from ..context import QueryContext, hidden_cause_notes, row_of
+from ..context import QueryContext, hidden_cause_notes
 from ..drivers import _headline as drivers_headline
 from ..questions import ChangeQuestion, DriversQuestion, UnusualQuestion
 from ..results import Answer, Chart, Value
@@ -20,6 +21,7 @@ from .equations import DynamicModel, fit_dynamic_model
 from .fixed_effects import sums_by
 from .regression import Layout, interval
 from .sources import SEASON, TREND, UNITS, shared_out
+from .wording import sentence_case
 
 _MEANINGS = {
     TREND: "A slow movement that its causes do not explain",
@@ -27,12 +29,18 @@ _MEANINGS = {
     UNITS: "Each unit's own level",
 }
 _ORDINARY = 0.1
+_VAGUE = 60  # points of an interval
 
 
 def change_over_time(context: QueryContext, asked: ChangeQuestion) -> Answer:
-    assert asked.before and asked.after
-    outcome = context.outcome(asked.outcome, asked.level)
-    (first, before), (second, after) = (chosen_rows(context.table, rows) for rows in (asked.before, asked.after))
+    if not (asked.before and asked.after):
+        raise InputError("A comparison needs two sides. Say which rows come before and which after.")
+    return change_between(context, asked, *(chosen_rows(context.table, rows) for rows in (asked.before, asked.after)))
+
+
+def change_between(context: QueryContext, asked: ChangeQuestion, *sides: tuple[np.ndarray, str]) -> Answer:
+    """Each side is a mask of rows, with its name."""
+    outcome, ((first, before), (second, after)) = context.outcome(asked.outcome, asked.level), sides
     if (first & second).any():
         raise InputError("The two sides share rows. Choose sides that do not overlap.")
     model = fit_dynamic_model(context, outcome)
@@ -45,17 +53,22 @@ def change_over_time(context: QueryContext, asked: ChangeQuestion) -> Answer:
     question = f"Why did {outcome.label} change from {before} to {after}?"
     headline = change_headline(outcome, start, end, _in_a_sentence(values))
     answer = Answer(asked, question, headline, Chart.WATERFALL, f"Contribution to the average of {outcome.measure}")
-    return _finished(context, model, outcome, replace(answer, values=values, start=start, end=end))
+    answer = replace(answer, values=values, start=start, end=end).warning(*_unplaced(values))
+    return _finished(context, model, outcome, answer)
 
 
 def unusual_over_time(context: QueryContext, asked: UnusualQuestion) -> Answer:
+    return unusual_at(context, asked, context.table.place_of(asked.row))
+
+
+def unusual_at(context: QueryContext, asked: UnusualQuestion, row: int) -> Answer:
     outcome = context.outcome(asked.outcome, asked.level)
-    cell = row_of(context.table, asked.row, {outcome.name: outcome.variable})[outcome.name][0]
+    cell = outcome.variable.cells(context.table)[row]
     if np.isnan(cell):
         raise InputError(f"There is no usable {outcome.name} in row {asked.row:,}. Choose another row.")
     if outcome.level and not asked.level:
         outcome = context.outcome(asked.outcome, str(outcome.variable.setting(cell)))
-    model, row = fit_dynamic_model(context, outcome), asked.row - 1
+    model = fit_dynamic_model(context, outcome)
     y, timeline = model.cells[outcome.name], model.timeline
     known = np.isfinite(y)
     values = _parts(context, model, outcome, (np.arange(len(y)) == row) - known / known.sum())
@@ -92,8 +105,18 @@ def drivers_over_time(context: QueryContext, asked: DriversQuestion) -> Answer:
     headline = drivers_headline(_in_a_sentence(ordered), outcome)
     measure = f"Share of the variation in {outcome.name} (%)"
     answer = Answer(asked, f"What drives {outcome.label}?", headline, Chart.BARS, measure, ordered)
-    opening = headline[0].upper() if headline.startswith("the ") else headline[0]
-    return _finished(context, model, outcome, replace(answer, headline=opening + headline[1:]))
+    answer = replace(answer, headline=sentence_case(headline) if headline.startswith("the ") else headline)
+    vague = listed(value.label for value in _in_a_sentence(ordered) if value.high - value.low > _VAGUE)
+    return _finished(
+        context, model, outcome, answer.warning(*[f"The data say little about the share of {vague}."] * bool(vague))
+    )
+
+
+def _unplaced(values: tuple[Value, ...]) -> list[str]:
+    """Sources that move alike, as a step and a trend do, get large parts that mean little."""
+    clear = max((abs(value.value) for value in values if value.low * value.high > 0), default=np.inf)
+    vague = [value.label for value in _in_a_sentence(values) if abs(value.value) > clear]
+    return [f"More may come from {listed(vague, 3)}, but the data cannot say how much."] * bool(vague)
 
 
 def _exact(label: str, value: float) -> Value:
@@ -121,7 +144,12 @@ def _finished(context: QueryContext, model: DynamicModel, outcome: Outcome, answ
     notes = ["A variable is credited with what starts in it, now or earlier. Its own drift counts as its doing."]
     if not timeline.seasons:
         notes.append("No season is allowed for: the table covers too few cycles, or has no dates.")
-    hidden = hidden_cause_notes(context.leading_to(outcome.name))
+    graph = context.graph
+    hidden = hidden_cause_notes(latent_projection(graph).among(model.cells))
+    if unseen := sorted(
+        {cause for cause, effect, _ in graph.lagged if cause in graph.latent and effect in model.cells}
+    ):
+        hidden.append(f"What starts in {listed(unseen)} is unmeasured, and is credited to the variables that it moves.")
     fixed = [name for name, values in model.cells.items() if constant_within(values, timeline.units)]
     lumped = f"What {listed(fixed)} may do is counted among the differences between units: it never changes within one."
     answer = replace(answer, caveats=(*answer.caveats, *hidden, *notes, *outcome.notes), fits=model.fits)

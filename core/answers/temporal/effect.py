@@ -7,48 +7,44 @@ import numpy as np
 
 from ...errors import InputError
 from ...falsification import Falsifier
-from ...graph import Graph
 from ...stats.clock import duration
-from ...wording import counted
+from ...wording import counted, listed
 from ..context import QueryContext
-from ..effect import _naive, effect
+from ..effect import _naive
 from ..effects import wording
+from ..effects.bearing import bearing_of, open_direction
 from ..effects.contrast import Contrast, contrast_of
 from ..effects.inference import p_of_no_difference
-from ..effects.routes import offered, with_edge_added
+from ..effects.routes import offered
 from ..effects.segments import _groups
 from ..effects.study import Inestimable
 from ..questions import EffectQuestion
 from ..results import Answer, Chart, EffectEstimate, Segments, Value
 from ..scales import scale_of
 from .designs import estimate, study_of
-from .holding import holding_for, leads_to
+from .identification import Route, routes_for
+from .paths import leads_to
 from .results import Point
+from .rivals import RivalsOverTime
 from .study import Finding, Study
-from .wording import node_name
+from .wording import at_once, cut_short, figure, node_name, sentence_case
 
 
 def effect_over_time(context: QueryContext, asked: EffectQuestion, falsifier: Falsifier) -> Answer:
-    contrast, graph = contrast_of(context, asked), context.graph
-    cause, outcome = asked.cause, asked.outcome
+    contrast, graph, cause, outcome = contrast_of(context, asked), context.graph, asked.cause, asked.outcome
     if leads_to(graph, cause, outcome):
         return _on_a_path(context, asked, contrast, falsifier)
-    backwards = cause in graph.descendants(outcome)
-    linked = graph.with_lagged(cause, outcome, 1) if backwards else graph.with_edge(cause, outcome)
-    if set(context.rules.broken_by(linked)).difference(context.rules.broken_by(graph)):
-        return effect(context, asked, falsifier) if not backwards else _ruled_out(asked, contrast)
-    answer = _on_a_path(replace(context, graph=linked), asked, contrast, falsifier)
-    assert answer.effect
-    none = replace(_blank(contrast), estimate=0.0, interval=(0.0, 0.0), method="no_path", if_linked=answer.effect)
-    opening = f"The graph has no path from {cause} to {outcome}, which is not proof of no effect."
-    added = f"With {'a delayed' if backwards else 'the'} edge added:"
-    return replace(answer, headline=f"{opening} {added} {answer.headline}", effect=none)
-
-
-def _ruled_out(asked: EffectQuestion, contrast: Contrast) -> Answer:
-    headline = f"The graph has no path from {asked.cause} to {asked.outcome}, and your rules exclude that edge."
     none = replace(_blank(contrast), estimate=0.0, interval=(0.0, 0.0), method="no_path")
-    return Answer(asked, _question(asked, contrast), f"{headline} The data were not asked.", Chart.NONE, effect=none)
+    opening, backwards = f"The graph has no path from {cause} to {outcome}", cause in graph.descendants(outcome)
+    ways = [graph.with_lagged(cause, outcome, 1), *([] if backwards else [graph.with_edge(cause, outcome)])]
+    allowed = [way for way in ways if set(context.rules.broken_by(way)) <= set(context.rules.broken_by(graph))]
+    if not allowed:
+        headline = f"{opening}, and your rules exclude that edge. The data were not asked."
+        return Answer(asked, _question(asked, contrast), headline, Chart.NONE, effect=none)
+    answer = _on_a_path(replace(context, graph=allowed[-1]), asked, contrast, falsifier)
+    added = f"With {'the' if allowed[-1].lagged == graph.lagged else 'a delayed'} edge added:"
+    headline = f"{opening}, which is not proof of no effect. {added} {answer.headline}"
+    return replace(answer, headline=headline, effect=replace(none, if_linked=answer.effect))
 
 
 def _question(asked: EffectQuestion, contrast: Contrast) -> str:
@@ -62,46 +58,45 @@ def _blank(contrast: Contrast) -> EffectEstimate:
 
 
 def _on_a_path(context: QueryContext, asked: EffectQuestion, contrast: Contrast, falsifier: Falsifier) -> Answer:
-    graph, cause, outcome = context.graph, asked.cause, asked.outcome
-    at_once, found = outcome in graph.descendants(cause), _blank(contrast)
+    found = _blank(contrast)
     answer = Answer(asked, _question(asked, contrast), "", Chart.NONE, contrast.measure, rows=context.table.rows)
-    if asked.adjust is not None:
-        offered(context if at_once else replace(context, graph=_linked_at_once(context, asked)), asked)
-    holding = holding_for(graph, cause, outcome, asked.adjust)
-    if not holding and at_once and offered(context, asked)[:1] != () and not _by_adjusting(context, asked):
-        within = "This is the effect within one period: what follows later cannot be told from the hidden cause."
-        return effect(context, asked, falsifier).warning(within)
     try:
-        if not holding:
-            raise Inestimable(f"something unmeasured confounds {cause} and {outcome}, and nothing can stand in for it")
-        study = study_of(context, contrast, holding, asked.horizon)
-        finding = estimate(study)
+        study, finding = estimate(study_of(context, contrast, asked.horizon), _routes(context, asked))
     except Inestimable as why:
         headline = f"The effect cannot be identified: {why}."
         return replace(answer, headline=headline, effect=replace(found, method="not_identified"))
 
-    naive, time, events = _naive(context, contrast), finding.time, finding.time.design == "difference_in_differences"
+    time, own, naive = finding.time, finding.figure(study), _naive(context, contrast)
+    events = time.design in ("difference_in_differences", "before_and_after")
+    time = replace(time, span="since_start" if events else "same_period" if own is finding.value else "total")
     found = replace(
         found,
-        estimate=finding.value.value,
-        interval=(finding.value.low, finding.value.high),
+        estimate=own.value,
+        interval=(own.low, own.high),
         adjusted_for=tuple(node_name(node, study.step) for node in finding.adjusted_for),
+        method=study.route.method,
+        through=study.route.through,
         linear=False,
         naive=naive,
         among="treated" if events else "all",
+        instrument_strength=finding.strength,
         checks=finding.checks,
         segments=_segments(study, asked.by) if asked.by else None,
     )
-    values = [replace(finding.value, label="In the same period" if time.total else "Causal effect")]
+    values = [replace(finding.value, label=sentence_case(at_once(study.step)) if time.total else "Causal effect")]
     if total := time.total:
         values.append(Value(f"In all, up to {study.timeline.delay(total.lag)}", total.value, total.low, total.high))
-    everyone = f"This is the effect for all rows: on a timeline, it is not given among the {asked.among} alone."
+    context.watcher.status("Seeing whether the graph's faults matter", 0.85)
+    rivals = RivalsOverTime(study, study.route, falsifier)
+    bearing = bearing_of(rivals, own, contrast.outcome)
+    turned = open_direction(rivals, set(context.unsure) & set(context.graph.edges), own, contrast.outcome)
     answer = replace(
         answer,
-        headline=headline_of(study, finding),
+        headline=_headline(study, finding),
         chart=Chart.INTERVALS,
         values=(*values, *filter(None, [naive])),
         caveats=(
+            *([bearing.sentence] if bearing and not bearing.moves else []),
             *_meaning(study, finding),
             *finding.notes,
             *wording.levels_compared(contrast, asked),
@@ -109,61 +104,63 @@ def _on_a_path(context: QueryContext, asked: EffectQuestion, contrast: Contrast,
         ),
         effect=found,
         rows=finding.rows,
+        bearing=bearing,
         over_time=time,
     )
+    everyone = f"This is the effect for all rows: it is not given among the {asked.among} alone."
+    followed = max((point.lag for point in time.sustained), default=0)
     return answer.warning(
+        *filter(None, [bearing.sentence if bearing and bearing.moves else "", turned]),
+        *(cut_short(study.timeline, study.delay, followed) if time.design != "between_units" else ()),
         *finding.warnings,
         *[everyone] * (asked.among != "all" and not events),
         *wording.outside_the_data(context, contrast),
     )
 
 
-def _linked_at_once(context: QueryContext, asked: EffectQuestion) -> Graph:
-    return with_edge_added(context.graph, asked.cause, asked.outcome)
+def _routes(context: QueryContext, asked: EffectQuestion) -> tuple[Route, ...]:
+    graph, cause, outcome, chosen = context.graph, asked.cause, asked.outcome, asked.adjust
+    if chosen is None:
+        return routes_for(graph, cause, outcome)
+    for name in chosen:
+        context.variable(name)
+    if outcome in graph.descendants(cause):
+        offered(context, asked)  # which names the flaw, if there is one within the period
+    moved = {cause, outcome, *graph.descendants(cause)}.intersection(chosen)
+    if moved or not (routes := routes_for(graph, cause, outcome, chosen)):
+        why = f"{cause} changes {listed(moved)}" if moved else "It leaves a back door open across periods"
+        raise InputError(f"Adjusting for {listed(chosen) or 'nothing'} is refused. {why}. Leave it to the graph.")
+    return routes
 
 
-def _by_adjusting(context: QueryContext, asked: EffectQuestion) -> bool:
-    """Within one period that may seem to do, though a hidden cause reaches across periods."""
-    return offered(context, asked)[0].method == "backdoor"
+def _clear(value: Value | Point) -> bool:
+    return value.low > 0 or value.high < 0
 
 
-def _clear(figure: Value | Point) -> bool:
-    return figure.low > 0 or figure.high < 0
-
-
-def headline_of(study: Study, finding: Finding) -> str:
+def _headline(study: Study, finding: Finding) -> str:
+    """It opens with the same period; or with the peak, if the graph says that the effect takes time."""
     outcome, move, time = study.contrast.outcome, study.contrast.move, finding.time
-
-    def said(figure: Value | Point, scope: str, subject: str) -> str:
-        size = outcome.amount(abs(figure.value) if _clear(figure) else figure.value, not _clear(figure))
-        verb = "changes" if not _clear(figure) else "raises" if figure.value > 0 else "lowers"
-        return f"{subject} {verb} {outcome.label} by {size} {scope}".strip() + (
-            f" ({outcome.interval(figure.low, figure.high)})."
-        )
-
-    def amount(figure: Point) -> str:
-        return f"{outcome.amount(figure.value, True)} ({outcome.interval(figure.low, figure.high)})"
-
-    first, total = said(finding.value, finding.scope, move), time.total
+    first: Value | Point = finding.value
+    scope, total, in_all = finding.scope, time.total, ""
     if total:
+        in_all = f" In all, up to {study.timeline.delay(total.lag)}: {figure(outcome, total)}."
         peak = max(time.one_period, key=lambda point: abs(point.value) * _clear(point))
         # One of many lags may stand out by chance, so it must do so by a wide margin.
-        delayed = peak.lag and abs(peak.value) > (1 if _clear(total) else 1.4) * (peak.high - peak.value)
-        when = study.timeline.delay(total.lag)
-        if delayed:
-            first = said(peak, study.timeline.delay(peak.lag), f"{move}, for {duration(1, study.step)} only,")
-            return f"{first[0].upper()}{first[1:]} In all, up to {when}: {amount(total)}."
-        first += f" In all, up to {when}: {amount(total)}."
-    return (
-        f"{first[0].upper()}{first[1:]}"
-        if _clear(finding.value) or (total and _clear(total))
-        else f"No clear effect: {first}"
-    )
+        stands_out = abs(peak.value) > (1 if _clear(total) else 1.4) * (peak.high - peak.value)
+        if peak.lag and stands_out and (study.delay or not _clear(first)):
+            first, move = peak, f"{move}, for {duration(1, study.step)} only,"
+            scope = f"after {duration(peak.lag, study.step)}"
+    if _clear(first):
+        change = f"{'raises' if first.value > 0 else 'lowers'} {outcome.label} by {outcome.amount(abs(first.value))}"
+    else:
+        change = f"changes {outcome.label} by {outcome.amount(first.value, True)}"
+    said = f"{move} {change} {scope}".strip() + f" ({outcome.interval(first.low, first.high)}).{in_all}"
+    return sentence_case(said) if _clear(first) or (total and _clear(total)) else f"No clear effect: {said}"
 
 
 def _meaning(study: Study, finding: Finding) -> list[str]:
     time, step, (cause, outcome) = finding.time, study.step, study.pair
-    notes = [f"Held fixed: {time.held}."]
+    notes = [f"Held fixed: {time.held or 'nothing'}."]
     if total := time.total:
         notes.append(
             f"The total adds up what follows from changing {cause} for {duration(1, step)} and putting it back. If "
@@ -172,7 +169,9 @@ def _meaning(study: Study, finding: Finding) -> list[str]:
         if _clear(time.one_period[-1]):
             notes.append("The effect has not died away by then. Follow it for longer to see all of it.")
     if time.design != "before_and_after":
-        notes.append(f"The intervals allow for rows that resemble each other, in {counted(time.clusters, 'cluster')}.")
+        by_unit = time.clusters == study.timeline.unit_count
+        clusters = f"{time.clusters:,} {study.units if by_unit else 'groups of units' if time.clusters > study.timeline.period_count else 'stretches of time'}"
+        notes.append(f"The intervals count {clusters} as independent, not rows.")
     return notes
 
 
@@ -183,7 +182,7 @@ def _segments(study: Study, by: str) -> Segments:
     variable, values = scale_of(context.table, by), []
     for label, rows in _groups(variable, variable.cells(context.table)).items():
         with suppress(Inestimable):
-            value = estimate(replace(study, kept=rows, horizon=0)).value
+            value = estimate(replace(study, kept=rows).only_the_figure(), [study.route])[1].figure(study)
             if np.isfinite(value.high):
                 values.append(replace(value, label=label, note=counted(int(rows.sum()), "row")))
     if len(values) < 2:

@@ -13,9 +13,9 @@ from ..context import QueryContext
 from ..effects.study import Inestimable
 from ..results import MechanismFit
 from ..scales import Cells, Outcome
-from .designs import SHORT_PANEL
-from .holding import Node, folded, parents_of
-from .regression import Layout, regress, shared_by_units
+from .paths import Node, folded, parents_of
+from .regression import Layout, layout_for, regress
+from .study import is_short
 
 _MOST_REPLICATES = 40
 _ROWS_TO_CHOOSE, _MOST_ADDED = 5_000, 6
@@ -85,9 +85,9 @@ def _varies(timeline: Timeline, values: np.ndarray) -> bool:
 
 def _equation(model: DynamicModel, name: str, parents: list[Node], checkpoint: Callable[[], None]) -> Equation:
     timeline, y = model.timeline, model.cells[name]
-    shared = timeline.unit_count == 1 or any(shared_by_units(timeline, model.cells[cause]) for cause, _ in parents)
-    layout, periods = Layout(timeline, True, not shared), len(y) / timeline.unit_count
-    inputs, rows = _inputs(model, name, parents, 0 if periods < SHORT_PANEL else 1 if periods < 50 else 2)
+    layout = layout_for(timeline, *(model.cells[cause] for cause, _ in parents))
+    periods = len(y) / timeline.unit_count
+    inputs, rows = _inputs(model, name, parents, 0 if is_short(timeline) else 1 if periods < 50 else 2)
     if len(rows) < len(inputs) + 5:
         raise Inestimable(f"too few rows have {name} and its causes filled in")
     columns = [timeline.lagged(model.cells[cause], lag) for cause, lag in inputs]

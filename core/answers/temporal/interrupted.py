@@ -6,7 +6,7 @@ from ...stats.clock import duration
 from ...stats.regression.solving import solve
 from ..effects.study import Inestimable
 from .fixed_effects import two_way_effects
-from .holding import Node
+from .paths import Node
 from .regression import Layout, interval
 from .results import OverTime
 from .staggered import Adoption, size_of

@@ -5,15 +5,17 @@ cause that lingers as its pushes usually do. The same regression of the cause it
 the one response by the other leaves the effect of a change that lasts one period. This holds with feedback too.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from ...data import Kind
 from ..effects.study import Inestimable
-from .holding import Node
+from .paths import Node
 from .regression import Fit, Layout, interval, regress
 from .results import Design, OverTime
 from .study import Finding, Study, points
-from .wording import few_clusters, held_in_words
+from .wording import at_once, few_clusters, held_in_words
 
 _ROWS_A_COLUMN = 8
 _KEPT_SHARE = 0.7
@@ -21,49 +23,75 @@ _LONG_MEMORY = 12
 _SELDOM_CHANGES = 0.1
 
 
+@dataclass(frozen=True, eq=False)
+class Path:
+    effects: np.ndarray
+    """Of a change for one period: lags by replicates."""
+    freedom: float
+    fit: Fit
+    """That of the first period."""
+    held: list[Node]
+
+
 def local_projections(study: Study, layout: Layout) -> Finding:
-    (cause, outcome), timeline = study.pair, study.timeline
-    terms, (controls, held) = study.shapes(cause).columns(study.x), _controls(study)
+    return finding_of(study, layout, projected(study, layout))
+
+
+def projected(study: Study, layout: Layout) -> Path:
+    terms, (controls, held) = study.shapes(study.pair[0]).columns(study.x), controls_for(study)
     rows = study.usable(terms, controls, study.y)
     both = np.column_stack([study.y, _amount(study)])
     first = regress(layout, rows, terms, controls, both[rows], past=True)
     weights = study.weights(rows)
     check_varies(study, first, weights, terms[rows], rows)
+    of_outcome, of_cause = responses_to(study, layout, terms, controls, both, first, weights)
+    if (study.pair[1], 0) in held:
+        of_outcome[0] = 0
+    return Path(deconvolved(of_outcome, np.nan_to_num(of_cause / of_cause[0])), first.freedom(weights), first, held)
+
+
+def responses_to(
+    study: Study,
+    layout: Layout,
+    terms: np.ndarray,
+    controls: np.ndarray,
+    both: np.ndarray,
+    first: Fit,
+    weights: np.ndarray,
+) -> np.ndarray:
+    """For each of ``both``, lags by replicates. They end where half of the rows would be lost."""
     responses = [weights @ first.coefficients]
-    for ahead in range(1, study.horizon * study.holding.later + 1):
+    for ahead in range(1, study.horizon * study.route.later + 1):
         study.context.watcher.status("Following the effect over time", ahead / (study.horizon + 1))
         study.context.watcher.checkpoint()
-        later = timeline.lagged(both, -ahead)
+        later = study.timeline.lagged(both, -ahead)
         known = study.usable(terms, controls, later)
-        if len(known) < len(rows) / 2:
+        if len(known) < len(first.clusters) / 2:
             break
         try:
             responses.append(weights @ regress(layout, known, terms, controls, later[known], past=True).coefficients)
         except Inestimable:
             break
-    of_outcome, of_cause = np.array(responses).transpose(2, 0, 1)
-    if (outcome, 0) in held:
-        of_outcome[0] = 0
-    effects = _deconvolved(of_outcome, np.nan_to_num(of_cause / of_cause[0]))
-    freedom = first.freedom(weights)
-    unseen = f"A hidden cause gets in the way of following {outcome} into later periods."
+    return np.array(responses).transpose(2, 0, 1)
+
+
+def finding_of(study: Study, layout: Layout, path: Path) -> Finding:
+    unseen = f"A hidden cause gets in the way of following {study.pair[1]} into later periods."
     return Finding(
-        interval(effects[0], freedom),
-        curves(effects, freedom, "local_projections", study, layout, held, first),
-        len(rows),
-        tuple(held),
-        f"in the same {study.step}" if study.step[0].isalpha() else "at once",
-        notes=(unseen,) * (not study.holding.later),
-        warnings=few_clusters(study, layout, first, freedom),
+        interval(path.effects[0], path.freedom),
+        curves(study, layout, path, "local_projections"),
+        len(path.fit.clusters),
+        tuple(path.held),
+        at_once(study.step) * layout.unit_effects,
+        notes=(unseen,) * (not study.route.later),
+        warnings=few_clusters(study, layout, path.fit, path.freedom),
     )
 
 
-def curves(
-    effects: np.ndarray, freedom: float, design: Design, study: Study, layout: Layout, held: list[Node], fit: Fit
-) -> OverTime:
-    """From the effects of a change for one period: lags by replicates."""
-    once, kept = (points(interval(each, freedom) for each in path) for path in (effects, effects.cumsum(axis=0)))
-    count, words = len(np.unique(fit.clusters)), held_in_words(study.timeline, layout, held)
+def curves(study: Study, layout: Layout, path: Path, design: Design) -> OverTime:
+    effects = path.effects
+    once, kept = (points(interval(lag, path.freedom) for lag in each) for each in (effects, effects.cumsum(axis=0)))
+    count, words = len(np.unique(path.fit.clusters)), held_in_words(study.timeline, layout, path.held)
     return OverTime(design, study.step, once, kept, kept[-1] if kept[1:] else None, count, words)
 
 
@@ -86,16 +114,16 @@ def _amount(study: Study) -> np.ndarray:
     return np.where(np.isnan(x), np.nan, 1.0 * (x == contrast.ends[1]) - (x == contrast.ends[0]))
 
 
-def _deconvolved(response: np.ndarray, lingering: np.ndarray) -> np.ndarray:
+def deconvolved(response: np.ndarray, lingering: np.ndarray) -> np.ndarray:
     effects = response.copy()
     for lag in range(1, len(effects)):
         effects[lag] -= (effects[:lag] * lingering[lag:0:-1]).sum(axis=0)
     return effects
 
 
-def _controls(study: Study) -> tuple[np.ndarray, list[Node]]:
+def controls_for(study: Study) -> tuple[np.ndarray, list[Node]]:
     """What the graph asks for; then, while the rows allow, more of the past and curves in place of lines."""
-    pair, timeline, asked = study.pair, study.timeline, study.holding.nodes
+    pair, timeline, asked = study.pair, study.timeline, study.route.nodes
     straight = list(dict.fromkeys([*asked, *((name, 1) for name in pair)]))
     known = np.zeros(len(study.y), bool)
     known[study.usable(study.design(straight), study.x, study.y)] = True
@@ -109,6 +137,8 @@ def _controls(study: Study) -> tuple[np.ndarray, list[Node]]:
     wishes += [((name, back), False) for back in range(3, depth + 1) for name in pair]
     room = rows / _ROWS_A_COLUMN - sum(len(study.shapes(name).straight) for name, _ in straight)
     bent: list[Node] = []
+    source, delay = study.route.instrument or ("", 0)
+    wishes = [((name, lag), curved) for (name, lag), curved in wishes if name != source or lag > delay]
     for (name, lag), curved in dict.fromkeys(wishes):
         shapes, chosen = study.shapes(name), bent if curved else straight
         cost, still = len(shapes.bends if curved else shapes.straight), known.copy()

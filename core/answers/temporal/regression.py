@@ -62,7 +62,7 @@ class Layout:
         """Whether the clusters are units. A cause that all units share is only seen once in each period."""
         units, periods = self.timeline.unit_count, self.timeline.period_count
         enough = units >= (_FEWEST_UNITS if periods < _SHORT else _ENOUGH_UNITS)
-        return not self.unit_effects or (self.period_effects and enough)
+        return not (self.unit_effects and self.timeline.ordered) or (self.period_effects and enough)
 
     @cached_property
     def clusters(self) -> np.ndarray:
@@ -94,6 +94,11 @@ def shared_by_units(timeline: Timeline, values: np.ndarray) -> bool:
     rows = np.flatnonzero(np.isfinite(values))
     within, left = (Layout(timeline, True, both).removed(values[rows, None], rows) for both in (False, True))
     return bool(left.var() < 0.01 * within.var())
+
+
+def layout_for(timeline: Timeline, *causes: np.ndarray) -> Layout:
+    """With period effects, if they leave something of each cause."""
+    return Layout(timeline, True, timeline.unit_count > 1 and not any(shared_by_units(timeline, x) for x in causes))
 
 
 @dataclass(frozen=True, eq=False)

@@ -32,6 +32,8 @@ class OverTime:
     """The number of units, or stretches of time, that the intervals treat as independent."""
     held: str = ""
     """All that was held fixed, in words."""
+    span: Literal["same_period", "total", "since_start"] = "same_period"
+    """What the effect's one figure is: the total where the graph gives it a delay."""
 
     @property
     def curves(self) -> dict[str, tuple[Point, ...]]:

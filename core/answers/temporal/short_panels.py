@@ -1,5 +1,6 @@
 """Panels of few periods, and causes that never change within a unit."""
 
+from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -8,12 +9,12 @@ from ...stats.clock import duration
 from ...wording import counted
 from ..effects.study import Inestimable
 from ..results import Check
-from .holding import Node
-from .projections import check_varies, curves, local_projections
+from .paths import Node, leads_to
+from .projections import Path, check_varies, curves, local_projections
 from .regression import Fit, Layout, interval, p_value, regress
 from .results import OverTime
 from .study import Finding, Study
-from .wording import few_clusters, held_in_words
+from .wording import at_once, few_clusters, figure, held_in_words
 
 _CLEAR = 0.01
 _FEWEST_FOR_FEEDBACK = 6
@@ -22,10 +23,10 @@ _FEWEST_FOR_FEEDBACK = 6
 def within_units(study: Study, layout: Layout) -> Finding:
     """Unit and period effects. Each lag costs a period of every unit, so lags come in only where they show."""
     (cause, outcome), periods = study.pair, round(len(study.y) / study.timeline.unit_count)
-    held = [node for node in study.holding.nodes if node[0] not in study.pair]
+    held = [node for node in study.route.nodes if node[0] not in study.pair]
     fit, weights, rows = _distributed_lags(study, layout, held, [0])
     value, freedom = weights[0] @ fit.coefficients[..., 0].T, fit.freedom(weights[0])
-    scope = f"comparing each {study.timeline.unit_column} with itself"
+    scope = f"when comparing each {study.timeline.unit_column} with itself"
     time = OverTime("fixed_effects", study.step, clusters=len(np.unique(fit.clusters)))
     time = replace(time, held=held_in_words(study.timeline, layout, held))
     found = Finding(
@@ -36,18 +37,29 @@ def within_units(study: Study, layout: Layout) -> Finding:
         scope,
         warnings=few_clusters(study, layout, fit, freedom),
     )
-    lags = list(range(min(study.horizon, (periods - 2) // 2) + 1))
-    answered = _responds(study, layout, held, lags)
-    if study.feedback or answered:
-        why = f"{cause} responds to earlier {outcome}" + ", or to what moved it" * (not study.feedback)
+    if not study.timeline.ordered:
+        return found
+    lags = list(range(min(study.horizon, (periods - 2) // 2 if not study.delay else periods - 3) + 1))
+    few = f"{duration(periods, study.step)} are too few to allow for that fully"
+    if leads_to(study.context.graph, outcome, cause):
         if periods >= _FEWEST_FOR_FEEDBACK:
-            found = local_projections(replace(study, horizon=min(lags[-1], 1)), layout)
-        warning = f"{why}, and {duration(periods, study.step)} are too few to allow for that fully."
-        return replace(found, warnings=(warning, *found.warnings), checks=(Check("Feedback", False, warning),))
-    if answered is not None:
+            found = local_projections(replace(study, horizon=min(study.horizon, max(study.delay, 1))), layout)
+        elif lags[1:]:
+            found = _with_delays(study, layout, held, lags, found)
+        return replace(found, warnings=(f"{cause} responds to earlier {outcome}, and {few}.", *found.warnings))
+    found = _with_delays(study, layout, held, lags, found) if lags[1:] else found
+    responds = _responds(study, layout, held, min(periods // 2 - 1, max(study.delay, 1)))
+    if responds is None:
+        return found
+    if not responds:
         sentence = f"The next period's {cause} says nothing clear about {outcome}, as it would if it responded to it."
-        found = replace(found, checks=(Check("Feedback", True, sentence),))
-    return _with_delays(study, layout, held, lags, found) if lags[1:] else found
+        return replace(found, checks=(Check("Feedback", True, sentence),))
+    sentence = f"{cause} seems to respond to earlier {outcome}, or to what moved it, which can bias this."
+    if periods >= _FEWEST_FOR_FEEDBACK:
+        with suppress(Inestimable):
+            other, words = local_projections(replace(study, horizon=0), layout).value, study.contrast.outcome
+            sentence += f" With the past held fixed, the effect {at_once(study.step)} is {figure(words, other)}."
+    return replace(found, warnings=(sentence, *found.warnings), checks=(Check("Feedback", False, sentence),))
 
 
 def _with_delays(study: Study, layout: Layout, held: list[Node], lags: list[int], found: Finding) -> Finding:
@@ -58,22 +70,22 @@ def _with_delays(study: Study, layout: Layout, held: list[Node], lags: list[int]
     effects, freedom = weights @ fit.coefficients[..., 0].T, fit.freedom(weights[0])
     if study.delayed or min(p_value(part, freedom) for part in (effects[1], effects[1:].sum(axis=0))) < _CLEAR:
         held = [*held, *((study.pair[0], lag) for lag in lags[1:])]
-        time = curves(effects, freedom, "fixed_effects", study, layout, held, fit)
-        scope = f"in the same {study.step}"
+        time = curves(study, layout, Path(effects, freedom, fit, held), "fixed_effects")
+        scope = at_once(study.step)
         value = interval(effects[0], freedom)
         return replace(found, value=value, time=time, rows=len(rows), adjusted_for=tuple(held), scope=scope)
     outcome, later = study.contrast.outcome, interval(effects[1:].sum(axis=0), freedom)
     note = (
         f"No delayed effect is beyond doubt, so none is allowed for. Over the next {duration(lags[-1], study.step)} it "
-        f"would add {outcome.amount(later.value, True)} ({outcome.interval(later.low, later.high)})."
+        f"would add {figure(outcome, later)}."
     )
     return replace(found, notes=(note,))
 
 
-def _responds(study: Study, layout: Layout, held: list[Node], lags: list[int]) -> bool | None:
+def _responds(study: Study, layout: Layout, held: list[Node], delay: int) -> bool | None:
     """Wooldridge's test of strict exogeneity: the cause's next value must add nothing. None if it cannot be run."""
     try:
-        fit, weights, _ = _distributed_lags(study, layout, held, [-1, *lags[:2]])
+        fit, weights, _ = _distributed_lags(study, layout, held, list(range(-1, max(delay, 0) + 1)))
     except Inestimable:
         return None
     return p_value(weights[0] @ fit.coefficients[..., 0].T, fit.freedom(weights[0])) < _CLEAR
@@ -97,7 +109,7 @@ def _distributed_lags(
 
 def between_units(study: Study) -> Finding:
     layout, (cause, _) = Layout(study.timeline, False, True), study.pair
-    held = [node for node in study.holding.nodes if node[0] not in study.pair]
+    held = [node for node in study.route.nodes if node[0] not in study.pair]
     fit, (weights,), rows = _distributed_lags(study, layout, held, [0])
     count, freedom = len(np.unique(study.timeline.units[rows])), fit.freedom(weights)
     groups = np.unique(study.x[rows])
@@ -107,6 +119,8 @@ def between_units(study: Study) -> Finding:
         f"{cause} never changes within a {study.timeline.unit_column}, so this compares "
         f"{counted(count, 'unit')} with each other, and any other lasting difference between them could be behind it."
     )
+    if cause in study.context.rules.no_causes:
+        warning = f"{cause} was given to whole {study.units}, so the interval counts {count:,} of those, not rows."
     return Finding(
         interval(weights @ fit.coefficients[..., 0].T, freedom),
         OverTime("between_units", study.step, clusters=count, held=held_in_words(study.timeline, layout, held)),

@@ -41,7 +41,7 @@ def shared_out(
                 linked = earlier >= 0
                 entries.append((slot[cause][earlier[linked]], slot[name][linked], -slope[linked]))
         at, of, values = map(np.concatenate, zip(*entries, strict=True))
-        system = scipy.sparse.csc_array((values, (at, of)), (slots.size, slots.size))
+        system = scipy.sparse.csc_array((values, (at.astype(np.intc), of.astype(np.intc))), (slots.size, slots.size))
         counts = scipy.sparse.linalg.spsolve_triangular(system, start, lower=False, unit_diagonal=True)
         trend, season = np.zeros(rows), np.zeros(rows)
         for name in {*model.equations, outcome}:

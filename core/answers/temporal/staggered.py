@@ -14,11 +14,11 @@ from ...wording import counted
 from ..effects.study import Inestimable
 from ..results import Check
 from .fixed_effects import two_way_effects
-from .holding import Node
+from .paths import Node
 from .regression import Layout, effective_count, interval, p_value
 from .results import OverTime, Point
 from .study import Finding, Study
-from .wording import FEW_CLUSTERS, held_in_words
+from .wording import FEW_CLUSTERS, figure, held_in_words
 
 _FOLDS, _PLACEBOS = 50, 100
 _FEW_STARTED = 5
@@ -205,9 +205,13 @@ def _earlier_trends(study: Study, figures: np.ndarray, freedom: float) -> Check:
     worst = min(tests, key=lambda each: p_value(each, freedom))
     failed = p_value(worst, freedom) < _LEVEL
     gap = interval(worst if failed else tests[0], freedom)
-    amount = f"{outcome.amount(gap.value, True)} ({outcome.interval(gap.low, gap.high)})"
+    amount = figure(outcome, gap)
     if failed:
-        return Check(name, False, f"They were already parting from the others before the start, by {amount}.")
+        return Check(
+            name,
+            False,
+            f"Those units were already parting from the others before the start, by {amount}, which may explain it.",
+        )
     return Check(name, True, f"Before the start, the units that changed kept in step with the others: {amount}.")
 
 

@@ -1,7 +1,7 @@
 """The columns of one effect on a timeline, and what each estimator gives back."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 import numpy as np
@@ -13,10 +13,17 @@ from ..context import QueryContext
 from ..effects.contrast import Contrast
 from ..results import Check, Value
 from ..scales import scale_of
-from .holding import Holding, Node
+from .identification import Route
+from .paths import Node
 from .results import OverTime, Point
 
 _ROWS_FOR_A_CURVE = 80
+_SHORT_PANEL = 12
+
+
+def is_short(timeline: Timeline) -> bool:
+    """Whether units have too few periods for their own past to be held fixed beside their own level."""
+    return not timeline.ordered or 1 < timeline.unit_count > len(timeline.units) / _SHORT_PANEL
 
 
 def points(values: Iterable[Value], first: int = 0) -> tuple[Point, ...]:
@@ -48,16 +55,24 @@ class Study:
     context: QueryContext
     timeline: Timeline
     contrast: Contrast
-    holding: Holding
+    route: Route
     horizon: int
     """How many periods after the change are followed, if the rows allow."""
     kept: np.ndarray
     """Whether each row is among those asked about."""
+    delay: int = 0
+    """The periods that the graph takes from the cause to the outcome."""
     delayed: bool = False
     """Whether the graph, or the question, says that the effect takes time."""
-    feedback: bool = False
-    """Whether the graph has the outcome act on the cause."""
-    _shapes: dict[str, Shapes] = field(default_factory=dict)
+    _shapes: dict[str, Shapes] = field(default_factory=dict, init=False)
+
+    def only_the_figure(self) -> "Study":
+        """Followed no further than `Finding.figure` needs."""
+        return self if self.delay else replace(self, horizon=0)
+
+    @property
+    def short(self) -> bool:
+        return is_short(self.timeline)
 
     @cached_property
     def x(self) -> np.ndarray:
@@ -123,3 +138,10 @@ class Finding:
     warnings: tuple[str, ...] = ()
     """What belongs in the headline."""
     checks: tuple[Check, ...] = ()
+    strength: float | None = None
+    """Of an instrument."""
+
+    def figure(self, study: Study) -> Value:
+        """The one number that stands for the effect: its total, if the graph says that it takes time."""
+        total = self.time.total
+        return Value("", total.value, total.low, total.high) if total and study.delay else self.value

@@ -11,7 +11,7 @@ from ...graph import latent_projection
 from ...stats import thinned
 from ...stats.clock import duration
 from ...wording import listed
-from ..context import QueryContext, row_of
+from ..context import QueryContext
 from ..effects.study import Inestimable
 from ..questions import EffectQuestion, WhatIfQuestion
 from ..results import Answer, Chart, Flow
@@ -21,10 +21,11 @@ from ..words import number
 from .designs import horizon_of, moves_freely
 from .effect import effect_over_time
 from .equations import DynamicModel, fit_dynamic_model
-from .holding import leads_to
+from .paths import leads_to, longest_delay
 from .regression import interval
 from .results import OverTime
 from .study import points
+from .wording import cut_short, figure, sentence_case
 
 _STARTS = 1_000
 _NOTABLY_OUTSIDE = 0.05
@@ -41,7 +42,7 @@ def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: F
     whom = "for everyone" if asked.row is None else f"from row {asked.row:,}"
     question = f"What if {changes}, {whom}, {'and stayed so' if asked.sustained else 'for one period'}?"
     cells = context.columns(moved)[1]
-    row_of(context.table, asked.row or 1, {})
+    place = context.table.place_of(asked.row) if asked.row is not None else 0
     linked = [name for name in moved if leads_to(graph, name, outcome.name)]
     hidden = latent_projection(replace(graph, lagged=())).bidirected or any(e[0] in graph.latent for e in graph.lagged)
     if hidden or not linked or not all(moves_freely(timeline, cells[name]) for name in linked):
@@ -49,9 +50,10 @@ def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: F
     model = fit_dynamic_model(context, outcome, moved)
     if blocked := [n for n in model.unordered if n not in moved and any(leads_to(graph, m, n) for m in moved)]:
         return _as_an_effect(context, asked, question, falsifier, f"the change passes through {listed(blocked)}")
-    horizon = horizon_of(timeline, graph, moved, outcome.name, asked.horizon)
+    delay = max(longest_delay(graph, name, outcome.name) for name in moved)
+    horizon = horizon_of(timeline, delay, asked.horizon)
     known = np.flatnonzero(np.logical_and.reduce([np.isfinite(model.cells[name]) for name in (outcome.name, *moved)]))
-    starts = thinned(known, _STARTS) if asked.row is None else np.array([asked.row - 1])
+    starts = thinned(known, _STARTS) if asked.row is None else np.array([place])
     if not len(starts):
         raise Inestimable(f"no row has {listed([*moved, outcome.name])} filled in")
     context.watcher.status("Running the change forward", 0.5)
@@ -70,21 +72,25 @@ def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: F
     (total,) = points([interval(once[outcome.name].sum(axis=0), model.freedom)], horizon)
     shown, first = curves[asked.sustained][lag], curves[0][0]
     headline = (
-        f"{outcome.label[0].upper() + outcome.label[1:] if outcome.level else outcome.name} would change by "
+        f"{sentence_case(outcome.label) if outcome.level else outcome.name} would change by "
         f"{outcome.amount(shown.value, True)} {f'after {duration(lag, timeline.step)}' if lag else 'at once'} "
         f"({outcome.interval(shown.low, shown.high)})"
     )
     if asked.sustained:
         headline += f", and by {outcome.amount(first.value, True)} at once." if lag else "."
     else:
-        amount = f"{outcome.amount(total.value, True)} ({outcome.interval(total.low, total.high)})"
-        headline += f". In all, up to {timeline.delay(horizon)}: {amount}."
+        headline += f". In all, up to {timeline.delay(horizon)}: {figure(outcome, total)}."
     note = "The trend, the seasons and all that the change does not reach stay as they were."
     answer = Answer(asked, question, headline, Chart.TABLE, "Change", tuple(values), (note, *outcome.notes))
     time = OverTime("simulation", timeline.step, curves[0], curves[1], total)
     answer = replace(answer, flow=tuple(flow), rows=len(known), fits=model.fits, over_time=time)
     outside = [name for name in moved if _outside(cells[name], setters[name](cells[name][starts]))]
-    return answer.warning(*[f"{listed(outside)} would go outside the observed range."] * bool(outside))
+    idle = listed(name for name in moved if name not in linked)
+    return answer.warning(
+        *cut_short(timeline, delay, horizon),
+        *[f"It counts nothing for {idle}: the graph has no path from there, which is no proof."] * bool(idle),
+        *[f"{listed(outside)} would go outside the observed range."] * bool(outside),
+    )
 
 
 def _outside(seen: np.ndarray, values: np.ndarray) -> bool:
@@ -130,7 +136,7 @@ def _as_an_effect(
     change = asked.changes[0]
     scale = context.variable(change.variable)
     seen = scale.cells(context.table)
-    own = seen[asked.row - 1] if asked.row else np.nan
+    own = seen[context.table.place_of(asked.row)] if asked.row else np.nan
     end = _setter(scale, change)(np.array([start := np.nanmean(seen) if np.isnan(own) else own]))[0]
     if scale.levels:
         codes, counts = np.unique(seen[np.isfinite(seen) & (seen != end)], return_counts=True)

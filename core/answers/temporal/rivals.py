@@ -1,0 +1,80 @@
+"""Graphs that differ a little from the present one, and what the effect over time would be on each."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+
+from ...errors import InputError
+from ...falsification import Falsifier
+from ...graph import CycleError, Edge, Graph, delayed_arrow, forwards, in_steps, split_edge
+from ...wording import listed
+from ..effects.rivals import Rival, Rivals
+from ..effects.study import Inestimable
+from ..results import Value
+from .designs import estimate
+from .identification import Route, routes_for
+from .paths import leads_to
+from .study import Study
+
+
+class RivalsOverTime(Rivals):
+    """Every figure is over the span of the present graph's, so that all are of one thing."""
+
+    def __init__(self, study: Study, route: Route | None, falsifier: Falsifier) -> None:
+        """``route`` is the present graph's, if it has one."""
+        super().__init__(study.context, study.contrast, None, "all", falsifier, study.context.rules)
+        self.study, self._route = study.only_the_figure(), route
+        self._figures: dict[tuple[Route, ...], Value | None] = {}
+
+    def estimated(self, rivals: Iterable[Rival], most: int) -> list[Rival]:
+        found, pair = [], self.study.pair
+        for rival in rivals:
+            self._context.watcher.checkpoint()
+            graph = rival.graph
+            if graph in self._seen or not self._broken.issuperset(self._rules.broken_by(graph)):
+                continue
+            self._seen.add(graph)
+            routes = routes_for(graph, *pair) if leads_to(graph, *pair) else None
+            if routes and self._route and self._essence(routes[0]) == self._essence(self._route):
+                self.same += 1
+            elif routes and routes not in self._figures and len(self._figures) >= most:
+                self.untried += 1
+            elif not set(graph.arrows) >= set(self._present.arrows) and self._refuted(graph):
+                self.refuted += 1
+            else:
+                value = Value("", 0.0, 0.0, 0.0, "No path") if routes is None else self._figure(graph, routes)
+                found.append(Rival(in_steps(rival.label, self.study.step), graph, value))
+        return found
+
+    def _essence(self, route: Route) -> Route:
+        """Without the past of the cause and the outcome, which is allowed for anyway."""
+        return replace(
+            route, nodes=tuple(node for node in route.nodes if node[0] not in self.study.pair or not node[1])
+        )
+
+    def _figure(self, graph: Graph, routes: tuple[Route, ...]) -> Value | None:
+        if routes not in self._figures:
+            self._figures[routes] = None
+            study = replace(self.study, context=replace(self._context, graph=graph))
+            with suppress(Inestimable, InputError):
+                self._figures[routes] = estimate(study, routes)[1].figure(study)
+        return self._figures[routes]
+
+    def added(self, pairs: Iterable[Edge]) -> Iterator[Rival]:
+        """An earlier value can only be the cause; within one period, either can."""
+        graph = self._present
+        for a, b, lag in (split_edge(forwards(pair)) for pair in pairs):
+            for edge in [(a, b)] if lag else [(a, b), (b, a)]:
+                if {a, b} <= set(graph.nodes) and (lag or not graph.adjacent(a, b)):
+                    with suppress(CycleError):
+                        linked = graph.with_lagged(*edge, lag) if lag else graph.with_edge(*edge)
+                        yield Rival(f"With {delayed_arrow(*edge, lag)} added", linked)
+
+    def mended(self) -> Iterator[Rival]:
+        """The violations across periods all at once, then each violation by itself."""
+        graph, edges = self._present, [split_edge(forwards(pair)) for pair in self.violated]
+        delayed = [edge for edge in edges if edge[2] and set(edge[:2]) <= set(graph.nodes)]
+        if delayed[1:]:
+            label = f"With {listed((delayed_arrow(*edge) for edge in delayed), 3)} added"
+            yield Rival(label, replace(graph, lagged=(*graph.lagged, *delayed)))
+        yield from self.added(self.violated)
