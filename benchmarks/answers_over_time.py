@@ -50,7 +50,7 @@ def _scores(sample: Sample, question: str) -> dict[str, bool]:
         except Inestimable:
             return {"Refused": True}
         course, scores = found.time, {"Effect": _holds(found.value, sample.effect), "Refused": False}
-        scores |= {"Check fails": not check.passed for check in found.checks}
+        scores |= {"Check fails": not found.checks[0].passed} if found.checks else {}
     if course.total and sample.total:
         scores["Total"] = _holds(course.total, sample.total(course.total.lag))
     return scores

@@ -19,7 +19,7 @@ class Sample:
     total: Callable[[int], float] | None = None
     """Up to a lag."""
     part: float | None = None
-    """What z added to the average of y, from the first half of the periods to the second."""
+    """What the movements of z in the table added to the average of y, from the first half of the periods to the second."""
 
 
 def table_of(step: str = "W-MON", /, **columns: np.ndarray) -> Table:
@@ -75,7 +75,8 @@ class Dynamic:
                 y[t] += self.bend * (np.tanh(x[t] / 2) + np.abs(z[t])) + z[t] + 2 * shared[t] + noise[t]
             return x[20:], y[20:]
 
-        (x, y), without, z = run(z), run(0 * z)[1], z[20:]
+        steady = np.where(time < 20, z, z[20:].mean(axis=0))
+        (x, y), without, z = run(z), run(steady)[1], z[20:]
         before, after = np.split(y - without, [self.periods // 2])
         direct = np.array([*self.effects, *np.zeros(70)])
         direct[0] += self.bend * np.mean(0.5 / np.cosh(x / 2) ** 2)

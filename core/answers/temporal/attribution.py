@@ -141,7 +141,10 @@ def _in_a_sentence(values: tuple[Value, ...]) -> tuple[Value, ...]:
 
 def _finished(context: QueryContext, model: DynamicModel, outcome: Outcome, answer: Answer) -> Answer:
     timeline = model.timeline
-    notes = ["A variable is credited with what starts in it, now or earlier. Its own drift counts as its doing."]
+    notes = [
+        "A variable is credited with what starts in it, now or earlier. That includes its own drift, and what was "
+        "under way when the table begins."
+    ]
     if not timeline.seasons:
         notes.append("No season is allowed for: the table covers too few cycles, or has no dates.")
     graph = context.graph

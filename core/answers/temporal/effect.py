@@ -168,10 +168,8 @@ def _meaning(study: Study, finding: Finding) -> list[str]:
         )
         if _clear(time.one_period[-1]):
             notes.append("The effect has not died away by then. Follow it for longer to see all of it.")
-    if time.design != "before_and_after":
-        by_unit = time.clusters == study.timeline.unit_count
-        clusters = f"{time.clusters:,} {study.units if by_unit else 'groups of units' if time.clusters > study.timeline.period_count else 'stretches of time'}"
-        notes.append(f"The intervals count {clusters} as independent, not rows.")
+    if time.clusters:
+        notes.append(f"The intervals count {time.clusters} as independent, not rows.")
     return notes
 
 

@@ -50,9 +50,7 @@ def before_and_after(study: Study, adoption: Adoption, held: list[Node]) -> Find
     note = "The interval comes from how far the same comparison strays at other dates."
     return Finding(
         interval(jump, count),
-        OverTime(
-            "before_and_after", study.step, clusters=round(count), held=held_in_words(timeline, Layout(timeline), held)
-        ),
+        OverTime("before_and_after", study.step, held=held_in_words(timeline, Layout(timeline), held)),
         len(study.usable(columns)),
         tuple(held),
         f"over the first {duration(window, study.step)}",

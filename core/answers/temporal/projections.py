@@ -15,7 +15,7 @@ from .paths import Node
 from .regression import Fit, Layout, interval, regress
 from .results import Design, OverTime
 from .study import Finding, Study, points
-from .wording import at_once, few_clusters, held_in_words
+from .wording import at_once, clusters_in_words, few_clusters, held_in_words
 
 _ROWS_A_COLUMN = 8
 _KEPT_SHARE = 0.7
@@ -91,7 +91,7 @@ def finding_of(study: Study, layout: Layout, path: Path) -> Finding:
 def curves(study: Study, layout: Layout, path: Path, design: Design) -> OverTime:
     effects = path.effects
     once, kept = (points(interval(lag, path.freedom) for lag in each) for each in (effects, effects.cumsum(axis=0)))
-    count, words = len(np.unique(path.fit.clusters)), held_in_words(study.timeline, layout, path.held)
+    count, words = clusters_in_words(layout, path.fit), held_in_words(study.timeline, layout, path.held)
     return OverTime(design, study.step, once, kept, kept[-1] if kept[1:] else None, count, words)
 
 

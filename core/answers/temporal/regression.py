@@ -19,7 +19,7 @@ from .fixed_effects import sums_by, without_effects
 
 _ENOUGH_UNITS, _FEWEST_UNITS, _SHORT = 8, 4, 20
 _STRETCHES, _PERIODS_A_STRETCH = (10, 40), 5
-_MOST_CLUSTERS = 2_000
+MOST_CLUSTERS = 2_000
 _SPARE_ROWS = 5
 _FAINT = 1e3  # a column of which less than about 1e-8 is left counts as explained
 
@@ -67,7 +67,7 @@ class Layout:
     @cached_property
     def clusters(self) -> np.ndarray:
         if self.by_unit:
-            return np.unique(self.timeline.units, return_inverse=True)[1] % _MOST_CLUSTERS
+            return np.unique(self.timeline.units, return_inverse=True)[1] % MOST_CLUSTERS
         periods = self.timeline.period_count
         return self.places * min(periods, int(np.clip(periods // _PERIODS_A_STRETCH, *_STRETCHES))) // periods
 

@@ -28,8 +28,8 @@ class OverTime:
     """The same, if the cause stays changed. In an event study, negative lags are the periods before the start."""
     total: Point | None = None
     """The sum of `one_period`, up to its lag."""
-    clusters: int = 0
-    """The number of units, or stretches of time, that the intervals treat as independent."""
+    clusters: str = ""
+    """The units, or stretches of time, that the intervals treat as independent, in words."""
     held: str = ""
     """All that was held fixed, in words."""
     span: Literal["same_period", "total", "since_start"] = "same_period"

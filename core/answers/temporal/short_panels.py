@@ -14,7 +14,7 @@ from .projections import Path, check_varies, curves, local_projections
 from .regression import Fit, Layout, interval, p_value, regress
 from .results import OverTime
 from .study import Finding, Study
-from .wording import at_once, few_clusters, figure, held_in_words
+from .wording import at_once, clusters_in_words, few_clusters, figure, held_in_words
 
 _CLEAR = 0.01
 _FEWEST_FOR_FEEDBACK = 6
@@ -27,7 +27,7 @@ def within_units(study: Study, layout: Layout) -> Finding:
     fit, weights, rows = _distributed_lags(study, layout, held, [0])
     value, freedom = weights[0] @ fit.coefficients[..., 0].T, fit.freedom(weights[0])
     scope = f"when comparing each {study.timeline.unit_column} with itself"
-    time = OverTime("fixed_effects", study.step, clusters=len(np.unique(fit.clusters)))
+    time = OverTime("fixed_effects", study.step, clusters=clusters_in_words(layout, fit))
     time = replace(time, held=held_in_words(study.timeline, layout, held))
     found = Finding(
         interval(value, freedom),
@@ -123,7 +123,12 @@ def between_units(study: Study) -> Finding:
         warning = f"{cause} was given to whole {study.units}, so the interval counts {count:,} of those, not rows."
     return Finding(
         interval(weights @ fit.coefficients[..., 0].T, freedom),
-        OverTime("between_units", study.step, clusters=count, held=held_in_words(study.timeline, layout, held)),
+        OverTime(
+            "between_units",
+            study.step,
+            clusters=clusters_in_words(layout, fit),
+            held=held_in_words(study.timeline, layout, held),
+        ),
         len(rows),
         tuple(held),
         warnings=(warning,),

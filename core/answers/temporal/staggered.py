@@ -136,7 +136,9 @@ def difference_in_differences(study: Study, adoption: Adoption, held: list[Node]
         own = interval(figures[:, place + 2], freedom if by_placebo else min(freedom, _welch(support[place], 1e3)))
         events.append(Point(int(place) - _BEFORE, own.value, own.low, own.high))
     check = _earlier_trends(study, figures, freedom)
-    time = OverTime("difference_in_differences", study.step, sustained=tuple(events), clusters=int(present.sum()))
+    time = OverTime(
+        "difference_in_differences", study.step, sustained=tuple(events), clusters=f"{present.sum():,} {study.units}"
+    )
     found = Finding(
         interval(figures[:, 0], freedom),
         replace(time, held=held_in_words(timeline, layout, held)),

@@ -11,7 +11,7 @@ from ...wording import counted, listed
 from ..results import Value
 from ..scales import Outcome
 from .paths import Node
-from .regression import Fit, Layout
+from .regression import MOST_CLUSTERS, Fit, Layout
 from .results import Point
 
 if TYPE_CHECKING:
@@ -52,6 +52,13 @@ def held_in_words(timeline: Timeline, layout: Layout, nodes: Iterable[Node]) -> 
     elif timeline.ordered:
         parts += ["the trend", *["the seasons"] * bool(timeline.seasons)]
     return "; ".join(filter(None, [listed(now, 12), *parts, f"earlier values of {listed(past, 5)}" * bool(past)]))
+
+
+def clusters_in_words(layout: Layout, fit: Fit) -> str:
+    count, timeline = len(np.unique(fit.clusters)), layout.timeline
+    if not layout.by_unit:
+        return f"{count} stretches of time"
+    return f"{count:,} {'groups' if count == MOST_CLUSTERS else 'units'} of {timeline.unit_column}"
 
 
 def few_clusters(study: "Study", layout: Layout, fit: Fit, freedom: float) -> tuple[str, ...]:
