@@ -57,9 +57,10 @@ def _scores(sample: Sample, question: str) -> dict[str, bool]:
 
 
 def coverage(system: System, seeds: range, question: str = "effect") -> dict[str, float]:
+    """Each share is of the tables that gave that figure, if at least half did."""
     with one_blas_thread(), np.errstate(all="ignore"):
         scores = [_scores(system(np.random.default_rng(seed)), question) for seed in seeds]
-    return pd.DataFrame(scores, dtype=float).mean().to_dict()
+    return pd.DataFrame(scores, dtype=float).dropna(axis=1, thresh=len(seeds) // 2).mean().to_dict()
 
 
 def cost(units: int) -> tuple[float, float]:

@@ -10,7 +10,7 @@ import pandas as pd
 
 from ._api_core import answers, data, discovery, errors, graphs, llm, wording
 from ._api_frame import Frame, Pair, items_of
-from ._effect_data import effect_data
+from ._effect_data import effect_data, over_time_data
 
 InputError, ModelError = errors.InputError, errors.ModelError
 _EVIDENCE = ("reason", "link", "direction", "stability", "quote", "calibrated", "dispute", "faint")
@@ -36,6 +36,8 @@ class Effect:
     suggested_segments: tuple[dict[str, Any], ...] = field(default=(), hash=False)
     checks: tuple[dict[str, Any], ...] = field(default=(), hash=False)
     adjustment_sets: tuple[tuple[Hashable, ...], ...] = ()
+    over_time: dict[str, Any] | None = field(default=None, hash=False)
+    """On a series or a panel: the design, the curves and their total."""
 
 
 def discover(
@@ -131,6 +133,7 @@ def effect(
     among: Literal["all", "treated", "comparable"] = "all",
     by: Hashable | None = None,
     adjust: Iterable[Hashable] | None = None,
+    horizon: int | None = None,
     time: Hashable | None = None,
     unit: Hashable | None = None,
     max_lag: int | None = None,
@@ -138,7 +141,8 @@ def effect(
 ) -> Effect:
     """What moving the cause from ``start`` to ``end`` does to the outcome's average; without them, per unit.
 
-    The graph may be None, given the columns that came ``before`` the cause, or that it was ``randomised``.
+    The graph may be None, given the columns that came ``before`` the cause, or that it was ``randomised``, or both
+    ``time`` and ``unit``. With ``time``, the effect is followed for ``horizon`` periods.
     """
     given = Frame(frame, seed, time, unit, max_lag)
     x, y, earlier = given.name(cause), given.name(outcome), given.names(before)
@@ -152,14 +156,19 @@ def effect(
         ours, rules, unsure = given.graph(graph), graphs.Rules(), given.unsure(graph)
     held = None if adjust is None else tuple(given.names(adjust))
     question = answers.EffectQuestion(
-        x, y, start, end, among=among, by="" if by is None else given.name(by), adjust=held
+        x, y, start, end, among=among, by="" if by is None else given.name(by), adjust=held, horizon=horizon
     )
     answer = answers.ask(question, given.falsifier, ours, rules=rules, seed=seed, unsure=unsure)
     found = answer.effect
     assert found
     words = answer.headline, (*answer.warnings, *answer.caveats), answer.verdict.value
     return Effect(
-        found.estimate, found.interval, given.labels(found.adjusted_for), *words, **effect_data(found, given.label)
+        found.estimate,
+        found.interval,
+        given.labels(found.adjusted_for),
+        *words,
+        **effect_data(found, given.label),
+        over_time=over_time_data(answer.over_time),
     )
 
 

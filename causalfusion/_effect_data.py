@@ -5,7 +5,23 @@ from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
-    from core.answers import EffectEstimate, Segments
+    from core.answers import EffectEstimate, OverTime, Point, Segments
+
+
+def over_time_data(time: "OverTime | None") -> dict[str, Any] | None:
+    def point(found: "Point") -> dict[str, Any]:
+        return {"lag": found.lag, "effect": found.value, "interval": (found.low, found.high)}
+
+    if time is None:
+        return None
+    return {
+        "design": time.design,
+        "step": time.step,
+        "span": time.span,
+        "one_period": tuple(map(point, time.one_period)),
+        "sustained": tuple(map(point, time.sustained)),
+        "total": time.total and point(time.total),
+    }
 
 
 def effect_data(effect: "EffectEstimate", label: Callable[[str], Hashable] = str) -> dict[str, Any]:

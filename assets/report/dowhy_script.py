@@ -6,6 +6,8 @@
 DoWhy fits its own regressions. Where a relation is a straight line, the two estimates agree closely; where it is
 curved, expect DoWhy's to fall in or near the reported interval. A treatment with levels gets a doubly robust estimate
 from scikit-learn's models, for the same rows as was asked. DoWhy's refuters are then run on its linear regression.
+
+Effects on a time series or a panel are quoted, not rebuilt: the estimators used here take rows as independent.
 """
 
 import logging
@@ -33,6 +35,8 @@ COLUMNS: dict[str, str] = {}
 EDGES: list[tuple[str, str]] = []
 HIDDEN_COMMON_CAUSES: list[tuple[str, str]] = []
 LINKS_WITHOUT_DIRECTION: list[tuple[str, str]] = []
+DELAYED_EDGES: list[tuple[str, str, int]] = []
+NOT_REBUILT: dict[str, str] = {}
 EFFECTS: list[Effect] = []
 # --- The method ---
 
@@ -247,6 +251,11 @@ def main(arguments: list[str]) -> None:
     print(f"{len(rows):,} rows; a graph of {len(graph)} variables and {graph.number_of_edges()} edges.")
     if LINKS_WITHOUT_DIRECTION:
         print(f"DoWhy's graphs cannot hold links with no direction, so these are left out: {LINKS_WITHOUT_DIRECTION}")
+    if DELAYED_EDGES:
+        print(f"These edges (cause, effect, periods later) have a delay, and are left out: {DELAYED_EDGES}")
+    for question, headline in NOT_REBUILT.items():
+        print(f"\n{question}\n  Not rebuilt: this script allows for neither time nor units, so its figure would differ.")
+        print(f"  CausalFusion: {headline}\n  The report gives the command that repeats it.")
     for effect in EFFECTS:
         value, among = estimate(rows, effect), effect["among"]
         print(f"\n{effect['question']}\n  On the graph: {identify(graph, rows, effect)}")

@@ -163,6 +163,9 @@ DEVELOPMENT: dict[str, System] = {
     "short panel": Dynamic(8, 150, effects=(1.0,), common=1),
     "staggered starts": Rollout(24, 40, 25),
     "two units start": Rollout(30, 20, 2),
+    "one series changes once": Rollout(150, 1, 1, staggered=False, growth=0),
+    "six units": Dynamic(60, 6, common=1),
+    "short panel with a delay": Dynamic(8, 100, effects=(1.0, 0.5)),
     "instrument, series": Hidden(300),
     "front door, panel": Hidden(40, 25, front_door=True),
 }

@@ -4,13 +4,13 @@ import argparse
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
-from .._effect_data import effect_data
-from . import Output
+from .._effect_data import effect_data, over_time_data
+from . import Output, bounded
 from .answering import add_question_arguments, answered, output, written
 from .table_flags import table_from
 
 if TYPE_CHECKING:
-    from core.answers import EffectEstimate
+    from core.answers import EffectEstimate, OverTime
     from core.data import Table
     from core.graph import GraphFile
 
@@ -27,6 +27,7 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
     add("--among", choices=("all", "treated", "comparable"), default="all", help="whose average effect (default all)")
     add("--by", default="", metavar="COLUMN", type=str.strip, help="also give the effect in each group of this column")
     add("--adjust", nargs="*", help="hold these fixed, if the graph allows it (default: the most precise set)", **names)
+    add("--horizon", metavar="N", type=bounded(int, 0, 60), help="with --time: follow the effect for this many periods")
     add("--rules", metavar="FILE", help="a Tetrad knowledge file, which the graph and its rivals must obey")
     add("--doubt", action="store_true", help="also estimate it with edges turned, taken out or added")
 
@@ -45,6 +46,7 @@ def run(arguments: argparse.Namespace) -> Output:
         among=arguments.among,
         by=arguments.by,
         adjust=None if arguments.adjust is None else tuple(arguments.adjust),
+        horizon=arguments.horizon,
     )
     answer, notes = answered(arguments, question, table, file=file)
     effect = answer.effect
@@ -64,9 +66,10 @@ def run(arguments: argparse.Namespace) -> Output:
         "sensitivity": effect.sensitivity and asdict(effect.sensitivity),
         "balance": [asdict(gap) for gap in shown.overlap.balance] if shown.overlap else [],
         "instrument_strength": shown.instrument_strength,
+        "over_time": over_time_data(answer.over_time),
         **effect_data(effect),
     }
-    more = _examination(shown)
+    more = [*(_curves(answer.over_time) if answer.over_time else ()), *_examination(shown)]
     if not answer.values and effect.naive:
         more.append(f"The plain association, which is no effect, is {number(effect.naive.value, signed=True)}.")
     if arguments.doubt:
@@ -102,6 +105,16 @@ def _graph_of(arguments: argparse.Namespace, table: "Table") -> "GraphFile":
     rules = merged_rules(replace(own, tiers=()) if rules.tiers else own, rules).among(file.graph.nodes)
     bent = [f"The graph was changed to obey the rules: {broken}." for broken in rules.broken_by(file.graph)]
     return replace(file, graph=rules.enforce(file.graph), rules=rules, notes=(*file.notes, *bent))
+
+
+def _curves(time: "OverTime") -> list[str]:
+    from core.answers import number
+
+    lines = []
+    for title, points in time.curves.items():
+        lines.append(f"\n{title}, by {time.axis.lower()}:")
+        lines += [f"  {p.lag:>3}  {number(p.value):>9}  {number(p.low)} to {number(p.high)}" for p in points]
+    return lines
 
 
 def _examination(effect: "EffectEstimate") -> list[str]:

@@ -72,6 +72,8 @@ def _report(contents: Contents, html: str, rows_key: str) -> None:
 def _script(contents: Contents) -> None:
     effects, table = len(scripted_effects(contents)), contents.table
     does = f" and estimates {counted(effects, 'effect')} again" if effects else "; effects that you ask about join it"
+    if table.timeline and table.timeline.ordered:
+        does = " within one period; effects over time are quoted, not estimated again"
     with st.container(border=True, gap="xsmall"):
         text.paragraph("To check in DoWhy", strong=True)
         text.paragraph(f"A Python script rebuilds the graph{does}. Save the rows beside it.", muted=True)

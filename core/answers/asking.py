@@ -9,7 +9,7 @@ import numpy as np
 from ..data import Table
 from ..errors import InputError
 from ..falsification import Falsifier, Verdict
-from ..graph import Edge, Graph, Rules, oriented
+from ..graph import Edge, Graph, Rules, in_steps, oriented
 from ..progress import Watcher
 from ..stats import one_blas_thread
 from ..wording import arrow, listed
@@ -78,7 +78,7 @@ def ask(
 
     if not isinstance(question, EffectQuestion | DoubtQuestion):  # which work out whether it matters
         answer = answer.warning(*_graph_warnings(context, question.outcome, report.verdict), *units_ignored(context))
-    caveats = []
+    caveats, timeline = [], falsifier.table.timeline
     if report.verdict is Verdict.CONTRADICTED and isinstance(question, EffectQuestion) and not answer.bearing:
         caveats.append("The data contradict this graph.")
     if guessed:
@@ -89,7 +89,7 @@ def ask(
         caveats=(*caveats, *answer.caveats),
         graph=graph,
         verdict=report.verdict,
-        verdict_sentence=report.headline,
+        verdict_sentence=in_steps(report.headline, timeline.step) if timeline else report.headline,
         seed=seed,
     )
 

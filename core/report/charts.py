@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 
-from ..answers import Answer, Chart, Dose, Value, number
+from ..answers import Answer, Chart, Dose, Point, Value, number
 
 
 @dataclass(frozen=True)
@@ -32,6 +32,9 @@ class Curve:
     up: list[tuple[float, str]]
     """The ticks of the two axes."""
     levels: bool
+    """Whether the points stand apart, each with its own whisker."""
+    start: float | None = None
+    """Of an event study: where the change began."""
 
 
 def _axis(values: Iterable[float], pad: float = 2) -> Callable[[float], float]:
@@ -73,6 +76,19 @@ def curve_of(doses: tuple[Dose, ...]) -> Curve:
         named if levels else _ticks(places, across),
         _ticks(heights, up),
         levels,
+    )
+
+
+def course_of(points: tuple[Point, ...], events: bool) -> Curve:
+    """An effect by its lag, with zero on the axis."""
+    lags, heights = [point.lag for point in points], [0, *(end for point in points for end in (point.low, point.high))]
+    across, up, stride = _axis(lags), _axis(heights, 5), -(-len(points) // 12)
+    return Curve(
+        [(across(point.lag), up(point.value), up(point.low), up(point.high)) for point in points],
+        [(across(lag), number(lag)) for lag in lags if not lag % stride],
+        _ticks(heights, up),
+        events,
+        across(-0.5) if events and lags[0] < 0 else None,
     )
 
 

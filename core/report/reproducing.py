@@ -73,7 +73,12 @@ def _asking(answer: Answer) -> list[str]:
         common.append(f"--outcome-level={level}")
     if isinstance(asked, EffectQuestion):
         ends = [f"--from={asked.start}", f"--to={asked.end}"] if asked.start is not None else []
-        return ["effect", f"--cause={asked.cause}", *ends, *common]
+        chosen = {"among": asked.among != "all" and asked.among, "by": asked.by}
+        flags = [f"--{flag}={value}" for flag, value in chosen.items() if value]
+        flags += [f"--horizon={asked.horizon}"] * (asked.horizon is not None)
+        if asked.adjust is not None:
+            flags += [f"--adjust={name}" for name in asked.adjust] or ["--adjust"]
+        return ["effect", f"--cause={asked.cause}", *ends, *flags, *common]
     return ["explain", *common] if isinstance(asked, DriversQuestion) else []
 
 

@@ -16,9 +16,18 @@ _BLOCK = re.compile(r"(?<=# --- The analysis ---\n).*(?=# --- The method ---)", 
 
 
 def scripted_effects(contents: Contents) -> list[tuple[Answer, EffectEstimate]]:
-    """Those that were answered on the graph and table as they stand."""
+    """Those that the script can rebuild: it knows nothing of time or units."""
+    return [(answer, effect) for answer, effect in _current(contents) if not _about_time(contents, answer)]
+
+
+def _current(contents: Contents) -> list[tuple[Answer, EffectEstimate]]:
+    """The effects that were answered on the graph and table as they stand."""
     current = (saved.answer for saved in contents.answers if not saved.stale)
     return [(answer, answer.effect) for answer in current if answer.effect and answer.asked.kind == "effect"]
+
+
+def _about_time(contents: Contents, answer: Answer) -> bool:
+    return bool(answer.over_time or (contents.table.timeline and contents.table.timeline.ordered))
 
 
 def script_columns(contents: Contents) -> list[str]:
@@ -35,6 +44,8 @@ def dowhy_script(contents: Contents) -> str:
         "EDGES": list(graph.edges),
         "HIDDEN_COMMON_CAUSES": list(graph.bidirected),
         "LINKS_WITHOUT_DIRECTION": list(graph.undirected),
+        "DELAYED_EDGES": list(graph.lagged),
+        "NOT_REBUILT": {a.question: a.headline for a, _ in _current(contents) if _about_time(contents, a)},
         "EFFECTS": [_effect(answer, effect, table) for answer, effect in scripted_effects(contents)],
     }
     block = "".join(f"{name} = {_literal(value)}\n" for name, value in constants.items())

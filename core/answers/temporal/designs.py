@@ -3,10 +3,12 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
+from numbers import Integral
 
 import numpy as np
 
 from ...errors import InputError
+from ...graph import leads
 from ...stats import Timeline, constant_within
 from ..context import QueryContext
 from ..effects.contrast import Contrast
@@ -14,7 +16,7 @@ from ..effects.study import Inestimable
 from .identification import Route
 from .indirect import by_instrument, through_front_door
 from .interrupted import before_and_after
-from .paths import leads_to, longest_delay
+from .paths import longest_delay
 from .projections import local_projections
 from .regression import layout_for
 from .short_panels import between_units, within_units
@@ -27,10 +29,10 @@ _USUAL_HORIZONS = {"day": 7, "working day": 5, "week": 4, "year": 2}
 
 def horizon_of(timeline: Timeline, delay: int, asked: int | None) -> int:
     """Unless asked for, a little beyond the graph's longest delay."""
-    if asked is not None and not 0 <= asked <= MOST_HORIZON:
-        raise InputError(f"An effect cannot be followed for {asked} periods. Give 0 to {MOST_HORIZON}.")
+    if asked is not None and not (isinstance(asked, Integral) and 0 <= asked <= MOST_HORIZON):
+        raise InputError(f"An effect cannot be followed for {asked!r} periods. Give 0 to {MOST_HORIZON}.")
     usual = min(max(_USUAL_HORIZONS.get(timeline.step, 4), delay + 2), max(timeline.period_count // 6, delay, 2))
-    return min(usual if asked is None else asked, timeline.period_count // 2)
+    return min(usual if asked is None else int(asked), timeline.period_count // 2)
 
 
 def study_of(context: QueryContext, contrast: Contrast, horizon: int | None) -> Study:
@@ -70,7 +72,7 @@ def _by_route(study: Study) -> Finding:
         return between_units(study)
     if timeline.ordered and (adoption := adoption_of(study.x, timeline.units, timeline.periods)):
         graph = study.context.graph
-        held = [node for node in route.nodes if node[0] not in study.pair and not leads_to(graph, cause, node[0])]
+        held = [node for node in route.nodes if node[0] not in study.pair and not leads(graph, cause, node[0])]
         with suppress(Inestimable):
             return difference_in_differences(study, adoption, held)
         if len(adoption.dates) == 1:

@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...falsification import Falsifier
-from ...graph import Graph, delayed_arrow, oriented
+from ...graph import Graph, delayed_arrow, leads, oriented
 from ...wording import arrow, counted
 from ..context import QueryContext
 from ..doubt import _headline, _worth_reviewing
@@ -17,7 +17,6 @@ from ..questions import DoubtQuestion
 from ..results import Answer, Chart, Value
 from .designs import estimate, study_of
 from .identification import routes_for
-from .paths import leads_to
 from .rivals import RivalsOverTime
 
 _MOST_ESTIMATES = 9
@@ -28,7 +27,7 @@ def doubt_over_time(
 ) -> Answer:
     contrast, present = contrast_of(context, asked.effect), context.graph
     study, own, route = study_of(context, contrast, asked.effect.horizon).only_the_figure(), None, None
-    if leads_to(present, *study.pair):
+    if leads(present, *study.pair):
         with suppress(Inestimable):
             study, finding = estimate(study, routes_for(present, *study.pair, asked.effect.adjust))
             own, route = finding.figure(study), study.route
@@ -38,7 +37,7 @@ def doubt_over_time(
     others = tried.estimated(_alternatives(tried, candidates), _MOST_ESTIMATES)
     count = len(others) + tried.same + tried.refuted
     if own and own.low * own.high > 0:  # the estimate itself speaks against a graph that only lacks the path
-        others = [r for r in others if leads_to(r.graph, *study.pair) or set(r.graph.arrows) - set(present.arrows)]
+        others = [r for r in others if leads(r.graph, *study.pair) or set(r.graph.arrows) - set(present.arrows)]
     rivals = [Rival("The present graph", present, own), *others]
     values = tuple(replace(rival.value, label=rival.label) for rival in rivals if rival.value)
     edge = _worth_reviewing(rivals, context.rules)

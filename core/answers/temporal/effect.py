@@ -7,6 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...falsification import Falsifier
+from ...graph import leads
 from ...stats.clock import duration
 from ...wording import counted, listed
 from ..context import QueryContext
@@ -23,7 +24,6 @@ from ..results import Answer, Chart, EffectEstimate, Segments, Value
 from ..scales import scale_of
 from .designs import estimate, study_of
 from .identification import Route, routes_for
-from .paths import leads_to
 from .results import Point
 from .rivals import RivalsOverTime
 from .study import Finding, Study
@@ -32,7 +32,7 @@ from .wording import at_once, cut_short, figure, node_name, sentence_case
 
 def effect_over_time(context: QueryContext, asked: EffectQuestion, falsifier: Falsifier) -> Answer:
     contrast, graph, cause, outcome = contrast_of(context, asked), context.graph, asked.cause, asked.outcome
-    if leads_to(graph, cause, outcome):
+    if leads(graph, cause, outcome):
         return _on_a_path(context, asked, contrast, falsifier)
     none = replace(_blank(contrast), estimate=0.0, interval=(0.0, 0.0), method="no_path")
     opening, backwards = f"The graph has no path from {cause} to {outcome}", cause in graph.descendants(outcome)
@@ -175,7 +175,7 @@ def _meaning(study: Study, finding: Finding) -> list[str]:
 
 def _segments(study: Study, by: str) -> Segments:
     context, (cause, outcome) = study.context, study.pair
-    if by in (cause, outcome) or (by in context.graph.nodes and leads_to(context.graph, cause, by)):
+    if by in (cause, outcome) or (by in context.graph.nodes and leads(context.graph, cause, by)):
         raise InputError(f"The effect cannot be split by {by}: it is part of the question, or {cause} changes it.")
     variable, values = scale_of(context.table, by), []
     for label, rows in _groups(variable, variable.cells(context.table)).items():

@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 
 import networkx as nx
 
-from ...graph import Graph, estimands, lag_name, unrolled
-from .paths import Node, folded, leads_to, parents_of
+from ...graph import Graph, estimands, lag_name, leads, unrolled
+from .paths import Node, folded, parents_of
 
 
 @dataclass(frozen=True)
@@ -80,7 +80,7 @@ def _front_door(graph: Graph, cause: str, outcome: str) -> Iterator[Route]:
     names = sorted(set(digraph.successors(cause)) & {outcome, *nx.ancestors(digraph, outcome)})
     if not names or {outcome, *graph.latent} & set(names):
         return
-    if any(leads_to(graph, *pair) for pair in itertools.permutations(names, 2)):
+    if any(leads(graph, *pair) for pair in itertools.permutations(names, 2)):
         return
     mediators = []
     for name in names:

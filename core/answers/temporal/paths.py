@@ -38,7 +38,3 @@ def parents_of(graph: Graph, name: str) -> set[Node]:
                 seen.add(parent)
                 waiting.append((parent, lag))
     return found
-
-
-def leads_to(graph: Graph, cause: str, effect: str) -> bool:
-    return effect in nx.descendants(folded(graph), cause)

@@ -149,8 +149,17 @@ def _solved(layout: Layout, rows: np.ndarray, columns: np.ndarray, terms: int, o
         sums = [sums_by(clusters, values * column[:, None], count) for column in basis.T]
         return np.stack(sums, axis=1) if sums else np.empty((count, 0, values.shape[1]))
 
-    moves = np.linalg.solve(np.eye(axes.shape[1]) * (1 + 1e-6) - by_cluster(basis), by_cluster(residuals))
+    if layout.by_unit:
+        grams, scores, unrefitted = by_cluster(basis), by_cluster(residuals), across + white.shape[1]
+    else:  # a trend follows the errors of a stretch of time, so it too is fitted again without that stretch
+        parts = [
+            (np.hstack([basis[own], controls[own] @ white]), residuals[own])
+            for own in (clusters == c for c in range(count))
+        ]
+        grams, scores = np.array([a.T @ a for a, _ in parts]), np.array([a.T @ b for a, b in parts])
+        unrefitted = across
+    moves = np.linalg.solve(np.eye(grams.shape[1]) * (1 + 1e-6) - grams, scores)[:, : axes.shape[1]]
     used = np.count_nonzero(np.bincount(clusters))
-    scale = np.sqrt((used - 1) / used * len(rows) / (len(rows) - across - white.shape[1]))
+    scale = np.sqrt((used - 1) / used * len(rows) / (len(rows) - unrefitted))
     shifts = np.concatenate([np.zeros_like(moves[:1]), scale * moves])
     return Fit(axes @ (basis.T @ y - shifts), basis @ axes.T, residuals, clusters)

@@ -36,12 +36,16 @@ class OverTime:
     """What the effect's one figure is: the total where the graph gives it a delay."""
 
     @property
+    def events(self) -> bool:
+        """Whether `sustained` is an event study."""
+        return self.design == "difference_in_differences"
+
+    @property
     def curves(self) -> dict[str, tuple[Point, ...]]:
         """Those with more than one point, by title."""
-        events = self.design == "difference_in_differences"
         titled = {
             "Changed for one period": self.one_period,
-            "Before and after the start" if events else "Changed and kept so": self.sustained,
+            "Before and after the start" if self.events else "Changed and kept so": self.sustained,
         }
         return {title: points for title, points in titled.items() if len(points) > 1}
 

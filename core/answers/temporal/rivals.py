@@ -6,14 +6,13 @@ from dataclasses import replace
 
 from ...errors import InputError
 from ...falsification import Falsifier
-from ...graph import CycleError, Edge, Graph, delayed_arrow, forwards, in_steps, split_edge
+from ...graph import CycleError, Edge, Graph, delayed_arrow, forwards, in_steps, leads, split_edge
 from ...wording import listed
 from ..effects.rivals import Rival, Rivals
 from ..effects.study import Inestimable
 from ..results import Value
 from .designs import estimate
 from .identification import Route, routes_for
-from .paths import leads_to
 from .study import Study
 
 
@@ -34,7 +33,7 @@ class RivalsOverTime(Rivals):
             if graph in self._seen or not self._broken.issuperset(self._rules.broken_by(graph)):
                 continue
             self._seen.add(graph)
-            routes = routes_for(graph, *pair) if leads_to(graph, *pair) else None
+            routes = routes_for(graph, *pair) if leads(graph, *pair) else None
             if routes and self._route and self._essence(routes[0]) == self._essence(self._route):
                 self.same += 1
             elif routes and routes not in self._figures and len(self._figures) >= most:

@@ -5,11 +5,12 @@ from dataclasses import replace
 
 import numpy as np
 
+from ...graph import leads
 from ...stats.clock import duration
 from ...wording import counted
 from ..effects.study import Inestimable
 from ..results import Check
-from .paths import Node, leads_to
+from .paths import Node
 from .projections import Path, check_varies, curves, local_projections
 from .regression import Fit, Layout, interval, p_value, regress
 from .results import OverTime
@@ -41,7 +42,7 @@ def within_units(study: Study, layout: Layout) -> Finding:
         return found
     lags = list(range(min(study.horizon, (periods - 2) // 2 if not study.delay else periods - 3) + 1))
     few = f"{duration(periods, study.step)} are too few to allow for that fully"
-    if leads_to(study.context.graph, outcome, cause):
+    if leads(study.context.graph, outcome, cause):
         if periods >= _FEWEST_FOR_FEEDBACK:
             found = local_projections(replace(study, horizon=min(study.horizon, max(study.delay, 1))), layout)
         elif lags[1:]:

@@ -7,7 +7,7 @@ import numpy as np
 
 from ...errors import InputError
 from ...falsification import Falsifier
-from ...graph import latent_projection
+from ...graph import latent_projection, leads
 from ...stats import thinned
 from ...stats.clock import duration
 from ...wording import listed
@@ -21,7 +21,7 @@ from ..words import number
 from .designs import horizon_of, moves_freely
 from .effect import effect_over_time
 from .equations import DynamicModel, fit_dynamic_model
-from .paths import leads_to, longest_delay
+from .paths import longest_delay
 from .regression import interval
 from .results import OverTime
 from .study import points
@@ -43,12 +43,12 @@ def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: F
     question = f"What if {changes}, {whom}, {'and stayed so' if asked.sustained else 'for one period'}?"
     cells = context.columns(moved)[1]
     place = context.table.place_of(asked.row) if asked.row is not None else 0
-    linked = [name for name in moved if leads_to(graph, name, outcome.name)]
+    linked = [name for name in moved if leads(graph, name, outcome.name)]
     hidden = latent_projection(replace(graph, lagged=())).bidirected or any(e[0] in graph.latent for e in graph.lagged)
     if hidden or not linked or not all(moves_freely(timeline, cells[name]) for name in linked):
         return _as_an_effect(context, asked, question, falsifier)
     model = fit_dynamic_model(context, outcome, moved)
-    if blocked := [n for n in model.unordered if n not in moved and any(leads_to(graph, m, n) for m in moved)]:
+    if blocked := [n for n in model.unordered if n not in moved and any(leads(graph, m, n) for m in moved)]:
         return _as_an_effect(context, asked, question, falsifier, f"the change passes through {listed(blocked)}")
     delay = max(longest_delay(graph, name, outcome.name) for name in moved)
     horizon = horizon_of(timeline, delay, asked.horizon)
