@@ -6,17 +6,28 @@ from html import escape
 
 import streamlit as st
 
-from core.answers import Answer, Chart, DoubtQuestion, EffectEstimate, EffectQuestion, Flow, Question, Value, number
+from core.answers import (
+    Answer,
+    Chart,
+    DoubtQuestion,
+    EffectEstimate,
+    EffectQuestion,
+    Flow,
+    OverTime,
+    Question,
+    Value,
+    number,
+)
 from core.falsification import Verdict
-from core.graph import Edge, Graph, Positions
+from core.graph import Edge, Graph, Positions, at_lag, edge_words
 from core.projects import Project, SavedAnswer, placed
 from core.sheets import EXCEL_MIME, to_csv, to_excel
-from core.wording import arrow, counted, listed
+from core.wording import counted, listed
 
 from ..common import session, text
 from ..graph import canvas
 from ..graph.scene import scene_of
-from . import examination, plots
+from . import examination, over_time, plots
 
 _VERDICTS = {
     Verdict.CONSISTENT: ("✓ Graph consistent with the data", "good"),
@@ -47,7 +58,7 @@ def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) 
             doubt = (DoubtQuestion(answer.asked),)
             st.button("Does the doubt matter?", icon=":material/alt_route:", help=hint, on_click=ask, args=doubt)
         if answer.effect and answer.effect.if_linked and not saved.stale:
-            _link_button(project, answer.effect, lambda: ask(answer.asked))
+            _link_button(project, answer.effect, answer.over_time, lambda: ask(answer.asked))
         if answer.edge_to_review or (answer.bearing and answer.bearing.moves):
             st.page_link("pages/review.py", label="Go to Review", icon=":material/arrow_forward:")
         _downloads(answer)
@@ -60,10 +71,12 @@ def show(project: Project, saved: SavedAnswer, ask: Callable[[Question], None]) 
     _details(answer)
 
 
-def _link_button(project: Project, effect: EffectEstimate, ask_again: Callable[[], None]) -> None:
+def _link_button(
+    project: Project, effect: EffectEstimate, time: OverTime | None, ask_again: Callable[[], None]
+) -> None:
     def link() -> None:
-        edge = effect.cause, effect.outcome
-        if session.attempt(project.edit, f"Drew {arrow(*edge)}", lambda review: review.accept(edge, displace=True)):
+        edge = at_lag((effect.cause, effect.outcome), int(bool(time and time.span == "total")))
+        if session.attempt(project.edit, f"Drew {edge_words(edge)}", lambda review: review.accept(edge, displace=True)):
             ask_again()
 
     st.button("Add the edge", icon=":material/add:", help="Puts it into the graph, where runs keep it.", on_click=link)
@@ -71,7 +84,7 @@ def _link_button(project: Project, effect: EffectEstimate, ask_again: Callable[[
 
 def _beneath(project: Project, answer: Answer) -> None:
     effect, views = answer.effect and answer.effect.shown, {"Graph": lambda: _graph(project, answer)}
-    if effect and effect.checks:
+    if effect and effect.checks and not answer.over_time:
         views["For whom is it largest?"] = lambda: examination.suggested(answer, effect)
     if effect and (overlap := effect.overlap):
         views["Overlap and balance"] = lambda: examination.comparison(effect, overlap)
@@ -105,6 +118,8 @@ def _headline(answer: Answer) -> None:
 
 def _figures(project: Project, answer: Answer) -> None:
     effect = answer.effect and answer.effect.shown
+    if answer.over_time and answer.over_time.curves:
+        over_time.show(answer, answer.over_time)
     if effect and effect.curve:
         left, right = st.columns(2, gap="medium")
         with left:
@@ -113,7 +128,9 @@ def _figures(project: Project, answer: Answer) -> None:
             levelled = any(column.name == effect.cause and column.levels for column in project.table.columns)
             plots.dose_response(effect, levelled, "answer-curve")
     elif answer.flow:
-        _flow(project, answer)
+        if not answer.over_time:
+            _flow(project, answer)
+        _flow_table(answer)
     elif answer.chart is not Chart.NONE:
         plots.show(answer, "answer-chart")
     elif effect and effect.naive:
@@ -131,12 +148,17 @@ def _flow(project: Project, answer: Answer) -> None:
         session.key("answer-flow"),
         height=280 if len(nodes) < 7 else 420,
     )
+
+
+def _flow_table(answer: Answer) -> None:
     rows = "".join(
         f"<tr><th>{escape(v.label)}</th><td>{escape(v.note)}</td><td><b>{number(v.value, True)}</b></td>"
         f'<td class="cf-muted">{"You changed this" if step.intervened else _interval(v)}</td></tr>'
         for v, step in zip(answer.shown, answer.flow, strict=True)
     )
-    heads = "".join(f"<th>{head}</th>" for head in ("Variable", "Before and after", "Change", "95% interval"))
+    heads = "".join(
+        f"<th>{escape(head)}</th>" for head in ("Variable", "Before and after", answer.measure, "95% interval")
+    )
     st.html(f'<table class="cf-flow"><thead><tr>{heads}</tr></thead><tbody>{rows}</tbody></table>')
 
 
@@ -166,9 +188,10 @@ def _movement(step: Flow) -> str:
 
 def _graph(project: Project, answer: Answer) -> None:
     if effect := answer.effect and answer.effect.shown:
-        held = f"Held fixed, in grey: {listed(effect.adjusted_for)}" if effect.adjusted_for else ""
-        plain = "Nothing needs adjusting for" * (effect.method == "backdoor")
-        picture(project, answer.graph, (effect.cause, effect.outcome), effect.adjusted_for, caption=held or plain)
+        grey = [name for name in effect.adjusted_for if name in answer.graph.nodes]  # earlier values have no box
+        held = f"Held fixed, in grey: {listed(grey)}" if grey else ""
+        plain = "Nothing needs adjusting for" * (effect.method == "backdoor" and not answer.over_time)
+        picture(project, answer.graph, (effect.cause, effect.outcome), grey, caption=held or plain)
     elif edge := answer.edge_to_review:
         picture(project, answer.graph, edge, selected=edge, caption="The link to review is ringed")
 

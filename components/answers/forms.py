@@ -8,7 +8,17 @@ import networkx as nx
 import numpy as np
 import streamlit as st
 
-from core.answers import Among, DriversQuestion, EffectQuestion, Intervention, WhatIfQuestion, adjustment_choices
+from core.answers import (
+    MOST_HORIZON,
+    Among,
+    DriversQuestion,
+    EffectQuestion,
+    Intervention,
+    WhatIfQuestion,
+    adjustment_choices,
+    folded,
+    periods_word,
+)
 from core.data import Column, Kind, Table
 from core.errors import InputError
 from core.graph import Graph
@@ -33,9 +43,14 @@ class FormContext:
     @property
     def causes(self) -> list[str]:
         """The other variables: first those that lead to the outcome, and of those first the farthest-reaching."""
-        reach = {name: self.graph.descendants(name) for name in self.graph.nodes if name in self.table.names}
+        digraph = folded(self.graph)
+        reach = {name: nx.descendants(digraph, name) for name in self.graph.nodes if name in self.table.names}
         del reach[self.outcome]
-        return sorted(reach, key=lambda n: (self.outcome not in reach[n], not self.graph.parents(n), -len(reach[n])))
+        return sorted(reach, key=lambda n: (self.outcome not in reach[n], not digraph.in_degree(n), -len(reach[n])))
+
+    @property
+    def timed(self) -> bool:
+        return bool(self.table.timeline and self.table.timeline.ordered)
 
 
 def kept(name: str) -> dict[str, Any]:
@@ -58,7 +73,7 @@ def switch(label: str, options: Sequence[str], name: str) -> str:
 
 def subject(project: Project) -> FormContext:
     table, review = project.table, project.review
-    digraph = review.graph.to_networkx()
+    digraph = folded(review.graph)
     names = [name for name in review.variables if table.column(name).kind not in (Kind.DATE, Kind.TEXT)]
     if not names:
         raise InputError("No variable of the graph can be an outcome. Choose a number or a category on the Data page.")
@@ -82,13 +97,24 @@ def effect(about: FormContext) -> EffectQuestion:
         with st.container(horizontal=True, wrap=False):
             start = _setting("From", about.table, column, 0.25, f"from-{cause}")
             end = _setting("To", about.table, column, 0.75, f"to-{cause}")
+    horizon, choosable = _horizon(about), column.levels and not about.timed
     with st.expander("For whom, and how"):
-        among = _AMONG[st.selectbox("Among", list(_AMONG), **kept("among"))] if column.levels else "all"
-        changed = {cause, about.outcome, *about.graph.descendants(cause)}
+        among = _AMONG[st.selectbox("Among", list(_AMONG), **kept("among"))] if choosable else "all"
+        changed = {cause, about.outcome, *nx.descendants(folded(about.graph), cause)}
         columns = [name for name in about.table.usable if name not in changed]
         by = st.selectbox("Split by", columns, None, placeholder="Nothing", **kept(f"split-{cause}"))
-        adjust = _adjustment(about, cause)
-    return EffectQuestion(cause, about.outcome, start, end, about.level, among=among, by=by or "", adjust=adjust)
+        adjust = None if about.timed else _adjustment(about, cause)
+    return EffectQuestion(
+        cause, about.outcome, start, end, about.level, among=among, by=by or "", adjust=adjust, horizon=horizon
+    )
+
+
+def _horizon(about: FormContext) -> int | None:
+    """None leaves it to the graph's delays."""
+    if not (about.timed and about.table.timeline):
+        return None
+    label = f"{periods_word(about.table.timeline.step)} to follow"
+    return st.number_input(label, 0, MOST_HORIZON, None, placeholder="Automatic", **kept("horizon"))
 
 
 def _adjustment(about: FormContext, cause: str) -> tuple[str, ...] | None:
@@ -111,7 +137,9 @@ def what_if(about: FormContext) -> WhatIfQuestion | None:
     row = None
     if switch("For whom", ("Everyone", "One row"), "whom") == "One row":
         row = st.number_input("Row", 1, int(about.table.row_numbers.max()), **kept(f"what-if-row-{about.table.rows}"))
-    return WhatIfQuestion(about.outcome, changes, row, about.level) if changes else None
+    stays = not about.timed or switch("For how long", ("From then on", "One period"), "lasting") == "From then on"
+    question = WhatIfQuestion(about.outcome, changes, row, about.level, horizon=_horizon(about), sustained=stays)
+    return question if changes else None
 
 
 def _intervention(table: Table, column: Column) -> Intervention:

@@ -1,33 +1,24 @@
-"""An answer's course over time: its options, and its curves."""
+"""An answer's course over time: its curves, or its event study."""
 
 from collections.abc import Sequence
 
 import plotly.graph_objects as go
 import streamlit as st
 
-from core.answers import MOST_HORIZON, Answer, OverTime, Point, number
-from core.data import Table
+from core.answers import Answer, OverTime, Point, number
 
-from ..common import charts, session, text
-
-
-def horizon(table: Table) -> int | None:
-    """None leaves it to the graph's delays."""
-    if not (table.timeline and table.timeline.ordered):
-        return None
-    label, key = f"Periods to follow ({table.timeline.step})", session.key("answers-horizon")
-    return st.number_input(label, 0, MOST_HORIZON, None, placeholder="Automatic", key=key, persist_state="session")
+from ..common import charts, text
 
 
 def show(answer: Answer, time: OverTime) -> None:
     for column, (title, points) in zip(st.columns(len(time.curves), gap="medium"), time.curves.items(), strict=True):
         with column:
             text.label(title)
-            figure = _events(points) if time.design == "difference_in_differences" else _band(points)
+            figure = _events(points) if time.events else _band(points)
             figure.add_hline(0, line={"color": charts.NEUTRAL, "width": 1, "dash": "dash"})
             figure.update_xaxes(title=time.axis, dtick=-(-len(points) // 12), zeroline=False)
             figure.update_yaxes(title=text.chart_text(f"Change in {answer.asked.outcome}"[:36]), zeroline=False)
-            charts.show(figure.update_layout(showlegend=False), f"answer-time-{title.replace(' ', '-')}", 240)
+            charts.show(figure.update_layout(showlegend=False), f"answer-time-{title.replace(' ', '-')}", 280)
 
 
 def _dots(points: Sequence[Point], colour: str, mode: str) -> go.Scatter:

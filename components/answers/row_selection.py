@@ -54,7 +54,13 @@ def _periods(about: FormContext) -> tuple[Rows, Rows] | None:
     usable = [c for c in table.columns if c.name != about.outcome and c.missing < table.rows]
     dates = [column.name for column in usable if column.kind is Kind.DATE]
     numbers = [column.name for column in usable if column.kind in (Kind.CONTINUOUS, Kind.COUNT)]
-    name = st.selectbox("By", [*dates, "", *numbers], format_func=lambda name: name or "Row number", **kept("by"))
+    time = [name for name in (*dates, *numbers) if table.timeline and name == table.timeline.time_column]
+    name = st.selectbox(
+        "By",
+        list(dict.fromkeys([*time, *dates, "", *numbers])),
+        format_func=lambda name: name or "Row number",
+        **kept("by"),
+    )
     cells = table.frame[name].dropna() if name else pd.Series(table.row_numbers)
     cells = (cells.dt.date if name in dates else cells).drop_duplicates().sort_values().tolist()
     half, sides = len(cells) // 2, []

@@ -30,6 +30,7 @@ from .results import (
 )
 from .scales import read_second
 from .temporal.designs import MOST_HORIZON
-from .temporal.results import OverTime, Point
+from .temporal.paths import folded
+from .temporal.results import OverTime, Point, periods_word
 from .unusual import most_unusual
 from .words import number

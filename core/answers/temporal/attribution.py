@@ -28,6 +28,7 @@ _MEANINGS = {
     SEASON: "The calendar's rhythm, beyond what the causes bring",
     UNITS: "Each unit's own level",
 }
+_DRIFT = "Mostly a trend of its own"
 _ORDINARY = 0.1
 _VAGUE = 60  # points of an interval
 
@@ -50,8 +51,10 @@ def change_between(context: QueryContext, asked: ChangeQuestion, *sides: tuple[n
         raise InputError(f"No row has {outcome.name} for {after if first.any() else before}. Choose more rows.")
     values = _parts(context, model, outcome, second / second.sum() - first / first.sum())
     start, end = _exact(before, y[first].mean()), _exact(after, y[second].mean())
+    drifting = [v.label for v in values[:1] if v.note == _DRIFT and v.low * v.high > 0]
     question = f"Why did {outcome.label} change from {before} to {after}?"
     headline = change_headline(outcome, start, end, _in_a_sentence(values))
+    headline += "".join(f" The part of {name} is mostly a trend, which its causes do not explain." for name in drifting)
     answer = Answer(asked, question, headline, Chart.WATERFALL, f"Contribution to the average of {outcome.measure}")
     answer = replace(answer, values=values, start=start, end=end).warning(*_unplaced(values))
     return _finished(context, model, outcome, answer)
@@ -88,10 +91,11 @@ def drivers_over_time(context: QueryContext, asked: DriversQuestion) -> Answer:
     outcome = context.outcome(asked.outcome, asked.level)
     model = fit_dynamic_model(context, outcome)
     y = np.nan_to_num(model.cells[outcome.name] - np.nanmean(model.cells[outcome.name]))
-    names, shares, by_row = shared_out(model, outcome.name, 100 * y / (y @ y), context.watcher)
+    sources = shared_out(model, outcome.name, 100 * y / (y @ y), context.watcher)
+    names, shares = sources.names, sources.parts
     clusters = Layout(model.timeline, True, model.timeline.unit_count > 1).clusters
     count = clusters.max() + 1
-    sums = sums_by(clusters, by_row.T, count)
+    sums = sums_by(clusters, sources.by_row.T, count)
     sampling = ((sums - np.outer(sums.sum(axis=1), shares[:, 0] / 100)) ** 2).sum(axis=0) * count / max(count - 1, 1)
     variances = sampling + ((shares[:, 1:] - shares[:, :1]) ** 2).sum(axis=1)
     margins, kept = stdtrit(max(count - 1, 1), 0.975) * np.sqrt(variances), shares[:, 0].clip(0)
@@ -124,8 +128,10 @@ def _exact(label: str, value: float) -> Value:
 
 
 def _parts(context: QueryContext, model: DynamicModel, outcome: Outcome, weights: np.ndarray) -> tuple[Value, ...]:
-    names, parts, _ = shared_out(model, outcome.name, weights, context.watcher)
+    sources = shared_out(model, outcome.name, weights, context.watcher)
+    names, parts = sources.names, sources.parts
     notes = _MEANINGS | {outcome.name: "Its own: not explained by its causes or the calendar"}
+    notes |= {name: _DRIFT for name, drift in sources.drifts.items() if 0.5 < drift / parts[names.index(name), 0] < 1.5}
     values = [
         replace(interval(part, model.freedom, name), note=notes.get(name, ""))
         for name, part in zip(names, parts * (np.abs(parts) > 1e-9 * np.abs(parts).max()), strict=True)

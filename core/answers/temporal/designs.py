@@ -40,7 +40,7 @@ def study_of(context: QueryContext, contrast: Contrast, horizon: int | None) -> 
     timeline, delay = context.table.timeline, longest_delay(context.graph, contrast.cause.name, contrast.outcome.name)
     assert timeline
     everyone, followed = np.ones(context.table.rows, bool), horizon_of(timeline, delay, horizon)
-    return Study(context, timeline, contrast, Route(()), followed, everyone, delay, bool(horizon or delay))
+    return Study(context, timeline, contrast, Route(()), followed, everyone, delay, horizon)
 
 
 def moves_freely(timeline: Timeline, x: np.ndarray) -> bool:

@@ -29,6 +29,8 @@ from .rivals import RivalsOverTime
 from .study import Finding, Study
 from .wording import at_once, cut_short, figure, node_name, sentence_case
 
+_WITHOUT_LAGS = ("between_units", "before_and_after")
+
 
 def effect_over_time(context: QueryContext, asked: EffectQuestion, falsifier: Falsifier) -> Answer:
     contrast, graph, cause, outcome = contrast_of(context, asked), context.graph, asked.cause, asked.outcome
@@ -85,7 +87,8 @@ def _on_a_path(context: QueryContext, asked: EffectQuestion, contrast: Contrast,
     )
     values = [replace(finding.value, label=sentence_case(at_once(study.step)) if time.total else "Causal effect")]
     if total := time.total:
-        values.append(Value(f"In all, up to {study.timeline.delay(total.lag)}", total.value, total.low, total.high))
+        label = f"In all, up to {study.timeline.delay(total.lag)}"
+        values.insert(0 if time.span == "total" else 1, Value(label, total.value, total.low, total.high))
     context.watcher.status("Seeing whether the graph's faults matter", 0.85)
     rivals = RivalsOverTime(study, study.route, falsifier)
     bearing = bearing_of(rivals, own, contrast.outcome)
@@ -111,7 +114,7 @@ def _on_a_path(context: QueryContext, asked: EffectQuestion, contrast: Contrast,
     followed = max((point.lag for point in time.sustained), default=0)
     return answer.warning(
         *filter(None, [bearing.sentence if bearing and bearing.moves else "", turned]),
-        *(cut_short(study.timeline, study.delay, followed) if time.design != "between_units" else ()),
+        *(cut_short(study.timeline, study.delay, followed) if time.design not in _WITHOUT_LAGS else ()),
         *finding.warnings,
         *[everyone] * (asked.among != "all" and not events),
         *wording.outside_the_data(context, contrast),

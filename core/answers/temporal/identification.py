@@ -37,10 +37,10 @@ def routes_for(graph: Graph, cause: str, outcome: str, chosen: Collection[str] |
 
 
 def _surroundings(graph: Graph, cause: str, outcome: str) -> set[Node]:
-    """The causes of the cause, of the outcome and of what lies between, but for what the cause moves at once."""
+    """The causes of the cause, of the outcome and of what lies between, but for the present of what the cause moves."""
     digraph = folded(graph)
     between = nx.descendants(digraph, cause) & nx.ancestors(digraph, outcome)
-    barred = {cause, *graph.descendants(cause)}
+    barred = {cause, *graph.descendants(cause), *between.difference(graph.parents(cause))}
     if cause not in graph.descendants(outcome):  # or else the outcome comes first, and cannot move until later
         barred.add(outcome)
     parents = {node for name in (cause, outcome, *between) for node in parents_of(graph, name)}
@@ -51,7 +51,8 @@ def _back_door(graph: Graph, cause: str, outcome: str, chosen: Collection[str] |
     around = _surroundings(graph, cause, outcome)
     past, now = {node for node in around if node[1]}, {name for name, lag in around if not lag}
     fewer = [route.adjusted_for for route in estimands(graph, cause, outcome) if route.method == "backdoor"]
-    for same in [now, *fewer, ()] if chosen is None else [chosen]:
+    earlier = set(graph.nodes) - {cause, *graph.latent, *graph.descendants(cause)}
+    for same in [now, *fewer, (), earlier] if chosen is None else [chosen]:
         if route := _valid(graph, cause, outcome, {*((name, 0) for name in same), *past}):
             return route
     return None

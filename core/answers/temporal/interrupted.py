@@ -11,7 +11,7 @@ from .regression import Layout, interval
 from .results import OverTime
 from .staggered import Adoption, size_of
 from .study import Finding, Study
-from .wording import held_in_words
+from .wording import cut_short, held_in_words
 
 _WINDOWS = 12  # in the whole series
 _FEWEST_OTHER_DATES = 8
@@ -27,7 +27,8 @@ def before_and_after(study: Study, adoption: Adoption, held: list[Node]) -> Find
     known = np.isfinite(series).all(axis=1)
     periods, series = np.unique(timeline.periods)[known], series[known]
     before = int((periods < date).sum())
-    window = min(before, len(periods) - before, max(len(periods) // _WINDOWS, 1))
+    wanted = max(len(periods) // _WINDOWS, 1) if study.limit is None else study.limit + 1
+    window = min(before, len(periods) - before, wanted)
     places = np.arange(window, len(periods) - window + 1)
     others = places[np.abs(places - before) >= window]
     if not window or len(others) < _FEWEST_OTHER_DATES:
@@ -55,7 +56,7 @@ def before_and_after(study: Study, adoption: Adoption, held: list[Node]) -> Find
         tuple(held),
         f"over the first {duration(window, study.step)}",
         (note,),
-        (warning,),
+        (warning, *cut_short(timeline, study.delay, window - 1)),
     )
 
 

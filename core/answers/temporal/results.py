@@ -8,6 +8,11 @@ import pandas as pd
 Design = Literal["local_projections", "fixed_effects", "between_units", "difference_in_differences", "before_and_after"]
 
 
+def periods_word(step: str) -> str:
+    """``Weeks``, or ``Steps of 5 minutes``."""
+    return f"Steps of {step}" if step[0].isdigit() else f"{step.capitalize()}s"
+
+
 @dataclass(frozen=True)
 class Point:
     lag: int
@@ -51,8 +56,7 @@ class OverTime:
 
     @property
     def axis(self) -> str:
-        periods = f"Steps of {self.step}" if self.step[0].isdigit() else f"{self.step.capitalize()}s"
-        return f"{periods} since the change began"
+        return f"{periods_word(self.step)} since the change began"
 
     def tables(self) -> dict[str, pd.DataFrame]:
         columns = [self.axis, "Change", "95% from", "95% to"]

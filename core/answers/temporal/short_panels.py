@@ -69,7 +69,11 @@ def _with_delays(study: Study, layout: Layout, held: list[Node], lags: list[int]
     except Inestimable:
         return found
     effects, freedom = weights @ fit.coefficients[..., 0].T, fit.freedom(weights[0])
-    if study.delayed or min(p_value(part, freedom) for part in (effects[1], effects[1:].sum(axis=0))) < _CLEAR:
+    if (
+        study.delay
+        or study.limit
+        or min(p_value(part, freedom) for part in (effects[1], effects[1:].sum(axis=0))) < _CLEAR
+    ):
         held = [*held, *((study.pair[0], lag) for lag in lags[1:])]
         time = curves(study, layout, Path(effects, freedom, fit, held), "fixed_effects")
         scope = at_once(study.step)

@@ -4,6 +4,8 @@ Each variable, as a distance from its unit's average, is a sum of slopes times i
 all rows that is one triangular system. Solving it backwards from the weights says how much each own part counts.
 """
 
+from dataclasses import dataclass
+
 import numpy as np
 import scipy
 
@@ -15,10 +17,18 @@ from .fixed_effects import two_way_effects
 TREND, SEASON, UNITS = "Trend", "Season", "Differences between units"
 
 
-def shared_out(
-    model: DynamicModel, outcome: str, weights: np.ndarray, watcher: Watcher
-) -> tuple[list[str], np.ndarray, np.ndarray]:
-    """The sources; each one's part, by replicates; and the best fit's parts, by rows."""
+@dataclass(frozen=True, eq=False)
+class Sources:
+    names: list[str]
+    parts: np.ndarray
+    """Sources by replicates."""
+    by_row: np.ndarray
+    """The best fit's parts: sources by rows."""
+    drifts: dict[str, float]
+    """How much of a cause's part is a trend of its own, which its causes do not explain."""
+
+
+def shared_out(model: DynamicModel, outcome: str, weights: np.ndarray, watcher: Watcher) -> Sources:
     names, timeline, rows = list(model.cells), model.timeline, len(weights)
     centres = {name: _centre(model, name) for name in names}
     distances = {name: np.nan_to_num(model.cells[name] - centres[name]) for name in names}
@@ -30,6 +40,7 @@ def shared_out(
     slot, start = dict(zip(names, slots, strict=True)), np.zeros(slots.size)
     start[slot[outcome]] = weights
     parts, best = [], np.empty(0)
+    drifts: dict[str, float] = {}
     for draw in range(model.replicates):
         watcher.status("Working out the intervals", 0.4 + 0.6 * draw / model.replicates)
         watcher.checkpoint()
@@ -44,16 +55,18 @@ def shared_out(
         system = scipy.sparse.csc_array((values, (at.astype(np.intc), of.astype(np.intc))), (slots.size, slots.size))
         counts = scipy.sparse.linalg.spsolve_triangular(system, start, lower=False, unit_diagonal=True)
         trend, season = np.zeros(rows), np.zeros(rows)
-        for name in {*model.equations, outcome}:
+        for name in dict.fromkeys([*model.equations, outcome]):
             slow, cyclic = _calendar(model, name, own[name], draw)
-            slow *= name == outcome  # the drift of a cause is that cause's doing
+            if name != outcome:  # the drift of a cause is that cause's doing
+                drifts.setdefault(name, float(counts[slot[name]] @ slow))
+                slow[:] = 0
             own[name] = own[name] - slow - cyclic
             trend, season = trend + counts[slot[name]] * slow, season + counts[slot[name]] * cyclic
         between = weights * np.nan_to_num(centres[outcome] - np.nanmean(centres[outcome]))
         by_row = np.array([*(counts[slot[name]] * own[name] for name in names), trend, season, between])
         parts.append(by_row.sum(axis=1))
         best = best if draw else by_row
-    return [*names, TREND, SEASON, UNITS], np.array(parts).T, best
+    return Sources([*names, TREND, SEASON, UNITS], np.array(parts).T, best, drifts)
 
 
 def _centre(model: DynamicModel, name: str) -> np.ndarray:

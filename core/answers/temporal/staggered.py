@@ -9,6 +9,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
+from ...stats.clock import duration
 from ...stats.regression.solving import whitener
 from ...wording import counted
 from ..effects.study import Inestimable
@@ -69,6 +70,8 @@ class _Panel:
     """The outcome, then what is held fixed."""
     asked: np.ndarray
     """The rows whose effect is averaged."""
+    limit: float
+    """And up to how many periods after the start."""
 
     def gaps(self, fitted: np.ndarray) -> np.ndarray:
         """Each row's outcome less what the ``fitted`` rows predict; NaN where they lack its unit or its period."""
@@ -90,7 +93,7 @@ class _Panel:
         lead = np.bincount(self.units, earlier & np.isfinite(since))[self.units] // 2
         pretended = earlier & (since >= -lead)
         gaps = np.where(pretended, self.gaps(earlier & ~pretended), np.where(since >= 0, self.gaps(earlier), np.nan))
-        return since, np.where(present & self.asked, gaps, np.nan)
+        return since, np.where(present & self.asked & (since <= self.limit), gaps, np.nan)
 
     def figures(self, starts: np.ndarray, present: np.ndarray) -> np.ndarray:
         """The average gap after the start, that before it, and that at each time from `_BEFORE` periods before."""
@@ -112,7 +115,8 @@ def difference_in_differences(study: Study, adoption: Adoption, held: list[Node]
     if not len(rows):
         raise Inestimable("no row has all that is needed filled in")
     columns = columns[rows] - columns[rows].mean(axis=0)
-    panel = _Panel(timeline.units[rows], timeline.periods[rows], layout.places[rows], columns, study.kept[rows])
+    limit = np.inf if study.limit is None else study.limit
+    panel = _Panel(timeline.units[rows], timeline.periods[rows], layout.places[rows], columns, study.kept[rows], limit)
     present = np.bincount(panel.units, minlength=len(starts)) > 0
     since, gaps = panel.effects(starts, present)
     after = np.isfinite(gaps) & (since >= 0)
@@ -139,13 +143,14 @@ def difference_in_differences(study: Study, adoption: Adoption, held: list[Node]
     time = OverTime(
         "difference_in_differences", study.step, sustained=tuple(events), clusters=f"{present.sum():,} {study.units}"
     )
+    span = "since it began" if study.limit is None else f"over its first {duration(study.limit + 1, study.step)}"
     found = Finding(
         interval(figures[:, 0], freedom),
         replace(time, held=held_in_words(timeline, layout, held)),
         int(after.sum() + (since < 0).sum()),
         tuple(held),
-        f"on average since it began, in the {counted(len(started), 'unit')} where it did",
-        _notes(study, adoption, int(((since >= 0) & panel.asked & ~after).sum())),
+        f"on average {span}, in the {counted(len(started), 'unit')} that had it",
+        _notes(study, adoption, int(((since >= 0) & (since <= limit) & panel.asked & ~after).sum())),
         (check.sentence,) * (not check.passed),
         (check,),
     )

@@ -62,8 +62,8 @@ class Study:
     """Whether each row is among those asked about."""
     delay: int = 0
     """The periods that the graph takes from the cause to the outcome."""
-    delayed: bool = False
-    """Whether the graph, or the question, says that the effect takes time."""
+    limit: int | None = None
+    """The horizon, if the question gave one."""
     _shapes: dict[str, Shapes] = field(default_factory=dict, init=False)
 
     def only_the_figure(self) -> "Study":

@@ -61,7 +61,8 @@ def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: F
     shifts = kept if asked.sustained else once
     lag = horizon if asked.sustained else int(np.abs(once[outcome.name][:, 0]).argmax())
     values, flow = [], []
-    for name, shift in shifts.items():
+    for name in sorted(shifts, key=lambda name: (name not in moved, name == outcome.name, _onset(shifts[name]))):
+        shift = shifts[name]
         was = float(np.nanmean(model.cells[name][starts]) if np.isfinite(model.cells[name][starts]).any() else 0)
         value = interval(shift[0 if name in moved else lag], model.freedom, name)
         if name not in model.unordered:
@@ -71,17 +72,21 @@ def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: F
     curves = [points(interval(each, model.freedom) for each in path[outcome.name]) for path in (once, kept)]
     (total,) = points([interval(once[outcome.name].sum(axis=0), model.freedom)], horizon)
     shown, first = curves[asked.sustained][lag], curves[0][0]
+    when = f"after {duration(lag, timeline.step)}" if lag else "at once"
     headline = (
         f"{sentence_case(outcome.label) if outcome.level else outcome.name} would change by "
-        f"{outcome.amount(shown.value, True)} {f'after {duration(lag, timeline.step)}' if lag else 'at once'} "
+        f"{outcome.amount(shown.value, True)} {when} "
         f"({outcome.interval(shown.low, shown.high)})"
     )
     if asked.sustained:
-        headline += f", and by {outcome.amount(first.value, True)} at once." if lag else "."
+        headline += f", and by {outcome.amount(first.value, True)} at once." if lag and first.value else "."
     else:
         headline += f". In all, up to {timeline.delay(horizon)}: {figure(outcome, total)}."
     note = "The trend, the seasons and all that the change does not reach stay as they were."
-    answer = Answer(asked, question, headline, Chart.TABLE, "Change", tuple(values), (note, *outcome.notes))
+    notes = [note, *outcome.notes]
+    if asked.sustained and lag and (last := curves[0][-1]).low * last.high > 0:
+        notes.append("It has not settled by then. Follow it for longer to see where it ends.")
+    answer = Answer(asked, question, headline, Chart.TABLE, f"Change {when}", tuple(values), tuple(notes))
     time = OverTime("simulation", timeline.step, curves[0], curves[1], total)
     answer = replace(answer, flow=tuple(flow), rows=len(known), fits=model.fits, over_time=time)
     outside = [name for name in moved if _outside(cells[name], setters[name](cells[name][starts]))]
@@ -91,6 +96,10 @@ def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: F
         *[f"It counts nothing for {idle}: the graph has no path from there, which is no proof."] * bool(idle),
         *[f"{listed(outside)} would go outside the observed range."] * bool(outside),
     )
+
+
+def _onset(shift: np.ndarray) -> int:
+    return int(np.argmax(shift[:, 0] != 0))
 
 
 def _outside(seen: np.ndarray, values: np.ndarray) -> bool:
