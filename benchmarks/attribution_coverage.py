@@ -72,8 +72,11 @@ def what_if_trial(system: RandomSystem, rows: int) -> Trial:
 
 
 def drivers_trial(system: RandomSystem, rows: int) -> Trial:
-    runs = system.run(_either(*_even_luck()))["y"]
-    parts = _shapley(((runs - runs[(0,) * len(NAMES)]) ** 2).mean(axis=-1))
+    """The causes share the variance of the outcome's expected value, and the rest is its own."""
+    runs = system.run(_either(*_even_luck()), expected=True)["y"]
+    parts = _shapley(np.repeat(((runs - runs[(0,) * len(NAMES)]) ** 2).mean(axis=-1) / 2, 2, axis=-1))
+    luck = _even_luck()[0]
+    parts["y"] = float(np.mean((system.run(luck)["y"] - system.run(luck, expected=True)["y"]) ** 2))
     truth = {name: 100 * part / sum(parts.values()) for name, part in parts.items()}
     return drivers(_context(system.sample(rows, 1)), DriversQuestion("y")), truth
 

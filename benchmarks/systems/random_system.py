@@ -33,9 +33,16 @@ class RandomSystem:
     seed: int
 
     def run(
-        self, luck: Mapping[str, np.ndarray], change: Curve = lambda x: x, pushes: Mapping[str, np.ndarray] = {}
+        self,
+        luck: Mapping[str, np.ndarray],
+        change: Curve = lambda x: x,
+        pushes: Mapping[str, np.ndarray] = {},
+        expected: bool = False,
     ) -> dict[str, np.ndarray]:
-        """``luck`` gives each variable's noise as a quantile, and ``pushes`` add to its equation. All broadcast."""
+        """``luck`` gives each variable's noise as a quantile, and ``pushes`` add to its equation. All broadcast.
+
+        With ``expected``, the outcome is its average given its causes.
+        """
         design = np.random.default_rng(self.seed)
 
         def link(values: np.ndarray) -> np.ndarray:
@@ -54,7 +61,11 @@ class RandomSystem:
         if self.kind != "linear" and design.random() < 0.4:
             mean = mean + 0.5 * x * np.tanh(a)
         bounded = 1.5 * np.tanh(mean / 3)
-        if self.kind == "yes/no outcome":
+        if expected:
+            scales = {"count outcome": np.exp(0.5), "skewed outcome": np.exp(3 + 0.7**2 / 2)}
+            y = expit(mean) if self.kind == "yes/no outcome" else mean
+            y = scales[self.kind] * np.exp(bounded) if self.kind in scales else y
+        elif self.kind == "yes/no outcome":
             y = 1.0 * (luck["y"] < expit(mean))
         elif self.kind == "count outcome":
             y = _poisson(np.exp(0.5 + bounded), luck["y"])

@@ -8,7 +8,7 @@ import numpy as np
 
 from ..data import Table
 from ..errors import InputError
-from ..falsification import Falsifier, Verdict
+from ..falsification import Falsifier, Report, Verdict
 from ..graph import Edge, Graph, Rules, in_steps, oriented
 from ..progress import Watcher
 from ..stats import one_blas_thread
@@ -27,7 +27,7 @@ from .questions import (
     UnusualQuestion,
     WhatIfQuestion,
 )
-from .results import Answer
+from .results import Answer, Bearing
 from .temporal.asking import about_time, answer_over_time, units_ignored
 from .temporal.paths import folded
 from .unusual import unusual
@@ -73,11 +73,12 @@ def ask(
             case _:
                 answer = doubt(context, question, falsifier, candidates)
     for frame in answer.tables().values():
+        frame = frame[~frame["What"].isin(answer.set_by_hand)] if "What" in frame else frame
         if not np.isfinite(frame.select_dtypes("number").to_numpy()).all():
             raise InputError("The figures are too large to compute with. Use smaller values, or rescale the columns.")
 
     if not isinstance(question, EffectQuestion | DoubtQuestion):  # which work out whether it matters
-        answer = answer.warning(*_graph_warnings(context, question.outcome, report.verdict), *units_ignored(context))
+        answer = _judged(context, answer, report).warning(*units_ignored(context))
     caveats, timeline = [], falsifier.table.timeline
     if report.verdict is Verdict.CONTRADICTED and isinstance(question, EffectQuestion) and not answer.bearing:
         caveats.append("The data contradict this graph.")
@@ -94,12 +95,18 @@ def ask(
     )
 
 
-def _graph_warnings(context: QueryContext, outcome: str, verdict: Verdict) -> list[str]:
-    """For an answer that uses all that leads to the outcome."""
-    warnings = ["The data contradict this graph, so the answer may be wrong."] * (verdict is Verdict.CONTRADICTED)
+def _judged(context: QueryContext, answer: Answer, report: Report) -> Answer:
+    """With what is wrong or open in the graph. A what-if uses the fits only of the variables that it moves."""
+    outcome, moved, warnings = answer.asked.outcome, {step.variable for step in answer.flow}, []
+    if report.verdict is Verdict.CONTRADICTED:
+        if moved and not answer.over_time and all(moved.isdisjoint(pair) for pair in report.violated_pairs):
+            sentence = "The graph leaves some relations unexplained, but none of a variable that this change moves."
+            answer = replace(answer, bearing=Bearing(False, sentence))
+        else:
+            warnings.append("The data contradict this graph, so the answer may be wrong.")
     used = {outcome, *nx.ancestors(folded(context.graph), outcome)}
     if unsure := [
         arrow(*edge) for edge in context.unsure if edge[0] in used and (edge[1] in used or edge[0] == outcome)
     ]:
         warnings.append(f"It rests on {listed(unsure, 3)}, which could as well point the other way.")
-    return warnings
+    return answer.warning(*warnings)

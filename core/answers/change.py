@@ -1,22 +1,25 @@
 """Why an average changed: the difference between two sets of rows, shared out among the mechanisms that made it."""
 
 import numpy as np
+from scipy.special import ndtri
 
 from ..errors import InputError
 from ..graph import Graph, upstream
 from ..stats import Variable, thinned
 from ..wording import counted
 from .context import QueryContext, hidden_cause_notes
-from .flaws import Blanks, too_few
+from .dependence import dependence
+from .flaws import Blanks, code_notes, code_warnings, codes_in, too_few
 from .noise_sample import NoiseSample, cycled
 from .questions import ChangeQuestion
 from .results import Answer, Chart, Value
 from .scales import Outcome, outcome_of
-from .shapley import Z95, Walks, adding_up, average, ranked, samples_for, variance_over_draws
-from .sides import overlap_notes, tamed_sides, two_sides
+from .shapley import Z95, Walks, adding_up, average, ranked, reading_of, samples_for, variance_over_draws, widened
+from .sides import overlap_warnings, tamed_sides, two_sides, without_copies
 from .structural_model import fit_structural_model
 
 _FEWEST_ROWS = 3
+_SIDES = ("on the first side", "on the second side")
 
 
 def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
@@ -24,7 +27,8 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
     graph = context.leading_to(asked.outcome)
     variables, whole, labels, places = two_sides(context, asked, graph.nodes)
     outcome = outcome_of(variables[asked.outcome], asked.level)
-    sides, warnings = tamed_sides(context, whole, variables, outcome, places, None if asked.before else labels)
+    whole, places, copies = without_copies(context, asked, whole, places)
+    sides, places, warnings = tamed_sides(context, whole, variables, outcome, places, None if asked.before else labels)
     scores = [outcome.of(side[outcome.name]) for side in sides]
     usable = [np.flatnonzero(np.isfinite(side)) for side in scores]
     for label, rows in zip(labels, usable, strict=True):
@@ -42,8 +46,9 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
     else:
         recorded = [Variable(name, both[name], bool(variable.levels)) for name, variable in variables.items()]
         blanks = Blanks.judged(context.graph, graph.nodes, recorded)
+    alike = dependence(context, system, sides[0], places[0], outcome)
     counted_rows = [side[rows] for side, rows in zip(scores, usable, strict=True)]
-    few = [w for label, seen in zip(labels, counted_rows, strict=True) for w in too_few(seen, f"for {label}", outcome)]
+    few = [w for side, seen in zip(_SIDES, counted_rows, strict=True) for w in too_few(seen, side, outcome)]
     scores = [outcome.of(blanks.completed(system, sides[p], outcome.name, context.random, p)) for p in (0, 1)]
     usable = [np.flatnonzero(np.isfinite(side)) for side in scores]
 
@@ -51,15 +56,15 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system, max(map(len, usable)))
     picks = [cycled(thinned(rows, samples // 3), samples, random) for rows in usable]
     before, after = (NoiseSample(system, sides[period], picks[period], random, period) for period in (0, 1))
-    walks = Walks(system, outcome, samples, random, context.watcher)
+    walks = Walks(system, reading_of(outcome), samples, random, context.watcher)
     steps = walks.steps(before.noises(), after.noises())
 
     def redrawn(draw: int) -> np.ndarray:
         return walks.steps(before.noises(draw, repeated), after.noises(draw, repeated), draw).mean(axis=1)
 
     sampling = _sampling(steps, picks[0], before) + _sampling(steps, picks[1], after)
-    variances = sampling + variance_over_draws(redrawn, context.watcher)
-    start, end = (average(labels[p], scores[p][usable[p]], outcome) for p in (0, 1))
+    variances = alike.design_effect * (sampling + variance_over_draws(redrawn, context.watcher))
+    start, end = (widened(average(labels[p], scores[p][usable[p]], outcome), alike.design_effect) for p in (0, 1))
     variances[-1] += sum(map(_unseen_events, counted_rows)) if outcome.level else 0
     parts = adding_up(steps.mean(axis=1), end.value - start.value, sampling)
     notes = {
@@ -73,9 +78,9 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
     notes |= {f.variable: "The same exact formula" for f in system.fits if f.explained == 1}
     notes |= dict.fromkeys(system.changed, "Responds differently to its causes")
     values = ranked(names, parts, variances, notes)
-    overlap = overlap_notes(system, sides, variables, divider)
-    caveats = (*overlap, *hidden_cause_notes(graph), *blanks.notes(outcome.name), *system.notes(outcome.name, both))
-    warnings += ["The two sides barely overlap, so the split rests on extending the fits."] * bool(overlap)
+    codes = codes_in(system, both, variables)
+    caveats = (*copies, *code_notes(codes), *blanks.notes(outcome.name), *system.notes(outcome.name, both))
+    warnings += overlap_warnings(system, sides, variables, values, divider)
     return Answer(
         asked,
         f"Why did {outcome.label} change from {labels[0]} to {labels[1]}?",
@@ -88,7 +93,7 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
         end,
         rows=sum(map(len, usable)),
         fits=system.fits,
-    ).warning(*warnings, *blanks.warnings, *few[:1])
+    ).warning(*warnings, *blanks.warnings, *code_warnings(codes), *alike.warnings, *hidden_cause_notes(graph), *few[:1])
 
 
 def _steady(graph: Graph, divider: str) -> set[str]:
@@ -114,18 +119,25 @@ def _sampling(steps: np.ndarray, picks: np.ndarray, sample: NoiseSample) -> np.n
     return between / len(counts) / np.array(list(sample.known.values())) + within / len(picks) / 2
 
 
+def _stands_out(part: Value, among: int) -> bool:
+    """Where nothing need have changed, one of many parts would stand out by chance, so the bar is Bonferroni's."""
+    margin = part.value - part.low if part.value > 0 else part.high - part.value
+    return bool(abs(part.value) > margin / Z95 * ndtri(1 - 0.025 / among))
+
+
 def _headline(outcome: Outcome, start: Value, end: Value, values: tuple[Value, ...]) -> str:
     moved, subject = end.value - start.value, outcome.label if outcome.level else f"average {outcome.name}"
     subject = subject[0].upper() + subject[1:]
+    by_chance = not moved
     if not moved:
         opening = f"{subject} stayed at {outcome.written(start.value)}"
     else:
         ends = f"from {outcome.written(start.value)} to {outcome.written(end.value)}"
         opening = f"{subject} {'rose' if moved > 0 else 'fell'} by {outcome.amount(abs(moved))}, {ends}"
         lower, higher = (start, end) if moved > 0 else (end, start)
-        if abs(moved) <= np.hypot(lower.high - lower.value, higher.value - higher.low):
+        if by_chance := abs(moved) <= np.hypot(lower.high - lower.value, higher.value - higher.low):
             opening += ", which could be chance"
-    clear = [value for value in values if value.low > 0 or value.high < 0]
+    clear = [value for value in values if _stands_out(value, len(values) if by_chance else 1)]
     if not clear:
         return f"{opening}. No single variable stands out."
     main = next((value for value in clear if value.value * moved > 0), clear[0])

@@ -1,73 +1,42 @@
 """What drives an outcome: its variance, shared out among the noises upstream (intrinsic causal influence)."""
 
 from dataclasses import replace
+from functools import partial
 
 import numpy as np
 
 from ..stats import thinned
+from ..stats.regression.fitting import DRAWS
 from .context import QueryContext, hidden_cause_notes
-from .flaws import Blanks, few_events, taken, tamed
+from .dependence import dependence
+from .flaws import Screened, code_notes, code_warnings, codes_in, few_events, screened, taken
 from .mechanisms import CategoricalMechanism
 from .noise_sample import even
 from .questions import DriversQuestion
 from .results import Answer, Chart, Value
 from .scales import Cells, Outcome
-from .shapley import Z95, Walks, ranked, samples_for, variance_over_draws
-from .structural_model import fit_structural_model, rows_to_fit
+from .shapley import Z95, Walks, clearly_ahead, over_draws, ranked, samples_for
+from .structural_model import StructuralModel, fit_structural_model, rows_to_fit
 
-_MOST_ROWS = 50_000
+_MOST_ROWS, _ROWS_A_DRAW = 50_000, 2_000
 _NEGLIGIBLE = 0.5  # in percent
 _STEADY = 0.6  # the correlation between a variable's own movement and its effect, for that effect to have a sign
+_MEANING = "A variable is credited with the variation that starts in it, and not with what it passes on."
+_OWN = "Its own: not explained by anything in the graph"
 
 
 def drivers(context: QueryContext, asked: DriversQuestion) -> Answer:
     outcome, graph = context.outcome(asked.outcome, asked.level), context.leading_to(asked.outcome)
-    variables, cells = context.columns(graph.nodes)
-    kept, warnings = tamed(context, cells, variables)
-    cells, blanks = taken(cells, kept), Blanks.among(context, graph.nodes, kept)
+    data = screened(context, graph.nodes)
+    variables, cells = data.variables, data.cells
     system = fit_structural_model(context, graph, variables, cells)
-    names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system, context.table.rows)
-    pools = {}
-    for name, causes in system.inputs.items():
-        if not isinstance(system.mechanisms[name], CategoricalMechanism):  # whose noise is uniform
-            rows = rows_to_fit(cells, (name, *causes), variables)
-            rows = thinned(rows, _MOST_ROWS)
-            pools[name] = np.sort(system.noise(name, {n: cells[n][rows] for n in (name, *causes)}, np.zeros(len(rows))))
-
-    def noises(places: Cells, pools: Cells) -> Cells:
-        return {n: pools[n][(at * len(pools[n])).astype(int)] if n in pools else at for n, at in places.items()}
-
+    alike = dependence(context, system, cells, data.rows, outcome)
+    codes = codes_in(system, cells, variables)
     context.watcher.status("Sharing out the variation", 0.4)
-    walks = Walks(system, outcome, samples, random, context.watcher)
-    start, end = (noises({name: even(samples, random) for name in names}, pools) for _ in range(2))
-    steps = walks.steps(start, end)
-    parts = steps * steps.sum(axis=0)  # the mean is twice the variable's part of the variance
-    shares = _shares(steps)
-    simulation = (parts - shares[:, None] * parts.sum(axis=0)).var(axis=1) / samples / (parts.sum(0).mean() ** 2 or 1)
-
-    # Each draw also resamples the noises. It keeps to the same quantiles, so that it adds little chance of its own.
-    places = [{name: even(2 * repeated, random) for name in names} for _ in range(2)]
-
-    def redrawn(draw: int) -> np.ndarray:
-        resampled = {name: pool[np.sort(random.integers(len(pool), size=len(pool)))] for name, pool in pools.items()}
-        return _shares(walks.steps(noises(places[0], resampled), noises(places[1], resampled), draw))
-
-    variances = simulation + variance_over_draws(redrawn, context.watcher)
-    notes = {
-        name: _direction(end[name] - start[name], step)
-        for name, step, share in zip(names, steps, shares, strict=True)
-        if share > 0.005 and not variables[name].levels
-    }
-    notes |= {
-        fit.variable: "An exact formula: it only passes variation on" for fit in system.fits if fit.explained == 1
-    }
-    notes.setdefault(outcome.name, "")
-    if shares[-1] > 1e-6:
-        notes[outcome.name] = "Its own: not explained by anything in the graph"
-    shares = shares.clip(0) / (shares.clip(0).sum() or 1)
-    values = ranked(names, 100 * shares, 100**2 * variances, notes)
-    values = tuple(map(_bounded, values))
-    meaning = "A variable is credited with the variation that starts in it, and not with what it passes on."
+    values: tuple[Value, ...] = (Value(outcome.name, 100.0, 100.0, 100.0, _OWN),)
+    if system.inputs[outcome.name]:
+        unordered = {*codes, *(name for name in variables if variables[name].levels)}
+        values = _shared_out(context, system, data, outcome, unordered, alike.design_effect)
     return Answer(
         asked,
         f"What drives {outcome.label}?",
@@ -75,10 +44,106 @@ def drivers(context: QueryContext, asked: DriversQuestion) -> Answer:
         Chart.BARS,
         f"Share of the variation in {outcome.name} (%)",
         values,
-        (*hidden_cause_notes(graph), *system.notes(outcome.name, cells), *outcome.notes, meaning),
-        rows=len(kept),
+        (*data.notes, *code_notes(codes), *system.notes(outcome.name, cells), *outcome.notes, _MEANING),
+        rows=len(data.rows),
         fits=system.fits,
-    ).warning(*warnings, *blanks.warnings, *few_events(outcome, cells))
+    ).warning(
+        *data.warnings, *code_warnings(codes), *alike.warnings, *hidden_cause_notes(graph), *few_events(outcome, cells)
+    )
+
+
+def _shared_out(
+    context: QueryContext,
+    system: StructuralModel,
+    data: Screened,
+    outcome: Outcome,
+    unordered: set[str],
+    design_effect: float,
+) -> tuple[Value, ...]:
+    """The causes share the variance of what they lead one to expect. The rest is the outcome's own."""
+    causes, random = system.without(outcome.name), context.random
+    names, (samples, repeated) = list(causes.inputs), samples_for(system, len(data.rows))
+
+    def complete(name: str) -> Cells:
+        needed = (name, *system.inputs[name])
+        rows = thinned(rows_to_fit(data.cells, needed, data.variables), _MOST_ROWS)
+        return {n: data.cells[n][rows] for n in needed}
+
+    pools = {
+        name: np.sort(system.noise(name, cells := complete(name), np.zeros(len(cells[name]))))
+        for name in names
+        if not isinstance(system.mechanisms[name], CategoricalMechanism)  # whose noise is uniform
+    }
+    unexplained = _Unexplained(system, outcome, complete(outcome.name))
+
+    def noises(places: Cells, pools: Cells) -> Cells:
+        return {n: pools[n][(at * len(pools[n])).astype(int)] if n in pools else at for n, at in places.items()}
+
+    walks = Walks(causes, partial(system.expected, outcome), samples, random, context.watcher)
+    start, end = (noises({name: even(samples, random) for name in names}, pools) for _ in range(2))
+    steps = walks.steps(start, end)
+    each = np.vstack([_parts(steps), np.full(samples, unexplained.squares.mean())])
+    parts = each.mean(axis=1)
+    simulation = (each - np.outer(parts / parts.sum(), each.sum(axis=0))).var(axis=1) / samples / parts.sum() ** 2
+
+    # Each draw also resamples the noises. It keeps to the same quantiles, so that it adds little chance of its own.
+    places = [{name: even(2 * repeated, random) for name in names} for _ in range(2)]
+
+    def walked(draw: int, pools: Cells) -> np.ndarray:
+        return _parts(walks.steps(noises(places[0], pools), noises(places[1], pools), draw)).mean(axis=1)
+
+    def redrawn(draw: int) -> np.ndarray:
+        resampled = {name: pool[np.sort(random.integers(len(pool), size=len(pool)))] for name, pool in pools.items()}
+        return np.append(walked(draw, resampled), unexplained.redrawn(draw, random))
+
+    draws = over_draws(redrawn, context.watcher)
+    # The fit explains some of its own noise. That goes back to the outcome, and comes off the causes whose draws
+    # explain more than they do; but only by half, since the shrunken terms have taken up less of it.
+    overfit, excess = unexplained.overfit(), (draws[:, :-1].mean(axis=0) - walked(0, pools)).clip(0)
+    parts += overfit * np.append(-excess / (excess.sum() or 1) / 2, 1)
+    variances = simulation + design_effect * (draws / draws.sum(axis=1, keepdims=True)).var(axis=0)
+    shares = parts.clip(0) / parts.clip(0).sum()
+    notes = {
+        name: _direction(end[name] - start[name], step)
+        for name, step, share in zip(names, steps, shares[:-1], strict=True)
+        if share > _NEGLIGIBLE / 100 and name not in unordered
+    }
+    notes[outcome.name] = _OWN
+    notes |= {
+        fit.variable: "An exact formula: it only passes variation on" for fit in system.fits if fit.explained == 1
+    }
+    return tuple(map(_bounded, ranked([*names, outcome.name], 100 * shares, 100**2 * variances, notes)))
+
+
+class _Unexplained:
+    """The variance of the outcome about what its causes lead one to expect."""
+
+    def __init__(self, system: StructuralModel, outcome: Outcome, cells: Cells) -> None:
+        self._system, self._outcome = system, outcome
+        self.squares = self._by_row(cells, 0)
+        self._rows = thinned(np.arange(len(self.squares)), _ROWS_A_DRAW)
+        self._some = taken(cells, self._rows)
+
+    def _by_row(self, cells: Cells, draw: int) -> np.ndarray:
+        outcome, expected = self._outcome, self._system.expected
+        if outcome.scores is None:
+            return (cells[outcome.name] - expected(outcome, cells)) ** 2
+        # The chances of levels fix their variance, so a draw that explains more leaves less.
+        return expected(replace(outcome, scores=outcome.scores**2), cells, draw) - expected(outcome, cells, draw) ** 2
+
+    def redrawn(self, draw: int, random: np.random.Generator) -> float:
+        shift = np.mean(self._by_row(self._some, draw) - self.squares[self._rows])
+        return float(random.choice(self.squares, len(self.squares)).mean() + shift)
+
+    def overfit(self) -> float:
+        """By how much the squares fall short: the variance of the fit itself."""
+        means = [self._system.expected(self._outcome, self._some, draw) for draw in range(1, DRAWS + 1, 4)]
+        return float(np.var(means, axis=0, ddof=1).mean())
+
+
+def _parts(steps: np.ndarray) -> np.ndarray:
+    """Their mean over the samples is each variable's part of the variance."""
+    return steps * steps.sum(axis=0) / 2
 
 
 def _bounded(share: Value) -> Value:
@@ -88,11 +153,6 @@ def _bounded(share: Value) -> Value:
     margin = Z95 * np.sqrt(np.sqrt(both**2 + variance / 2) - both)
     low, high = 100 * np.sin(np.clip(np.arcsin(np.sqrt(middle)) + np.array([-margin, margin]), 0, np.pi / 2)) ** 2
     return replace(share, low=min(float(low), share.value), high=max(float(high), share.value))
-
-
-def _shares(steps: np.ndarray) -> np.ndarray:
-    whole = steps.sum(axis=0)
-    return steps @ whole / (whole @ whole or 1)
 
 
 def _direction(moved: np.ndarray, step: np.ndarray) -> str:
@@ -111,7 +171,7 @@ def _headline(values: tuple[Value, ...], outcome: Outcome) -> str:
     if first.low < _NEGLIGIBLE and first.value < own:
         return f"No driver of {outcome.name} stands out from chance; the largest is {first.label}.{rest}"
     second = others[1] if others[1:] else None
-    if second and first.value - second.value < np.hypot(first.value - first.low, second.high - second.value):
+    if second and not clearly_ahead(first, second):
         both = f"{first.label} ({first.value:.0f}%) and {second.label} ({second.value:.0f}%)"
         return f"{both} account for the most variation in {outcome.name}; the data cannot rank the two.{rest}"
     return (

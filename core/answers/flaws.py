@@ -1,4 +1,4 @@
-"""What in the rows could mislead a structural model: wild cells, blanks that follow other columns, and few events.
+"""What in the rows could mislead a structural model: wild cells, copies, telling blanks, codes and few events.
 
 Each is put right where it can be. What is left is said in a sentence for the headline.
 """
@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from ..graph import Graph
-from ..stats import Variable, complete_rows, predictors_of, thinned, wild_rows
+from ..stats import Variable, acts_as_code, complete_rows, predictors_of, thinned, wild_rows
 from ..wording import counted, listed
 from .context import QueryContext
+from .mechanisms import RootMechanism
 from .noise_sample import NoiseSample
 from .scales import Cells, Outcome, Scale
 from .structural_model import StructuralModel
@@ -41,10 +42,58 @@ def left_out(rows: str, names: list[str]) -> str:
     return f"This leaves out {rows}, where {listed(names, 3)} {verb} far beyond every other value."
 
 
-def tamed(context: QueryContext, cells: Cells, variables: Mapping[str, Scale]) -> tuple[np.ndarray, list[str]]:
-    """The rows of the table that hold no wild cell, and a warning if any does."""
-    wild, names = wild_cells(cells, variables)
-    return np.flatnonzero(~wild), [left_out(context.rows_named(np.flatnonzero(wild)), names)] if names else []
+def copies_note(copies: int) -> list[str]:
+    return [f"{copies:,} rows are copies of others, and are counted once."] * bool(copies)
+
+
+@dataclass(frozen=True, eq=False)
+class Screened:
+    """The rows of the table that can be fitted on: each once, and none with a wild cell."""
+
+    variables: dict[str, Scale]
+    cells: Cells
+    rows: np.ndarray
+    """Their places in the table."""
+    blanks: "Blanks"
+    notes: list[str]
+    warnings: list[str]
+
+
+def screened(context: QueryContext, names: Collection[str], about: int | None = None) -> Screened:
+    """``about`` is the place of the row that the question is about, whose own wild cell needs no warning."""
+    variables, cells = context.columns(names)
+    originals = context.table.originals
+    wild, where = wild_cells(taken(cells, originals), variables)
+    rows, dropped = originals[~wild], originals[wild]
+    warnings = [left_out(context.rows_named(dropped), where)] if (dropped != about).any() else []
+    blanks, notes = Blanks.among(context, names, rows), copies_note(context.table.rows - len(originals))
+    return Screened(variables, taken(cells, rows), rows, blanks, notes, [*warnings, *blanks.warnings])
+
+
+def codes_in(
+    system: StructuralModel, cells: Cells, variables: Mapping[str, Scale], among: Collection[str] | None = None
+) -> dict[str, bool]:
+    """The causes whose whole numbers behave like codes, and whether every fit that shows it treats them so."""
+    codes: dict[str, bool] = {}
+    for name, mechanism in system.mechanisms.items():
+        for place, cause in enumerate(system.inputs[name]):
+            rows = thinned(complete_rows((cells[cause], cells[name])), _ROWS_TO_JUDGE)
+            if not variables[cause].levels and acts_as_code(cells[cause][rows], cells[name][rows]):
+                assert not isinstance(mechanism, RootMechanism)
+                needed = among is None or name in among
+                codes[cause] = codes.get(cause, True) and (not needed or mechanism.tells_apart(place))
+    return codes
+
+
+def code_notes(codes: Mapping[str, bool]) -> list[str]:
+    handled = [name for name, apart in codes.items() if apart]
+    return [f"The numbers in {listed(handled, 3)} behave like codes, so each has its own effect."] * bool(handled)
+
+
+def code_warnings(codes: Mapping[str, bool]) -> list[str]:
+    names = [name for name, apart in codes.items() if not apart]
+    warning = f"The numbers in {listed(names, 3)} behave like codes, but are read as amounts, so this may be wrong."
+    return [f"{warning} If they are codes, make the column categorical, or name it as the unit."] * bool(names)
 
 
 @dataclass(frozen=True)

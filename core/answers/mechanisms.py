@@ -7,7 +7,10 @@ import numpy as np
 
 from ..stats.regression.fitting import Fitter, Regression
 from ..stats.regression.shrinkage import softened, spread_of
-from ..stats.regression.terms import Columns
+from ..stats.regression.terms import Columns, Factor
+
+_FLOOR_WITH_ZEROS = 0.2
+"""Without it, a value where the fit expects next to nothing would be a noise that swamps any row that it is lent to."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -32,17 +35,24 @@ class ContinuousMechanism:
     """BIC, to compare two fits of the same rows."""
     spread: Regression | None = None
     """Its inputs are the mean and then the causes."""
-    beyond: Callable[[Regression, Columns, int], np.ndarray] = Regression.predict
-    """Gives the mean. One row that lies outside the table may have shown that the fit does not hold there."""
+    beyond: Callable[[Regression, Columns, int], np.ndarray] | None = None
+    """Gives the mean instead, if one row that lies outside the table has shown that the fit does not hold there."""
+    floor: float = 1e-6
+    """The noise stops shrinking where the mean is this share of its average."""
 
     @property
     def explained(self) -> float:
         return self.regression.explained
 
     def mean_and_size(self, causes: Columns, draw: int) -> tuple[np.ndarray, np.ndarray | float]:
-        mean = self.beyond(self.regression, causes, draw)
-        size = np.maximum(mean, 1e-6 * self.regression.scale) ** self.power if self.power else 1.0
-        return mean, size * self.spread.predict([mean, *causes], draw) if self.spread else size
+        fit, known = self.regression, dict[Factor, np.ndarray]()
+        mean = self.beyond(fit, causes, draw) if self.beyond else fit.predict(causes, draw, known)
+        size = np.maximum(mean, self.floor * fit.scale) ** self.power if self.power else 1.0
+        if not self.spread:
+            return mean, size
+        # The best fit's mean, as it was fitted on: its terms and the causes' may cancel, and another's would not.
+        best = fit.predict(causes, 0, known) if draw or self.beyond else mean
+        return mean, size * self.spread.predict([best, *causes], draw)
 
     def value(self, causes: Columns, noise: np.ndarray, draw: int) -> np.ndarray:
         mean, size = self.mean_and_size(causes, draw)
@@ -52,9 +62,12 @@ class ContinuousMechanism:
         mean, size = self.mean_and_size(causes, draw)
         return (value - mean) / size
 
+    def tells_apart(self, place: int) -> bool:
+        return self.regression.tells_apart(place)
+
     def proportional(self) -> "ContinuousMechanism":
         """For a single row, in which a count must not be pushed below zero."""
-        return replace(self, power=float(self.power > 0))
+        return replace(self, power=float(self.power > 0), floor=1e-6)
 
     def softened(
         self, causes: Columns, levelled: list[bool], y: np.ndarray, random: np.random.Generator, faint: bool
@@ -96,6 +109,9 @@ class CategoricalMechanism:
         place = np.searchsorted(self.codes, value).clip(max=len(self.codes) - 1)
         return bounds[place, rows] + luck * (bounds[place + 1, rows] - bounds[place, rows])
 
+    def tells_apart(self, place: int) -> bool:
+        return any(step.tells_apart(place) for step in self.steps)
+
     def softened(
         self, causes: Columns, levelled: list[bool], y: np.ndarray, random: np.random.Generator, faint: bool
     ) -> "CategoricalMechanism":
@@ -113,9 +129,10 @@ def fit_continuous(
     regression = fitter.fit(causes, levelled, y, eager=eager)
     if regression.family == "linear":
         return ContinuousMechanism(regression, 0.0, regression.form, _cost(regression, 1.0))
-    means = regression.predict(causes)
+    floor = _FLOOR_WITH_ZEROS if regression.family == "poisson" else 1e-6
+    means = np.maximum(regression.predict(causes), floor * regression.scale)
     power = min((0.5, 1.0), key=lambda power: _cost(regression, means**power))
-    return ContinuousMechanism(regression, power, regression.form, _cost(regression, means**power))
+    return ContinuousMechanism(regression, power, regression.form, _cost(regression, means**power), floor=floor)
 
 
 def _cost(regression: Regression, sizes: np.ndarray | float) -> float:

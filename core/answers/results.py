@@ -225,11 +225,18 @@ class Answer:
             for v in self.values
         )
 
+    @property
+    def set_by_hand(self) -> set[str]:
+        """The labels of the `shown` values that a what-if sets, and which so have no interval."""
+        return {value.label for value, step in zip(self.shown, self.flow, strict=False) if step.intervened}
+
     def table(self) -> pd.DataFrame:
         """The values, between the ends of a waterfall if it is one."""
         values = [value for value in (self.start, *self.shown, self.end) if value]
         cells = [(v.label, v.value, v.low, v.high, v.note) for v in values]
-        return pd.DataFrame(cells, columns=["What", self.measure or "Value", "95% from", "95% to", "Note"])
+        frame = pd.DataFrame(cells, columns=["What", self.measure or "Value", "95% from", "95% to", "Note"])
+        frame.loc[frame["What"].isin(self.set_by_hand), ["95% from", "95% to"]] = float("nan")
+        return frame
 
     def tables(self) -> dict[str, pd.DataFrame]:
         """All that it holds, by title, for a workbook."""

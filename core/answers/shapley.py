@@ -5,6 +5,7 @@ A variable's step, averaged over the samples, is its Shapley value, and the step
 """
 
 from collections.abc import Callable
+from dataclasses import replace
 
 import numpy as np
 import scipy
@@ -19,6 +20,13 @@ Z95 = 1.96
 _EVALUATIONS = 8_000_000
 _AT_ONCE = 20_000
 _WALKS_A_ROW = 30
+_STRAY = 4  # in standard deviations of the draws
+
+Reading = Callable[[Cells, int], np.ndarray]
+
+
+def reading_of(outcome: Outcome) -> Reading:
+    return lambda values, _: outcome.of(values[outcome.name])
 
 
 def samples_for(system: StructuralModel, rows: int) -> tuple[int, int]:
@@ -29,15 +37,17 @@ def samples_for(system: StructuralModel, rows: int) -> tuple[int, int]:
 
 
 class Walks:
+    """``read`` gives the figure to share out, from the values of a run and its draw."""
+
     def __init__(
-        self, system: StructuralModel, outcome: Outcome, samples: int, random: np.random.Generator, watcher: Watcher
+        self, system: StructuralModel, read: Reading, samples: int, random: np.random.Generator, watcher: Watcher
     ) -> None:
-        self._system, self._outcome, self._watcher = system, outcome, watcher
+        self._system, self._read, self._watcher = system, read, watcher
         self._turns = random.random((len(system.inputs), samples)).argsort(axis=0)
 
     def steps(self, start: Cells, end: Cells, draw: int = 0) -> np.ndarray:
         """Variables by samples. A mechanism that changed between the periods switches along with its noise."""
-        names, samples = list(start), len(start[self._outcome.name])
+        names, samples = list(start), len(next(iter(start.values())))
         stages, width = np.arange(len(names) + 1)[:, None], max(_AT_ONCE // (len(names) + 1), 1)
         steps = np.empty((len(names), samples))
         for first in range(0, samples, width):
@@ -46,18 +56,25 @@ class Walks:
             turns = self._turns[:, part]
             switched = {name: turn < stages for name, turn in zip(names, turns, strict=True)}
             noises = {name: np.where(switched[name], end[name][part], start[name][part]) for name in names}
-            path = self._outcome.of(self._system.run(noises, draw, switched)[self._outcome.name])
+            path = self._read(self._system.run(noises, draw, switched), draw)
             steps[:, part] = np.take_along_axis(np.diff(path, axis=0), turns, axis=0)
         return steps
 
 
-def variance_over_draws(figure: Callable[[int], np.ndarray], watcher: Watcher) -> np.ndarray:
+def over_draws(figure: Callable[[int], np.ndarray], watcher: Watcher) -> np.ndarray:
+    """A row for each draw. A stray one, in which a curve ran away far from the data, is pulled in."""
     figures = []
     for draw in range(1, DRAWS + 1):
         watcher.status("Working out the intervals", 0.6 + 0.4 * draw / DRAWS)
         watcher.checkpoint()
         figures.append(figure(draw))
-    return np.var(figures, axis=0)
+    low, middle, high = np.quantile(figures, (0.1, 0.5, 0.9), axis=0)
+    reach = _STRAY * (high - low) / 2.56
+    return np.clip(figures, middle - reach, middle + reach)
+
+
+def variance_over_draws(figure: Callable[[int], np.ndarray], watcher: Watcher) -> np.ndarray:
+    return over_draws(figure, watcher).var(axis=0)
 
 
 def adding_up(parts: np.ndarray, total: float, variances: np.ndarray) -> np.ndarray:
@@ -76,6 +93,18 @@ def average(label: str, values: np.ndarray, outcome: Outcome) -> Value:
         low, high = scipy.stats.binomtest(int(values.sum()), len(values)).proportion_ci(method="wilson")
         return Value(label, float(values.mean()), float(low), float(high))
     return around(label, values.mean(), values.var() / max(len(values) - 1, 1))
+
+
+def widened(value: Value, design_effect: float) -> Value:
+    low, high = (value.value + (end - value.value) * design_effect**0.5 for end in (value.low, value.high))
+    return replace(value, low=low, high=high)
+
+
+def clearly_ahead(first: Value, second: Value) -> bool:
+    """Whether the larger of two parts of one sign lies farther from zero than chance would put it."""
+    if first.value < 0:
+        return second.value - first.value > np.hypot(first.high - first.value, second.value - second.low)
+    return first.value - second.value > np.hypot(first.value - first.low, second.high - second.value)
 
 
 def ranked(names: list[str], parts: np.ndarray, variances: np.ndarray, notes: dict[str, str]) -> tuple[Value, ...]:

@@ -8,8 +8,9 @@ from ..data import Kind, Table
 from ..errors import InputError
 from ..wording import counted, listed
 from .context import QueryContext
-from .flaws import left_out, taken, wild_cells
+from .flaws import copies_note, left_out, taken, wild_cells
 from .questions import ChangeQuestion, Rows
+from .results import Value
 from .scales import Cells, Outcome, Scale, scale_of
 from .structural_model import StructuralModel, barely_overlap
 
@@ -57,6 +58,18 @@ def chosen_rows(table: Table, rows: Rows) -> tuple[np.ndarray, str]:
     return (values >= low) & (values <= high), ends if dated else f"{variable.name} {ends}"
 
 
+def without_copies(
+    context: QueryContext, asked: ChangeQuestion, sides: list[Cells], places: list[np.ndarray]
+) -> tuple[list[Cells], list[np.ndarray], list[str]]:
+    """And a note if there were any."""
+    tables = (context.table, context.table if asked.before else context.other())
+    kept = [np.isin(rows, table.originals) for rows, table in zip(places, tables, strict=True)]
+    if not all(map(np.any, kept)):  # one side is a copy of the other
+        return sides, places, []
+    note = copies_note(sum(int((~rows).sum()) for rows in kept))
+    return list(map(taken, sides, kept)), [rows[keep] for rows, keep in zip(places, kept, strict=True)], note
+
+
 def tamed_sides(
     context: QueryContext,
     sides: list[Cells],
@@ -64,11 +77,11 @@ def tamed_sides(
     outcome: Outcome,
     places: list[np.ndarray],
     tables: list[str] | None,
-) -> tuple[list[Cells], list[str]]:
+) -> tuple[list[Cells], list[np.ndarray], list[str]]:
     """Without the rows that are wild within their own side. They may be real, so the change with them is given too."""
     found = [wild_cells(side, variables) for side in sides]
     if not (names := list(dict.fromkeys(name for _, names in found for name in names))):
-        return sides, []
+        return sides, places, []
     rows = [rows[wild] for rows, (wild, _) in zip(places, found, strict=True)]
     if tables:
         where = listed(f"{context.rows_named(r)} of {table}" for r, table in zip(rows, tables, strict=True) if len(r))
@@ -76,13 +89,25 @@ def tamed_sides(
         where = context.rows_named(np.concatenate(rows))
     before, after = (float(np.nanmean(outcome.of(side[outcome.name]))) for side in sides)
     warning = f"{left_out(where, names)} With every row, the change is {outcome.amount(after - before, True)}."
-    return [taken(side, ~wild) for side, (wild, _) in zip(sides, found, strict=True)], [warning]
+    kept = [~wild for wild, _ in found]
+    return list(map(taken, sides, kept)), [rows[keep] for rows, keep in zip(places, kept, strict=True)], [warning]
 
 
-def overlap_notes(system: StructuralModel, sides: list[Cells], variables: dict[str, Scale], divider: str) -> list[str]:
-    causes = sorted({cause for causes in system.inputs.values() for cause in causes} - {divider})
-    apart = [name for name in causes if barely_overlap(sides[0][name], sides[1][name], variables[name])]
+def overlap_warnings(
+    system: StructuralModel, sides: list[Cells], variables: dict[str, Scale], parts: tuple[Value, ...], divider: str
+) -> list[str]:
+    """Beyond the values that both sides share, a variable that changed looks like one that bends."""
+    causes = {cause for causes in system.inputs.values() for cause in causes} - {divider}
+    apart = [n for n in system.inputs if n in causes and barely_overlap(sides[0][n], sides[1][n], variables[n])]
+    for part in parts:
+        notable = abs(part.value) > abs(parts[0].value) / 5 and not part.low <= 0 <= part.high
+        if notable and (unshared := [cause for cause in system.inputs[part.label] if cause in apart]):
+            return [
+                f"The two sides barely overlap in {listed(unshared, 3)}, so the data cannot tell whether "
+                f"{part.label} changed of itself or only follows."
+            ]
+    first = [name for name in apart if set(system.inputs[name]).isdisjoint(apart)]
     return [
-        f"The two sides barely overlap in {listed(apart, 5)}. How the change divides between "
-        f"{'these' if apart[1:] else 'it'} and the variables that follow rests on extending the fitted curves."
-    ] * bool(apart)
+        f"The two sides barely overlap in {listed(first, 3)}, so a change further down the graph could be counted "
+        f"as {'theirs' if first[1:] else 'its own'}."
+    ] * bool(first)

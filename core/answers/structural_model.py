@@ -23,7 +23,7 @@ from .mechanisms import (
     fit_continuous,
 )
 from .results import MechanismFit
-from .scales import Cells, Scale
+from .scales import Cells, Outcome, Scale
 
 FEWEST_ROWS = 10
 _MOST_ROWS = 50_000
@@ -93,6 +93,23 @@ class StructuralModel:
             values[name] = setters[name](natural[name]) if setters and name in setters else natural[name]
         return values
 
+    def expected(self, outcome: Outcome, values: Cells, draw: int = 0, period: int = 0) -> np.ndarray:
+        """The outcome's average where its causes have these values."""
+        mechanism, causes = self.mechanisms[outcome.name], [values[cause] for cause in self.inputs[outcome.name]]
+        causes += [np.full(causes[0].shape, float(period))] if outcome.name in self.periodic else []
+        if isinstance(mechanism, CategoricalMechanism):
+            return np.tensordot(outcome.of(mechanism.codes), np.diff(mechanism.bounds(causes, draw), axis=0), 1)
+        assert isinstance(mechanism, ContinuousMechanism)
+        return mechanism.regression.predict(causes, draw)
+
+    def without(self, name: str) -> "StructuralModel":
+        """For a variable that moves no other."""
+        return replace(
+            self,
+            inputs={other: causes for other, causes in self.inputs.items() if other != name},
+            mechanisms={other: mechanism for other, mechanism in self.mechanisms.items() if other != name},
+        )
+
     def noise(self, name: str, cells: Cells, luck: np.ndarray, draw: int = 0, period: int = 0) -> np.ndarray:
         """What it must have been in these rows. None of the cells that it needs may be missing."""
         causes = [cells[cause] for cause in self.inputs[name]]
@@ -102,7 +119,8 @@ class StructuralModel:
     def notes(self, outcome: str, cells: Cells) -> list[str]:
         notes, mechanism = [], self.mechanisms[outcome]
         if not isinstance(mechanism, RootMechanism) and mechanism.explained < _POORLY_EXPLAINED:
-            notes.append(f"Its direct causes explain only {mechanism.explained:.0%} of the variation in {outcome}.")
+            share = f"only {mechanism.explained:.0%}" if mechanism.explained >= 0.01 else "less than 1%"
+            notes.append(f"Its direct causes explain {share} of the variation in {outcome}.")
         if gaps := [name for name in self.mechanisms if np.isnan(cells[name]).any()]:
             notes.append(f"Cells are missing in {listed(gaps, 5)}. Each fit uses the rows that have what it needs.")
         return notes

@@ -7,12 +7,13 @@ from ..errors import InputError
 from ..wording import listed
 from .beyond import Surprise, bent_to
 from .context import QueryContext, hidden_cause_notes, row_of
-from .flaws import Blanks, few_events, few_with, taken, tamed
+from .dependence import dependence
+from .flaws import code_notes, code_warnings, codes_in, few_events, few_with, screened, taken
 from .noise_sample import NoiseSample, cycled, filled
 from .questions import UnusualQuestion
 from .results import Answer, Chart, Value
 from .scales import Cells, Outcome, Scale, outcome_of, scale_of
-from .shapley import Walks, adding_up, average, ranked, samples_for, variance_over_draws
+from .shapley import Walks, adding_up, average, clearly_ahead, ranked, reading_of, samples_for, variance_over_draws
 from .structural_model import fit_structural_model
 
 _ORDINARY = 0.1  # a row is not unusual if this share of the rows lie as far out
@@ -21,22 +22,22 @@ _LIKELY = 0.8
 
 def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
     outcome, graph = context.outcome(asked.outcome, asked.level), context.leading_to(asked.outcome)
-    variables, cells = context.columns(graph.nodes)
     table = context.other() if asked.in_second else context.table
+    place = None if asked.in_second else table.place_of(asked.row)
+    data = screened(context, graph.nodes, place)
+    variables, cells, blanks = data.variables, data.cells, data.blanks
     row, where = row_of(table, asked.row, variables), f"row {asked.row:,}" + f" of {table.name}" * asked.in_second
     if np.isnan(row[outcome.name][0]):
         raise InputError(f"There is no usable {outcome.name} in {where}. Choose another row.")
     if outcome.level and not asked.level:  # what needs explaining is the level that the row has
         outcome = outcome_of(outcome.variable, str(outcome.variable.setting(row[outcome.name][0])))
-    kept, warnings = tamed(context, cells, variables)
-    others = kept[kept != asked.row - 1] if not asked.in_second else kept
-    if not asked.in_second and len(kept) == len(others) == context.table.rows - 1:
-        warnings = []  # the only wild row is the one asked about
     # A row beyond all the others would bend the fits to itself, and so hide where its trouble began.
-    outside = _outside(row, taken(cells, others), variables)
-    fitted = taken(cells, others if outside else kept)
-    cells, blanks = taken(cells, kept), Blanks.among(context, graph.nodes, kept)
+    others = taken(cells, data.rows != place)
+    outside = _outside(row, others, variables)
+    fitted = others if outside else cells
     system = fit_structural_model(context, graph, variables, fitted)
+    alike = dependence(context, system, cells, data.rows, outcome)
+    codes = codes_in(system, fitted, variables)
     row, gaps = filled(system, row, fitted, variables)
     system, surprises = bent_to(row, system, fitted, variables, context.random)
     names, random, (samples, repeated) = list(system.inputs), context.random, samples_for(system, context.table.rows)
@@ -47,28 +48,29 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
     samples = samples // len(rows) * len(rows) or samples
     usual = NoiseSample(system, cells, cycled(rows, samples, random), random)
     this = NoiseSample(system, row, np.zeros(samples, int), random)
-    walks = Walks(system, outcome, samples, random, context.watcher)
+    walks = Walks(system, reading_of(outcome), samples, random, context.watcher)
     steps = walks.steps(usual.noises(), this.noises())
 
     def redrawn(draw: int) -> np.ndarray:
         return walks.steps(usual.noises(draw, repeated), this.noises(draw, repeated), draw).mean(axis=1)
 
     sampling = steps.var(axis=1) / min(samples, len(rows))
-    variances = sampling + variance_over_draws(redrawn, context.watcher)
+    variances = alike.design_effect * (sampling + variance_over_draws(redrawn, context.watcher))
     value, start = float(outcome.of(row[outcome.name])[0]), average("Average", seen[rows], outcome)
     parts = adding_up(steps.mean(axis=1), value - start.value, sampling)
     values = ranked(names, parts, variances, {name: f"Is {variables[name].written(row[name][0])}" for name in names})
 
-    caveats = [*gaps, *hidden_cause_notes(graph), *blanks.notes(outcome.name), *system.notes(outcome.name, cells)]
+    caveats = [*gaps, *data.notes, *code_notes(codes), *blanks.notes(outcome.name), *system.notes(outcome.name, cells)]
     few = [w for n in names[:-1] if variables[n].levels for w in few_with(variables[n], row[n][0], outcome, cells)]
-    warnings += [*_assumed(surprises), *blanks.warnings, *(few_events(outcome, cells) or few[:1])]
+    warnings = [*_assumed(surprises), *data.warnings, *code_warnings(codes), *alike.warnings]
+    warnings += [*hidden_cause_notes(graph), *(few_events(outcome, cells) or few[:1])]
     if outside := [name for name in outside if name != outcome.name]:
         caveats.insert(
             0, f"The row lies outside the table's range in {listed(outside, 5)}; the fits are extended there."
         )
     beyond = float(np.mean(seen[rows] >= value if value >= start.value else seen[rows] <= value))
-    if beyond >= _ORDINARY:
-        caveats.insert(0, f"This row is not very unusual: {beyond:.0%} of the rows lie as far out on that side.")
+    if beyond >= _ORDINARY and not outcome.level:  # for a level, the headline gives its share
+        warnings.insert(0, f"This row is not very unusual: {beyond:.0%} of the rows lie as far out on that side.")
     return Answer(
         asked,
         f"Why is {outcome.name} unusual in {where}?",
@@ -105,11 +107,20 @@ def _headline(outcome: Outcome, written: str, value: float, mean: float, values:
         written += f" (step {value:.0f})"
     usual = f"as in {outcome.written(mean)} of the rows" if outcome.level and value else ""
     opening = f"{outcome.name} is {written} here, {usual or f'against {outcome.written(mean)} on average'}."
-    root = max(values, key=lambda part: part.value * np.sign(value - mean))
+    root, *rest = sorted(values, key=lambda part: -part.value * np.sign(value - mean))
     amount = outcome.amount(root.value, signed=True)
+    if root.low <= 0 <= root.high:
+        return f"{opening} No root cause stands out; the largest part comes from {_source(root, outcome)} ({amount})."
+    if rest and rest[0].value * root.value > 0 and not clearly_ahead(root, rest[0]):
+        both = " and ".join(f"{_source(p, outcome)} ({outcome.amount(p.value, True)})" for p in (root, rest[0]))
+        return f"{opening} The largest parts come from {both}; the data cannot rank the two."
     if root.label == outcome.name:
         return f"{opening} The largest part ({amount}) arose in {outcome.name} itself: its causes do not explain it."
     return f"{opening} The main root cause is {root.label} ({amount})."
+
+
+def _source(part: Value, outcome: Outcome) -> str:
+    return f"{part.label} itself" if part.label == outcome.name else part.label
 
 
 def most_unusual(table: Table, name: str, count: int = 10) -> list[int]:

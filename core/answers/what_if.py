@@ -10,7 +10,8 @@ from ..graph import Graph, confounded_children, latent_projection
 from ..stats import thinned
 from ..wording import listed
 from .context import QueryContext, row_of
-from .flaws import Blanks, few_events, few_with, taken, tamed
+from .dependence import dependence
+from .flaws import Blanks, code_notes, code_warnings, codes_in, few_events, few_with, screened, taken
 from .mechanisms import ContinuousMechanism
 from .noise_sample import NoiseSample, cycled, filled
 from .questions import Intervention, WhatIfQuestion
@@ -46,10 +47,14 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
             why = f"something unmeasured ties {name} to {listed(tied)}, so its effect cannot be told from that"
             return Answer(asked, question, f"The data cannot answer this: {why}.", Chart.NONE)
 
-    variables, cells = context.columns(graph.nodes)
-    kept, warnings = tamed(context, cells, variables)
-    cells, blanks = taken(cells, kept), Blanks.among(context, graph.nodes, kept)
+    place = None if asked.row is None else context.table.place_of(asked.row)
+    data = screened(context, graph.nodes, place)
+    variables, cells, blanks = data.variables, data.cells, data.blanks
     system = fit_structural_model(context, graph, variables, cells, moved=moved)
+    alike = dependence(context, system, cells, data.rows, outcome, moved)
+    codes = codes_in(system, cells, variables, among=reached)
+    codes |= {c.variable: False for c in asked.changes if c.variable in codes and c.how != "set"}
+    warnings = [*data.warnings, *code_warnings(codes), *alike.warnings]
     context.watcher.status("Running the change through the graph", 0.4)
     levels = {name: variables[name].code(c.value) for c in asked.changes if variables[name := c.variable].levels}
     unlike, lacking = _without_overlap(context, system, variables, cells, levels, reached, outcome.name)
@@ -60,12 +65,14 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
         guessed = unlike.any() and not narrowed
     else:
         system, base, caveats = _one_row(context, system, variables, cells, asked.row)
-        narrowed, guessed = False, asked.row - 1 in kept[unlike]
+        narrowed, guessed = False, place in data.rows[unlike]
     shown = [name for name in system.inputs if name in reached]
-    values, flow, worlds = _followed(context, system, base, blanks, setters, shown, outcome, variables)
+    values, flow, worlds = _followed(
+        context, system, base, blanks, setters, shown, outcome, variables, alike.design_effect
+    )
 
-    place = shown.index(outcome.name)
-    headline = _headline(outcome, values[place], flow[place], asked.row is None)
+    own = shown.index(outcome.name)
+    headline = _headline(outcome, values[own], flow[own], asked.row is None)
     if narrowed:
         headline = (
             f"The data cannot answer this for everyone: in {unlike.mean():.0%} of the rows, {lacking}. "
@@ -91,11 +98,19 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
         Chart.TABLE,
         "Change",
         values,
-        (*outside, *caveats, *blanks.notes(outcome.name), *system.notes(outcome.name, cells), *outcome.notes),
+        (
+            *outside,
+            *caveats,
+            *data.notes,
+            *code_notes(codes),
+            *blanks.notes(outcome.name),
+            *system.notes(outcome.name, cells),
+            *outcome.notes,
+        ),
         flow=flow,
-        rows=len(kept),
+        rows=len(data.rows),
         fits=system.fits,
-    ).warning(*warnings, *blanks.warnings, *(few[:1] or few_events(outcome, cells)), *guess)
+    ).warning(*warnings, *(few[:1] or few_events(outcome, cells)), *guess)
 
 
 def _no_path(graph: Graph, moved: list[str], outcome: str) -> str:
@@ -148,6 +163,7 @@ def _followed(
     shown: list[str],
     outcome: Outcome,
     variables: dict[str, Scale],
+    design_effect: float,
 ) -> tuple[tuple[Value, ...], tuple[Flow, ...], tuple[Cells, Cells]]:
     """The change in each of the variables ``shown``, over the rows of ``base``; and the runs before and after."""
     rows = len(base[outcome.name])
@@ -172,7 +188,7 @@ def _followed(
     each = np.array([np.bincount(picks, shift)[np.unique(picks)] for shift in shifts]) * used / size
     variances += each.var(axis=1) / used + shifts.var(axis=1) / size * (size > used)
     values, flow = [], []
-    for reading, shift, variance in zip(readings, shifts.mean(axis=1), variances, strict=True):
+    for reading, shift, variance in zip(readings, shifts.mean(axis=1), design_effect * variances, strict=True):
         name, moved = reading.name, reading.name in setters
         seen = reading.of(blanks.completed(system, base, name, context.random))
         was = float(np.nanmean(seen))
@@ -219,4 +235,5 @@ def _headline(outcome: Outcome, shift: Value, flow: Flow, everyone: bool) -> str
     subject = outcome.label.replace("the", "The", 1) if outcome.level else "Average " * everyone + outcome.name
     interval = outcome.interval(shift.low, shift.high)
     ends = f"from {outcome.written(flow.before)} to {outcome.written(flow.after)}"
-    return f"{subject} would go {ends}, a change of {outcome.amount(shift.value, True)} ({interval})."
+    unsure = ", which could be no change at all" if shift.low < 0 < shift.high else ""
+    return f"{subject} would go {ends}, a change of {outcome.amount(shift.value, True)} ({interval}){unsure}."

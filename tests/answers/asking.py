@@ -4,7 +4,8 @@ import pandas as pd
 from core.answers import ask
 from core.data import table_from_frame
 from core.falsification import Falsifier
-from tests.support import graph_of
+from core.graph import read_graph
+from tests.support import CASES, graph_of
 
 
 def normal(rows, count, seed=0):
@@ -37,3 +38,8 @@ def shop(rows=600, seed=0, views=10_000, price=20):
 
 
 SHOP = "views -> units -> revenue -> profit; price -> units -> profit; price -> revenue"
+
+
+def case(name):
+    """A table of ``tests/cases`` and its graph."""
+    return pd.read_csv(CASES / f"{name}.csv"), read_graph(CASES / f"{name}.graph.csv").graph

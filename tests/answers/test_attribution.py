@@ -6,8 +6,10 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from core.answers import ChangeQuestion, DriversQuestion, Rows, UnusualQuestion, most_unusual
-from core.data import table_from_frame
+from core.answers import ChangeQuestion, DriversQuestion, Rows, UnusualQuestion, Value, most_unusual
+from core.answers.change import _headline as change_headline
+from core.answers.scales import Outcome, Scale
+from core.data import Kind, table_from_frame
 from core.errors import InputError
 from core.graph import Graph
 from tests.answers.asking import SHOP, answer, normal, parts, said, shop
@@ -61,7 +63,7 @@ def test_a_change_is_blamed_where_it_began_and_adds_up():
     assert found.values[0].label == "b"
     assert found.values[0].low < 9 < found.values[0].high
     assert sum(parts(found).values()) == pytest.approx(after["y"].mean() - before["y"].mean())
-    assert said(found, "barely overlap in b")
+    assert "barely overlap in b" in found.headline
 
 
 def test_periods_that_barely_overlap_do_not_blame_the_mechanism_between():
@@ -139,7 +141,7 @@ def test_unmeasured_variables_and_open_links_are_said():
     graph = replace(graph_of("a -> u -> b -> y; h -> b; h -> y"), latent=("u", "h"), undirected=(("c", "y"),))
     found = answer(DriversQuestion("y"), chain(), graph)
     assert set(parts(found)) == {"a", "b", "y"}
-    assert said(found, "unmeasured affects both b and y")
+    assert "unmeasured affects both b and y" in found.headline
     assert said(found, "assumes y → c")  # the other way would make a collider that the graph does not claim
 
 
@@ -164,3 +166,43 @@ def test_a_contradicted_graph_is_said_in_the_headline():
 def test_refusals_name_the_cause(question, second, words):
     with pytest.raises(InputError, match=words):
         answer(question, chain(100), CHAIN, second)
+
+
+def test_the_drivers_of_a_chance_leave_unexplained_what_a_logistic_regression_does():
+    import statsmodels.api as sm
+
+    x = normal(3000, 1)[0]
+    y = 1.0 * (np.random.default_rng(1).random(3000) < 1 / (1 + np.exp(3 - x)))
+    left = np.var(y - sm.Logit(y, sm.add_constant(x)).fit(disp=0).predict()) / y.var()
+    assert parts(answer(DriversQuestion("y"), {"x": x, "y": y}, "x -> y"))["y"] == pytest.approx(100 * left, abs=1.5)
+
+
+def test_an_outcome_with_no_cause_keeps_all_its_variation():
+    found = answer(DriversQuestion("a"), chain(100), CHAIN)
+    assert parts(found) == {"a": 100}
+    assert "Nothing in the graph leads to a" in found.headline
+
+
+def test_two_equal_root_causes_are_not_ranked_and_an_ordinary_row_is_called_so():
+    a, b, noise = normal(400, 3)
+    frame, question = {"a": a, "b": b, "y": a + b + noise / 2}, UnusualQuestion("y", in_second=True)
+    assert "cannot rank" in answer(question, frame, "a -> y; b -> y", {"a": [2.1], "b": [2.1], "y": [4.2]}).headline
+    ordinary = answer(question, frame, "a -> y; b -> y", {"a": [0.4], "b": [0.1], "y": [0.5]})
+    assert "not very unusual" in ordinary.headline
+
+
+def test_with_no_real_change_a_part_that_just_excludes_zero_is_not_singled_out():
+    start, end = Value("before", 10, 9, 11), Value("after", 10.3, 9.3, 11.3)
+    values = (Value("a", 0.21, 0.01, 0.41), *(Value(name, 0.01, -0.2, 0.2) for name in "bcdefgy"))
+    assert "No single variable" in change_headline(Outcome(Scale("y", Kind.CONTINUOUS)), start, end, values)
+
+
+def test_levels_that_never_meet_and_piles_of_zeros_leave_the_intervals_sane():
+    random, (age, noise, luck) = np.random.default_rng(0), normal(450, 3)
+    group = random.choice(3, 450, p=(0.8, 0.1, 0.1))
+    frame = pd.DataFrame({"age": age, "first": group == 0, "second": group == 1, "school": age + noise})
+    frame["earlier"] = np.exp(luck) * (frame["school"] + random.normal(size=450) > 1)
+    frame["y"] = frame["earlier"] + frame["school"] + random.normal(size=450)
+    graph = "age -> school -> earlier -> y; first -> school -> y; second -> school"
+    found = answer(UnusualQuestion("y", 7), frame, graph)
+    assert max(value.high - value.low for value in found.values) < frame["y"].std()

@@ -1,7 +1,9 @@
 from dataclasses import replace
 
+import numpy as np
 import pandas as pd
 import pytest
+import scipy
 
 from core.answers import Chart, Intervention, WhatIfQuestion
 from core.errors import InputError
@@ -81,3 +83,31 @@ def test_a_change_downstream_does_nothing_upstream():
     found = answer(WhatIfQuestion("units", (Intervention("revenue", 1, "shift"),)), shop(), SHOP)
     assert "no path" in found.headline and "not proof" in found.headline
     assert not found.values
+
+
+def test_ten_percent_higher_raises_a_negative_variable():
+    x, noise = normal(300, 2)
+    frame = {"x": x - 20, "y": x + noise}
+    found = answer(WhatIfQuestion("y", (Intervention("x", 10, "percent"),)), frame, "x -> y")
+    assert "10% higher" in found.question
+    assert parts(found) == pytest.approx({"x": 2, "y": 2}, abs=0.3)
+    assert said(found, "below zero")
+
+
+def test_a_chance_changes_in_points_and_what_is_set_has_no_interval():
+    x, noise = normal(2000, 2)
+    frame = {"x": x, "y": np.where(x + noise > 0, "Yes", "No")}
+    found = answer(WhatIfQuestion("y", (Intervention("x", 0.5, "shift"),)), frame, "x -> y")
+    assert "“Yes”" in found.headline and "percentage points" in found.headline
+    setting, chance = found.table().to_dict("records")
+    assert np.isnan(setting["95% from"]) and np.isnan(setting["95% to"])
+    assert chance["What"].endswith("in points")
+    assert chance["95% from"] < 100 * (scipy.stats.norm.cdf(0.5 / 2**0.5) - 0.5) < chance["95% to"]
+
+
+def test_a_violation_counts_only_if_the_change_reaches_it():
+    a, b, x, y = normal(600, 4)
+    question, graph = WhatIfQuestion("y", (Intervention("x", 0.2, "shift"),)), "a -> y; b -> y; x -> y"
+    apart = answer(question, {"a": a, "b": a + b, "x": x, "y": a + b + x + y}, graph)
+    assert apart.verdict == "contradicted" and not apart.warnings and not apart.bearing.moves
+    assert "contradict" in answer(question, {"a": a, "b": b, "x": a + x, "y": a + b + x + y}, graph).headline

@@ -8,12 +8,14 @@ from collections.abc import Iterator
 
 import numpy as np
 
+from ..variable import FEW_LEVELS
 from .solving import Solution
 from .terms import Columns, Term, TermBuilder, among, times
 
 _FEWEST_ROWS = 5
 _MOST_RIVALS, _MOST_SEARCHED = 6, 16
 _MOST_CODES = 250
+_WIDE_GAP = 0.15  # of an input's range
 _SEARCH_PRICE = 10  # the best of many tries gains about this much by chance, on the scale of a chi-square
 
 
@@ -49,7 +51,7 @@ class Bends:
                     yield ((group[0], shape, among(group)),)
 
     def _steps(self, place: int, now: Solution, thresholds: bool) -> Iterator[tuple[list[Term], float]]:
-        """One step where the residuals jump most; or, if whole numbers differ one by one, a step between each two."""
+        """A step between each two whole numbers, if they differ one by one; one in a gap; one where residuals jump."""
         order = self._orders[place]
         x, pulls, weights = self._columns[place][order], (now.residuals * now.root_weights)[order], now.root_weights**2
         lasts = np.flatnonzero(x[1:] > x[:-1])
@@ -60,6 +62,9 @@ class Bends:
             if scatter > 2 * len(cuts) * noise:
                 yield [((place, "step", float(cut)),) for cut in cuts[1:]], 0
         inside = (lasts >= _FEWEST_ROWS - 1) & (lasts < len(x) - _FEWEST_ROWS)
+        gaps = inside * (x[lasts + 1] - x[lasts])
+        if thresholds and len(cuts) > FEW_LEVELS and gaps.max() > _WIDE_GAP * np.ptp(x):  # which a line hides
+            yield [((place, "step", float(cuts[gaps.argmax()])),)], _SEARCH_PRICE
         gains = inside * below**2 / np.maximum(weight * (1 - weight / total), 1e-9)
         if thresholds and len(cuts) and gains.max() > _SEARCH_PRICE / 2 * noise:
             yield [((place, "step", float(cuts[gains.argmax()])),)], _SEARCH_PRICE

@@ -60,9 +60,14 @@ class Regression:
             return "steps"
         return "straight line" if self.straight else "curve"
 
-    def predict(self, columns: Columns, draw: int = 0) -> np.ndarray:
-        """The columns may have any one shape."""
-        known: dict = {}
+    def tells_apart(self, place: int) -> bool:
+        """Whether each value of this input has an effect of its own, as a code needs."""
+        steps = {term for term in self.terms if len(term) == 1 and term[0][:2] == (place, "step")}
+        return len(steps) >= self.basis.distinct(place) - 2
+
+    def predict(self, columns: Columns, draw: int = 0, known: dict | None = None) -> np.ndarray:
+        """The columns may have any one shape. ``known`` keeps their curves between calls on the same columns."""
+        known = {} if known is None else known
         linear = self._linear(columns, draw, known)
         if draw and self.family in ("gamma", "poisson"):  # or one lonely row's draw would swamp an average
             best = self._linear(columns, 0, known)

@@ -24,6 +24,7 @@ _LEVEL_PRIOR = 2.5  # the spread of one level's log odds or log rate against ano
 _MOST_CURVED, _MOST_INTERACTING, _WIDEST_GROUP = 8, 4, 12
 _ROWS_PER_TERM = 4
 _UNEVEN = 0.005
+_ADDS_NOTHING = 1e-9
 
 
 def softened(
@@ -60,8 +61,8 @@ def spread_of(
             groups += shapes
     if not groups:
         return None
-    even = Regression(basis, [], "gamma", np.zeros((1, 1)), 0.0, 1.0, (0.0, 0.0), sizes - 1, 0.0, False)
-    fit = _refitted(even, groups, 0, columns, sizes, random)
+    empty = Regression(basis, [], "gamma", np.zeros((1, 1)), 0.0, 1.0, (0.0, 0.0), sizes - 1, 0.0, False)
+    fit = _refitted(empty, groups, 0, columns, sizes, random, even=True)
     design, coefficients = basis.design(fit.terms, columns, len(sizes)), fit.coefficients.copy()
     coefficients[0] -= design.mean(axis=0) @ coefficients  # the errors keep their own typical size
     low, high = np.quantile(design @ coefficients[:, 0], (0.005, 0.995))
@@ -92,6 +93,13 @@ def _score(new: np.ndarray, now: Solution) -> float:
     return float(np.sum((new.T @ now.residuals) ** 2 / (spread + 1e-300)))
 
 
+def _precision(added: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """What adds nothing, such as the product of two levels that never meet, is held at zero and not left free."""
+    scale = np.sqrt(np.outer(sizes, sizes)).clip(1e-12)
+    values, vectors = np.linalg.eigh(added / scale)
+    return (vectors * np.where(values < _ADDS_NOTHING, 1, values)) @ vectors.T * scale
+
+
 def _refitted(
     fit: Regression,
     groups: list[list[Term]],
@@ -99,7 +107,9 @@ def _refitted(
     columns: Columns,
     y: np.ndarray,
     random: np.random.Generator,
+    even: bool = False,
 ) -> Regression:
+    """With ``even``, the draws take the noise to be as large in one row as in another."""
     unit, terms, spans = (y - fit.centre) / fit.scale, list(fit.terms), []
     for place, group in enumerate(groups):
         new = [term for term in group if term not in terms]
@@ -119,12 +129,14 @@ def _refitted(
         shared = gram[span, own] @ whitener(gram[np.ix_(own, own)], gram.diagonal()[own])
         shown = _score(design[:, span], now) / (span.stop - span.start) - 1
         prior = max(_FAINT, shown, likely * _LIKELY * len(y))
-        penalty[span, span] += (gram[span, span] - shared @ shared.T + 1e-9 * np.diag(gram.diagonal()[span])) / prior
+        penalty[span, span] += _precision(gram[span, span] - shared @ shared.T, gram.diagonal()[span]) / prior
     if spans:
         now = solve(design, unit, fit.family, now.coefficients, penalty)
 
     # A chance's variance follows from its mean, which holds even where no event was seen.
     errors = np.ones(len(y)) if fit.family == "logit" else now.left_out()
+    if even:
+        errors = np.full(len(y), now.residuals.std())
     scores = now.orthonormal * errors[:, None]
     values, vectors = np.linalg.eigh(scores.T @ scores + np.mean(errors**2) * now.whitener.T @ penalty @ now.whitener)
     root = now.whitener @ (vectors * np.sqrt(values.clip(0)))

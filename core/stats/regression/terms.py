@@ -98,6 +98,9 @@ class TermBuilder:
             return [((place, "level", level),) for level in source.levels]
         return [((place, "log" if log and source.has_log else "line", 0.0),)]
 
+    def distinct(self, place: int) -> int:
+        return self._inputs[place].distinct
+
     def mains(self, log: bool = False) -> list[Term]:
         return [term for place in range(len(self._inputs)) for term in self.main(place, log)]
 
