@@ -5,13 +5,14 @@ from typing import TYPE_CHECKING
 
 from . import Output
 from .model_flags import add_model_flags, console, open_chosen_model
+from .table_flags import add_table_arguments, table_from
 
 if TYPE_CHECKING:
     from core.direction import Judgement
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
-    parser.add_argument("table", metavar="TABLE")
+    add_table_arguments(parser)
     parser.add_argument("x", metavar="X", help="a column")
     parser.add_argument("y", metavar="Y", help="another column")
     parser.add_argument("--context", default="", metavar="TEXT", help="what the rows are, for the model")
@@ -23,14 +24,15 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(arguments: argparse.Namespace) -> Output:
-    from core.data import read_knowledge, read_table
+    from core.data import read_knowledge
     from core.direction import calibration_for, judge, pair_of, stability
 
     knowledge = read_knowledge(arguments.knowledge) if arguments.knowledge else None
-    pair = pair_of(read_table(arguments.table), arguments.x, arguments.y, arguments.context, knowledge)
+    table = table_from(arguments)
+    pair = pair_of(table, arguments.x, arguments.y, arguments.context, knowledge)
     model, watcher = open_chosen_model(arguments), console()
     judgement = judge(pair, model, arguments.variant, arguments.seed, watcher, not arguments.no_reason)
-    findings, lines = judgement.findings, _lines(judgement)
+    findings, lines = judgement.findings, [*_lines(judgement), *(f"Note: {note}" for note in table.notes)]
     data = {
         "p_x_causes_y": judgement.probability,
         "direction": judgement.direction,
@@ -45,7 +47,7 @@ def run(arguments: argparse.Namespace) -> Output:
         "model": findings.model or None,
         "reason": findings.reason,
         "rows": findings.scores.rows,
-        "notes": findings.notes,
+        "notes": [*findings.notes, *table.notes],
     }
     if arguments.stability:
         data["stability"] = halves = stability(pair, calibration_for(model).scores, arguments.seed, watcher).tolist()

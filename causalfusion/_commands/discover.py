@@ -168,7 +168,8 @@ def _task(arguments: argparse.Namespace) -> tuple["Task", list[str], tuple[str, 
 
     table, knowledge = table_from(arguments), read_knowledge(arguments.knowledge)
     chosen = choose_variables(table, arguments.columns and map(str.strip, arguments.columns))
-    left_out = [column for column in table.columns if column.set_aside and column.name not in chosen]
+    used = (*chosen, *(table.timeline.columns if table.timeline else ()))
+    left_out = [column for column in table.columns if column.set_aside and column.name not in used]
     notes = [*table.notes, *(f"{c.name} is set aside. {c.set_aside}" for c in left_out), *knowledge.notes]
 
     rules = read_rules(arguments.rules, variables=table.names) if arguments.rules else Rules()
@@ -225,6 +226,7 @@ def _remarks(evidence: "EdgeEvidence") -> str:
         f"{probability} this way" if probability else "",
         "direction unsure" * evidence.unsure,
         "faint" * evidence.faint,
+        "perhaps only an echo" * evidence.echo,
         "" if evidence.stability is None else f"in {evidence.stability:.0%} of halves",
     ]
     aside = f"  ({', '.join(filter(None, remarks))})" if any(remarks) else ""

@@ -33,6 +33,10 @@ _MOST_ROUNDS = 6
 """A new order brings new links, on which the adviser votes in turn."""
 _UNPROVEN = 0.5
 """The most confidence in a graph that the data could hardly have contradicted."""
+_UNSEEN = (
+    "No link stands out once time and units are allowed for. A weak or slow effect can go unseen, so this does not "
+    "show that there is none. To measure one that you suspect, draw its edge and ask for its effect."
+)
 
 
 class Fusion(Proposer):
@@ -112,6 +116,8 @@ class Fusion(Proposer):
             steps.append(f"Your order of {counted(len(self._task.order.stages), 'stage')} came first.")
         if sentences := len({statement.quote for statement in state.statements}):
             steps.append(f"{counted(sentences, 'plain statement')} in the knowledge said what comes first.")
+        if sentences := len({statement.quote for statement in state.delayed}):
+            steps.append(f"{counted(sentences, 'plain statement')} in the knowledge gave a delay.")
         if adviser and (state := adviser.begin(state, steps)).advised:
             steps.append(f"{adviser.name} put the variables in {counted(len(state.advised.stages), 'stage')}.")
         state = with_stated_links(self._ordered(state, adviser, steps), self._drafter, self._falsifier)
@@ -165,11 +171,17 @@ class Fusion(Proposer):
         report = self._falsifier.check(graph)
         sureness = [(item.link or 0.0) * (item.direction or 0.0) for item in evidence if item.edge[0] != item.edge[1]]
         confidence = float(np.mean(sureness or [1.0])) * share_upheld(report)
-        if report.verdict is Verdict.UNTESTABLE or report.too_few_events:
+        unseen = self._task.table.timeline is not None and not sureness
+        if report.verdict is Verdict.UNTESTABLE or report.too_few_events or unseen:
             confidence = min(confidence, _UNPROVEN)
         notes = [*self._drafter.notes, *(self._questions.prompts.notes if self._questions and adviser else ())]
-        notes += objections(state, graph)
-        if open_edges := [arrow(*item.edge) for item in evidence if item.unsure]:
+        notes += [*objections(state, graph), *[_UNSEEN] * unseen]
+        if echoes := [edge_words(item.arrow) for item in evidence if item.echo]:
+            notes.append(
+                f"Perhaps only an echo: {listed(echoes, 4)}. Such an edge cancels the carry-over of the same cause’s "
+                "effect a period sooner. Keep it with that edge, and do not read it as a delayed effect."
+            )
+        if open_edges := [arrow(*item.edge) for item in evidence if item.unsure and not item.lag]:
             who = "Neither the data nor the model can" if state.directions and state.trust else "The data cannot"
             notes.append(f"{who} orient {listed(open_edges)}. The direction shown is a guess for an expert to check.")
         order = combined_order(self._task, state, adviser.order(state) if adviser and state.trust else CausalOrder())

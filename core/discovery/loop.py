@@ -20,7 +20,7 @@ from .fusion import Fusion
 from .knowledge import KnowledgeReader
 from .prompt_builder import PromptBuilder
 from .proposer import Proposer
-from .records import Iteration, Method, Proposal, Result, StopReason, Task
+from .records import Iteration, Method, Proposal, Result, Source, StopReason, Task
 from .whole_graph import WholeGraph
 
 _MOST_SHUFFLED = 1_000_000
@@ -113,7 +113,12 @@ class Discovery:
             if self.method is not Method.PAPER:
                 best = replace(best, report=self._shuffled(best.report, watcher))
             if resampling and (shares := resampling.frequencies(watcher)) is not None:
-                evidence = tuple(replace(item, stability=shares.get(item.arrow, 0.0)) for item in best.evidence)
+                # Every half is made to keep an edge that the score did not choose, and one with a delay cannot turn.
+                held = {item.arrow for item in best.evidence if item.lag and item.source is not Source.DATA}
+                evidence = tuple(
+                    item if item.arrow in held else replace(item, stability=shares.get(item.arrow, 0.0))
+                    for item in best.evidence
+                )
                 best = replace(best, evidence=evidence)
         self.history[best.number - 1] = best
         return best

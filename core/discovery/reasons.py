@@ -14,6 +14,10 @@ FOUND = {
 }
 FAINT = "The link is weak, but too steady to be chance."
 BY_TIME = "The cause comes first in time."
+ECHO = (
+    "It may be only an echo: it cancels what {effect} would carry over of the same cause’s effect a period sooner, "
+    "so the two edges together can mean one effect that does not last."
+)
 OWN_PAST = "It carries over from one period to a later one."
 _LEANS, _CLEAR, _STRONG = logit(0.6), logit(CLEAR), logit(0.8)
 _WHO = {

@@ -116,6 +116,8 @@ class EdgeEvidence:
     """The link is significant, but too weak to count as a violation if it were left out."""
     lag: int = 0
     """The periods by which the effect follows the cause."""
+    echo: bool = False
+    """It does little but cancel what the effect's own past carries over of the same cause's edge a period sooner."""
 
     @property
     def unsure(self) -> bool:

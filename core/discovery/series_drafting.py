@@ -11,7 +11,8 @@ from functools import cached_property
 import numpy as np
 
 from ..falsification import Falsifier
-from ..graph import Edge, Graph, MarkovStructure, SeriesStructure, lag_name, split_lag, unordered
+from ..graph import Edge, Graph, MarkovStructure, SeriesStructure, at_lag, lag_name, split_lag, unordered
+from ..independence import SeriesTester
 from ..progress import Watcher
 from ..search import OrderSearch, Pair, Past, ScoredOrder, Scorer
 from ..stats import Variable
@@ -19,7 +20,7 @@ from .advice import Advice
 from .drafting import MOST_ROWS, Drafter
 from .edge_calibration import EdgeCalibration
 from .proposer import attributed
-from .reasons import BY_TIME, OWN_PAST
+from .reasons import BY_TIME, ECHO, OWN_PAST
 from .records import EdgeEvidence, SearchState, Source, Statement, Task
 from .series_sample import SeriesSample, draw_series
 
@@ -27,6 +28,8 @@ _WITHIN_A_PERIOD = 0.7
 """The share of its usual weight that the data's word on a direction gets, and less where the draft fits poorly. The
 calibration was made on independent rows, and a period that is longer than a delay blurs which of two came first."""
 _STEADY_FIRST = 1.0
+_ECHO_WITHIN = 2
+"""An edge is an echo if its slope is within this factor of the one that would cancel the carry-over exactly."""
 
 
 class SeriesDrafter(Drafter):
@@ -95,7 +98,31 @@ class SeriesDrafter(Drafter):
             return evidence
         source, link = self._source_and_link(edge, draft, state)
         reason = OWN_PAST if cause == effect else f"{self._why_linked(edge, state, source)} {BY_TIME}"
-        return replace(evidence, source=source, reason=reason, link=link, faint=unordered(*edge) in state.faint)
+        evidence = replace(evidence, source=source, reason=reason, link=link, faint=unordered(*edge) in state.faint)
+        if cause == effect or source is Source.KNOWLEDGE or not self._is_echo(cause, lag, effect, draft):
+            return evidence
+        return replace(evidence, echo=True, reason=ECHO.format(effect=effect))
+
+    def evidence(self, state: SearchState) -> tuple[EdgeEvidence, ...]:
+        """An echo would turn round with the edge that it echoes, so time does not settle its direction."""
+        found = {item.arrow: item for item in super().evidence(state)}
+        for item in sorted((item for item in found.values() if item.echo), key=lambda item: item.lag):
+            found[item.arrow] = replace(item, direction=found[at_lag(item.edge, item.lag - 1)].direction)
+        return tuple(found.values())
+
+    def _is_echo(self, cause: str, lag: int, effect: str, draft: ScoredOrder) -> bool:
+        """Where only the noise of y = b·x lasts, y(t) = b·x(t) + r·y(t − 1) − r·b·x(t − 1): Sargan's common factor."""
+        parents = tuple(sorted(self._columns[parent] for parent in draft.parents[self._index[effect]]))
+        terms, tester = (
+            (lag_name(cause, lag - 1), lag_name(effect, 1), lag_name(cause, lag)),
+            self._falsifier.independence,
+        )
+        if not {*terms} <= {*parents} or any(self._task.table.variable(name).unordered for name in (cause, effect)):
+            return False
+        assert isinstance(tester, SeriesTester)
+        slopes = dict(zip(parents, tester.slopes(effect, parents), strict=True))
+        sooner, carried, own = (slopes[term] for term in terms)
+        return bool(own and 1 / _ECHO_WITHIN < -sooner * carried / own < _ECHO_WITHIN)
 
     def _why_linked(self, edge: Edge, state: SearchState, source: Source) -> str:
         if source is Source.TESTS and self.steady.intersection(split_lag(name)[0] for name in edge):

@@ -50,7 +50,7 @@ class Falsifier:
         rare = {name: events for name in structure.measured if (events := self.independence.few_events(name))}
         caveats = (
             *(notes.on_timeline(structure.measured, self._series, self.settings) if self._series else ()),
-            *notes.on_events(rare),
+            *notes.on_events(rare, bool(self._series and self._series.timeline.ordered)),
             *notes.on_copies(self.table),
             *notes.on_order(structure.measured, self.independence),
             *notes.on_structure(structure, self.independence),

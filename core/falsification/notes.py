@@ -34,11 +34,12 @@ def on_timeline(names: Sequence[str], tester: SeriesTester, settings: CheckSetti
         )
 
 
-def on_events(rare: Mapping[str, int]) -> Iterator[str]:
+def on_events(rare: Mapping[str, int], timed: bool) -> Iterator[str]:
     if rare:
         counts = listed((f"{counted(events, 'event')} in {name}" for name, events in rare.items()), 4)
+        usual = "the column's usual value" + ", or from the period before" * timed
         yield (
-            f"Too few events to judge: {counts}. An event is a row that differs from the column's usual value. "
+            f"Too few events to judge: {counts}. An event is a row that differs from {usual}. "
             "Even a strong link can go unseen with so few, so no edge there is called unnecessary."
         )
 

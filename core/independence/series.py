@@ -91,6 +91,13 @@ class SeriesTester(IndependenceTester):
     def _loader(load: Callable[[str, int], Variable]) -> Callable[[str], Variable]:
         return lambda name: replace(load(*split_lag(name)), name=name)
 
+    def _events(self, variable: Variable) -> int:
+        """Its own past is held fixed, so a column that steps now and then shows something only when it steps."""
+        if not self.timeline.max_lag or self.varies_between(variable.name) == UNITS:
+            return super()._events(variable)
+        steps = (values := self.table.values(variable.name)) - self.timeline.lagged(values, 1)
+        return min(super()._events(variable), np.count_nonzero(steps[np.isfinite(steps)]) or len(values))
+
     def _key(self, claim: Claim) -> Claim:
         return Claim(claim.x, claim.y, tuple(sorted(claim.given)))
 

@@ -119,7 +119,7 @@ class IndependenceTester:
     def few_events(self, name: str) -> int:
         """The rows in which a nearly constant column differs, if they are too few to show its causes; else 0."""
         variable = self._sampler.variable(name, self._sampler.gaps([name]))
-        events = len(variable.values) - variable.commonest
+        events = self._events(variable)
         return events if events < min(_ENOUGH_EVENTS, len(variable.values) / 5) else 0
 
     def serial_correlation(self, name: str) -> float:
@@ -145,6 +145,9 @@ class IndependenceTester:
             )
         note = f"{outcome.untestable} {thinning(len(shown), rows)}".strip()
         return Dependence(across, up, names, rows, len(shown), outcome.p_value, outcome.effect, note)
+
+    def _events(self, variable: Variable) -> int:
+        return len(variable.values) - variable.commonest
 
     def _key(self, claim: Claim) -> Claim:
         """Swapping x and y changes only the p-value of DoWhy's conditional test."""

@@ -54,6 +54,8 @@ def _grounds(edge: Edge, review: Review, report: Report, test: EdgeTest | None) 
         yield 0.35, "The link is weak."
     if evidence and evidence.link is not None and evidence.link < 0.7:
         yield min(0.85, 1 - evidence.link), "The evidence for a direct link is thin."
+    if evidence and evidence.echo:
+        yield 0.4, "It may be only an echo of the same edge a period sooner. Decide the two together."
     if split_edge(edge)[2]:  # time settles its direction
         return
 
