@@ -23,7 +23,7 @@ def _noise(at: Moment) -> np.ndarray:
     return at.noise.gaussian(1)
 
 
-_DRIFTS: dict[str, Callable[..., np.ndarray]] = {
+DRIFTS: dict[str, Callable[..., np.ndarray]] = {
     "random walks": lambda at, own: at(own, 1) + _noise(at),
     "walks seen through noise": lambda at, own: at.drift(0.4) + _noise(at),
     "growth with a rhythm": lambda at, own: np.exp(
@@ -86,7 +86,7 @@ def main() -> None:
     arguments = parser.parse_args()
     first, count = arguments.first_seed, arguments.tables
     print(f"{'Units × periods':36}", *(f"{f'{units} × {periods}':>14}" for _, periods, units in _SHAPES), f"{'All':>8}")
-    for number, (title, drift) in enumerate(_DRIFTS.items()):
+    for number, (title, drift) in enumerate(DRIFTS.items()):
         seeds = range(first + number * count, first + (number + 1) * count)
         shares = [float(np.mean([*map(gets_an_edge, _tables(unrelated(drift, s), seeds))])) for s in _SHAPES]
         _row(f"Any edge: {title}", shares)

@@ -17,6 +17,7 @@ def headline(judgement: Judgement) -> None:
         title = "Undecided: the evidence favours neither direction"
     else:
         title = "{} more likely causes {}".format(*judgement.leaning)
+    title += " within one period" * pair.timed
     st.html(
         f'<div class="cf-balance" role="status"><h2>{escape(title)}</h2>'
         f'<p><span class="cf-forward"><b>{percent(share)}</b>{escape(forward)}</span>'
@@ -25,6 +26,11 @@ def headline(judgement: Judgement) -> None:
     )
     if note := judgement.findings.scores.note:
         text.callout("", note)
+    if pair.dependent and pair.dependent.notes:
+        *leads, left_out = pair.dependent.notes
+        for lead in leads:
+            text.callout("Across periods", lead)
+        text.paragraph(left_out, muted=True)
     text.paragraph(CAVEAT, muted=True)
     with st.container(horizontal=True, vertical_alignment="center", gap="xsmall"):
         if judgement.calibrated:

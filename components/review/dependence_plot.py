@@ -33,7 +33,8 @@ def show(falsifier: Falsifier, pair: Edge, given: tuple[str, ...], key: str) -> 
     if (x.adjusted or y.adjusted) and not dependence.given:
         reading += " Adjusted: what the tests always hold fixed is taken out."
     elif x.adjusted or y.adjusted:
-        reading += f" Adjusted: what {listed(dependence.given, 3)} can explain is taken out."
+        always = ", with what the tests always hold fixed" * bool(falsifier.table.timeline)
+        reading += f" Adjusted: what {listed(dependence.given, 3)} can explain is taken out{always}."
     elif dependence.given:
         reading += f" The test accounts for {listed(dependence.given, 3)}; this plot does not."
     text.paragraph(f"{reading} {dependence.note}".strip(), muted=True)

@@ -81,5 +81,6 @@ def stability(pair: Pair, known: ScoreSet, seed: int = 0, watcher: Watcher | Non
         return np.array([])
     return expit(
         ScoreFusion(known.evidence, with_model=False).log_odds(np.array(scores))
+        * pair.data_weight
         / evaluate(known, FUSED_DATA).temperature
     )

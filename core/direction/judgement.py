@@ -20,6 +20,7 @@ from .scoreset import COLUMN, score_row
 from .store import Calibration, calibration_for, shipped_scores
 from .variants import FUSED, FUSED_DATA, variant
 
+_FUSED = (FUSED, FUSED_DATA)
 DECIDED = 0.6
 """A direction with less confidence than this is reported as undecided."""
 CAVEAT = (
@@ -82,7 +83,7 @@ class Judgement:
     calibration: str
     """The title of the pairs behind it."""
     calibrated: bool
-    """False if a model voted that was never calibrated, or if the variant has no temperature."""
+    """False if a model voted that was never calibrated, if the variant has no temperature, or in a series."""
 
     @property
     def probability(self) -> float:
@@ -120,6 +121,11 @@ class Judgement:
             return f"Calibrated on {self.calibration}."
         if not variant(self.variant).scaled:
             return "Uncalibrated: this variant has no temperature."
+        if self.findings.pair.timed:
+            less = f", so they get {self.findings.pair.data_weight:.0%} of their weight" * (self.variant in _FUSED)
+            return (
+                f"Uncalibrated: the data's scores were made for independent rows and often mislead in a series{less}."
+            )
         return f"Uncalibrated: {self.findings.model} has not been tried on labelled pairs. Calibrate it first."
 
 
@@ -137,9 +143,10 @@ def weigh(findings: Findings, calibration: Calibration, name: str = FUSED) -> Ju
     data_temperature = evaluate(known, FUSED_DATA).temperature
     fusion = ScoreFusion(known.evidence, data_temperature, voted, trusted)
     fused_temperature = evaluate(known, FUSED).temperature if trusted else 1.0
-    parts = fusion.parts(row)[0] / fused_temperature
+    shares = np.array([1.0 if source == MODEL else findings.pair.data_weight for source in COLUMN]) / fused_temperature
+    parts = fusion.parts(row)[0] * shares
     pooled = known if trusted else known.without_model  # the pool's weights and temperature depend on who votes
-    if name in (FUSED, FUSED_DATA):
+    if name in _FUSED:
         log_odds, temperature = parts.sum(), fused_temperature if trusted else data_temperature
     else:
         temperature = evaluate(pooled, name).temperature if chosen.scaled else 1.0
@@ -151,7 +158,7 @@ def weigh(findings: Findings, calibration: Calibration, name: str = FUSED) -> Ju
         SourceVote(
             source,
             float(row[0, place]),
-            fusion.weights.get(source, 0.0) / fused_temperature,
+            fusion.weights.get(source, 0.0) * float(shares[place]),
             float(parts[place]),
             reliability.get(source),
             votes.get(source),
@@ -159,7 +166,7 @@ def weigh(findings: Findings, calibration: Calibration, name: str = FUSED) -> Ju
         for source, place in COLUMN.items()
         if source != MODEL or findings.model
     )
-    calibrated = chosen.scaled and (trusted or not voted)
+    calibrated = chosen.scaled and (trusted or not voted) and not findings.pair.timed
     return Judgement(findings, name, float(log_odds), temperature, sources, known.title, calibrated)
 
 

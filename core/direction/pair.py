@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from ..data import Kind, Knowledge, Table
 from ..errors import InputError
 from ..stats import Variable
-from .series import Dependent, innovations
+from .series import IN_A_SERIES, Dependent, innovations
 
 _LONGEST_DESCRIPTION = 300
 _KNOWLEDGE_CHARACTERS = 900
@@ -19,6 +19,14 @@ class Pair:
     """All that a model is told besides the names."""
     dependent: Dependent | None = None
     """Set if the rows have a time or a unit."""
+
+    @property
+    def timed(self) -> bool:
+        return self.dependent is not None and self.dependent.timed
+
+    @property
+    def data_weight(self) -> float:
+        return IN_A_SERIES if self.timed else 1.0
 
     def swapped(self) -> "Pair":
         return replace(self, x=self.y, y=self.x)

@@ -8,13 +8,15 @@ from cachetools import LRUCache, cached
 
 from ..data import Table
 from ..graph import Claim, lag_name
-from ..independence import SeriesTester
+from ..independence import IndependenceResult, SeriesTester
 from ..stats import FEW_LEVELS, Basis, History, Variable, complete_rows, drawn_rows, one_blas_thread
 from ..wording import listed
 
 _MOST_ROWS = 5000
 _LEVEL = 0.01
 """The chance allowed of naming a lead where there is none."""
+IN_A_SERIES = 0.25
+"""The share of its usual weight that each of the data's scores gets: on real series they did no better than a coin."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -25,6 +27,7 @@ class Dependent:
     notes: tuple[str, ...]
     obstacle: str = ""
     """Why the data cannot speak at all."""
+    timed: bool = False
 
 
 @cached(LRUCache(64), key=lambda table, *names: (table.digest, *names), lock=Lock())
@@ -51,8 +54,9 @@ def innovations(table: Table, x: str, y: str) -> tuple[Variable, Variable, Depen
                 found[place] = replace(variable, values=left - basis.fitted(left), labels=())
     note = f"The scores and plots leave out {listed([*background.parts, *['the past of both'] * bool(past)])}."
     if past:
-        note += " So the probability is about an effect within one period, and was calibrated on independent rows."
-    return found[0], found[1], Dependent(history.timeline.blocks(), (*_leads(table.select((x, y))), note))
+        note += " So the probability is about an effect within one period."
+    notes = (*_leads(table.select((x, y))), note)
+    return found[0], found[1], Dependent(history.timeline.blocks(), notes, timed=line.ordered)
 
 
 def _leads(table: Table) -> list[str]:
@@ -61,9 +65,20 @@ def _leads(table: Table) -> list[str]:
     lags = range(1, tester.timeline.max_lag + 1)
     for cause, effect in (table.names, table.names[::-1]) if lags else ():
         results = tester.test_all(Claim(effect, lag_name(cause, lag)) for lag in lags)
-        tested = ((found.p_value, -found.effect, lag) for found, lag in zip(results, lags, strict=True))
+        echoes = _echoes(tester, cause, effect, results)
+        tested = ((f.p_value, -f.effect, lag) for f, lag in zip(results, lags, strict=True) if lag not in echoes)
         p_value, size, lag = min((each for each in tested if each[0] is not None), default=(1.0, 0.0, 0))
         if p_value is not None and p_value * 2 * len(lags) < _LEVEL and -size > tester.bias(table.names):
             notes.append(f"A change in {cause} foretells one in {effect} {tester.timeline.delay(lag)}.")
     caution = "That may be an effect, or the work of a third variable; Discover weighs them all."
     return [" ".join((*notes, caution))] if notes else []
+
+
+def _echoes(tester: SeriesTester, cause: str, effect: str, results: list[IndependenceResult]) -> set[int]:
+    """The lags whose slope is there only beside the effect's own past, where it cancels an effect that did not last."""
+    if any(tester.table.variable(name).unordered for name in (cause, effect)):
+        return set()
+    earlier = tuple(lag_name(cause, lag) for lag in range(len(results) + 1))
+    alone, beside = (tester.slopes(effect, given) for given in (earlier, (*earlier, lag_name(effect, 1))))
+    straight = (lag for lag, found in enumerate(results, 1) if abs(found.slope or 0) > found.effect / 2)
+    return {lag for lag in straight if alone[lag] * beside[lag] < beside[lag] ** 2 / 2}

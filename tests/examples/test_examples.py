@@ -21,11 +21,11 @@ def frame_of(key, seed=0):
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.key)
 def test_an_example_is_ready_to_use(example):
     loaded = load_example(example.key)
-    names = loaded.table.names
+    names = tuple(name for name in loaded.table.names if name not in (example.roles.time, example.roles.unit))
     assert loaded.table.usable == names
     assert not any(column.missing for column in loaded.table.columns)
-    assert tuple(re.findall(r"(?m)^- (\w+): ", loaded.knowledge.text)) == names
-    assert read_table(loaded.csv, "example.csv").columns == loaded.table.columns
+    assert sorted(re.findall(r"(?m)^- (\w+): ", loaded.knowledge.text)) == sorted(names)
+    assert read_table(loaded.csv, "example.csv", example.roles).columns == loaded.table.columns
     assert (loaded.truth.nodes == names) if example.simulated else (loaded.truth is None)
     assert loaded.csv == load_example(example.key).csv != load_example(example.key, seed=1).csv
 
