@@ -19,7 +19,7 @@ from joblib import Memory
 from core.data import ReadOptions, Table, read_table, table_from_frame
 from core.discovery import Discovery, assemble_task
 from core.falsification import Falsifier
-from core.graph import Graph, read_graph
+from core.graph import Edge, Graph, read_graph, unordered
 from core.stats import one_blas_thread
 
 from .series_peers import HAS_TIGRAMITE, Found, run_peer
@@ -47,9 +47,17 @@ def errors(found: Found, truth: Found) -> float:
     return sum(lag > 0 for _, _, lag in differing) + len(pairs) - open_links / 2
 
 
-def f1(found: Found, truth: Graph) -> float:
-    pairs = {edge[:2] for edge in found if edge[0] != edge[1]}
-    return 2 * len(pairs.intersection(truth.edges)) / (len(pairs) + len(truth.edges))
+def f1(found: Found, truth: Graph, key: Callable[[str, str], Edge] = lambda a, b: (a, b)) -> float:
+    pairs, known = {key(a, b) for a, b, _ in found if a != b}, {key(*edge) for edge in truth.edges}
+    return 2 * len(pairs & known) / (len(pairs) + len(known))
+
+
+def real_series(folder: Path) -> dict[str, tuple[Table, Graph]]:
+    options = ReadOptions(time="time")
+    return {
+        each.name: (read_table(each / "data.csv", options=options), read_graph(each / "truth.csv").graph)
+        for each in sorted(folder.iterdir())
+    }
 
 
 def _methods(cache: Path | None) -> dict[str, _Method]:
@@ -92,10 +100,10 @@ def main() -> None:
         best = sum(row[1:, 0].min() for row in rows)
         print(f"Errors over the best peer's {total[0, 0] / total[1:, 0].min():.2f}; over each system's best", end=" ")
         print(f"{total[0, 0] / best:.2f}.\n")
-    for folder in sorted(arguments.real.iterdir()) if arguments.real else ():
-        table = read_table(folder / "data.csv", options=ReadOptions(time="time"))
-        known, results = read_graph(folder / "truth.csv").graph, [method(table) for method in methods.values()]
-        _figures(f"{folder.name}: F1 with lags left out", np.array([(f1(found, known), s) for found, s in results]))
+    for name, (table, known) in (real_series(arguments.real) if arguments.real else {}).items():
+        results = [method(table) for method in methods.values()]
+        _figures(f"{name}: F1 with lags left out", np.array([(f1(found, known), s) for found, s in results]))
+        _row(f"{name}: and directions too", [f"{f1(found, known, unordered):.2f}" for found, _ in results])
 
 
 if __name__ == "__main__":

@@ -15,7 +15,7 @@ from core.discovery import Discovery, assemble_task
 from core.examples import Moment, SimulatedSeries
 from core.falsification import Falsifier, Verdict
 
-_SHAPES = (("week", 120, 1), ("day", 365, 1), ("day", 1500, 1), ("week", 100, 25), ("month", 24, 100))
+_SHAPES = (("week", 120, 1), ("day", 365, 1), ("day", 1500, 1), ("week", 60, 12), ("week", 100, 25), ("month", 24, 100))
 """The step, the periods and the units."""
 
 

@@ -254,7 +254,9 @@ def main(arguments: list[str]) -> None:
     if DELAYED_EDGES:
         print(f"These edges (cause, effect, periods later) have a delay, and are left out: {DELAYED_EDGES}")
     for question, headline in NOT_REBUILT.items():
-        print(f"\n{question}\n  Not rebuilt: this script allows for neither time nor units, so its figure would differ.")
+        print(
+            f"\n{question}\n  Not rebuilt: this script allows for neither time nor units, so its figure would differ."
+        )
         print(f"  CausalFusion: {headline}\n  The report gives the command that repeats it.")
     for effect in EFFECTS:
         value, among = estimate(rows, effect), effect["among"]

@@ -60,7 +60,9 @@ def show(project: Project, runs: list[Run]) -> None:
             text.callout("The model proposed no order", job.error, "warn")
     board, editor = board_to_show(saved, review, suggestion), BoardEditor(project, suggestion)
     with head:
-        text.heading(_TITLE, f"{origin or _origin(board)} {_use(project.settings.method, board)}")
+        line = project.table.timeline
+        within = " The order holds within one period, and rules out no delayed effect." * bool(line and line.ordered)
+        text.heading(_TITLE, f"{origin or _origin(board)}{within} {_use(project.settings.method, board)}")
         _buttons(project, saved, editor, first=not runs, busy=busy)
     board_widget.show(board, review, editor, busy)
 

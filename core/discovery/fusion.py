@@ -175,7 +175,7 @@ class Fusion(Proposer):
         if report.verdict is Verdict.UNTESTABLE or report.too_few_events or unseen:
             confidence = min(confidence, _UNPROVEN)
         notes = [*self._drafter.notes, *(self._questions.prompts.notes if self._questions and adviser else ())]
-        notes += [*objections(state, graph), *[_UNSEEN] * unseen]
+        notes += [*objections(state, graph, self._drafter), *[_UNSEEN] * unseen]
         if echoes := [edge_words(item.arrow) for item in evidence if item.echo]:
             notes.append(
                 f"Perhaps only an echo: {listed(echoes, 4)}. Such an edge cancels the carry-over of the same cause’s "

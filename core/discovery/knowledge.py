@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from ..falsification import Falsifier
-from ..graph import Edge, Graph, lag_name, leads, unordered
+from ..graph import Edge, Graph, delayed_arrow, lag_name, leads, split_lag, unordered
 from ..wording import arrow
 from .drafting import Drafter
 from .mentions import Sentence, sentences
@@ -94,12 +94,16 @@ def with_stated_links(state: SearchState, drafter: Drafter, falsifier: Falsifier
 
 
 def with_stated_delays(state: SearchState, drafter: Drafter, falsifier: Falsifier) -> SearchState:
-    """Add each delayed link that the knowledge states, at the stated delay where the tests see most trace of it."""
+    """Add each delayed link that the knowledge states, at the stated delay where the tests see most trace of it.
+
+    A pair that is linked at another delay is left alone: that edge is most likely what the sentence means.
+    """
     for statement in state.delayed:
         (cause, effect), window = statement.edge, drafter.window(state)
         edges = [(lag_name(cause, lag), effect) for lag in statement.lags if lag]
         edges = [edge for edge in edges if drafter.allows_link(edge) and unordered(*edge) not in state.dropped]
-        if not edges or any(window.adjacent(lag_name(cause, lag), effect) for lag in statement.lags):
+        linked = {lag for name, lag in map(split_lag, window.parents(effect)) if name == cause}
+        if not edges or any(linked) or linked.intersection(statement.lags):
             continue
         tests = {edge: falsifier.independence.test(effect, edge[0], window.parents(effect)) for edge in edges}
         edge, test = min(tests.items(), key=lambda item: 1 if item[1].p_value is None else item[1].p_value)
@@ -112,7 +116,7 @@ def with_stated_delays(state: SearchState, drafter: Drafter, falsifier: Falsifie
     return state
 
 
-def objections(state: SearchState, graph: Graph) -> list[str]:
+def objections(state: SearchState, graph: Graph, drafter: Drafter) -> list[str]:
     """A note for each plain statement that the graph does not reflect."""
     notes = []
     for statement in state.statements:
@@ -126,9 +130,15 @@ def objections(state: SearchState, graph: Graph) -> list[str]:
         else:
             continue
         notes.append(f"The knowledge says “{' '.join(statement.quote.split())}”, but {why}. To insist, add a rule.")
-    for statement in (each for each in state.delayed if not each.read_by_model):
+    for statement in state.delayed:
         found = {lag for *edge, lag in graph.lagged if tuple(edge) == statement.edge}
-        if found.union([0] * (statement.edge in graph.edges)).isdisjoint(statement.lags):
+        if statement.read_by_model:
+            if lag_name(statement.edge[0], lag := statement.lags[0]) not in drafter.window(state).nodes:
+                notes.append(
+                    f"The run did not look for {delayed_arrow(*statement.edge, lag)}, which the model read in the "
+                    "knowledge. To have it looked for, raise the longest lag."
+                )
+        elif found.union([0] * (statement.edge in graph.edges)).isdisjoint(statement.lags):
             why = f"the data and the rules leave no room for {arrow(*statement.edge)} at that delay"
             notes.append(f"The knowledge says “{' '.join(statement.quote.split())}”, but {why}. To insist, add a rule.")
     return notes

@@ -19,6 +19,11 @@ def table():
 
 
 @pytest.fixture(scope="module")
+def weak():
+    return rows_of(shop(lift=0.18), seed=1)
+
+
+@pytest.fixture(scope="module")
 def far():
     """Rent also follows sales, at a delay that the search does not reach."""
     return rows_of(shop(rent=lambda at: 0.5 * at("sales", 9) + e(at)))
@@ -68,10 +73,9 @@ def test_a_stated_delay_is_looked_for_beyond_the_longest_lag(far):
     assert best.steps[0] == "1 plain statement in the knowledge gave a delay."
 
 
-def test_a_stated_delay_adds_a_link_too_weak_for_the_search():
-    table = rows_of(shop(lift=0.11), seed=1)
-    assert (*ADS, 2) not in run(table).best.graph.lagged
-    best = run(table, knowledge="Ads lift visits two weeks later.").best
+def test_a_stated_delay_adds_a_link_too_weak_for_the_search(weak):
+    assert (*ADS, 2) not in run(weak).best.graph.lagged
+    best = run(weak, knowledge="Ads lift visits two weeks later.").best
     assert [(item.lag, item.source) for item in best.evidence if item.edge == ADS] == [(2, Source.KNOWLEDGE)]
 
 
@@ -81,18 +85,19 @@ def test_a_wrong_delay_is_challenged_and_not_drawn(table):
     assert any("no room for ads → visits at that delay" in note for note in best.notes)
 
 
-def test_a_model_is_told_the_step_and_reads_a_delay(far):
-    text = "Neun Wochen nach guten sales steigt die rent."
+def test_a_model_is_told_the_step_and_reads_delays(weak):
+    text = "Werbung bringt nach vierzehn Tagen Kunden. Neun Wochen nach guten Zahlen steigt die Miete."
 
     def script(prompt):
         if "numbered sentences" in prompt:
-            return '1: "sales" DRIVES "rent" AFTER 9'
+            return '1: "ads" DRIVES "visits" AFTER 2\n2: "sales" DRIVES "rent" AFTER 9'
         return in_stages(["ads", "rent"], ["visits"], ["sales"]) if '{"stages"' in prompt else "It fits."
 
     model = ScriptedModel(script)
-    best = run(far, Method.FUSION, model, knowledge=text).best
-    assert between(best.graph) == {*between(shop().graph), ("sales", "rent", 9)}
-    assert "The model read the knowledge as saying sales → rent (9 weeks later)." in best.steps
+    best = run(weak, Method.FUSION, model, knowledge=text).best
+    assert between(best.graph) == between(shop().graph)
+    assert any("as saying ads → visits (2 weeks later) and" in step for step in best.steps)
+    assert any("did not look for sales → rent (9 weeks later)" in note for note in best.notes)
     assert all("one period is: week" in request.messages[0].content for request in model.requests)
     assert '"ads" raises "visits" 2 weeks later' in model.requests[-1].messages[-1].content
 

@@ -35,7 +35,7 @@ def test_the_example_gets_its_true_graph():
 
 @pytest.mark.parametrize("drift", DRIFTS)
 def test_unrelated_drifting_series_seldom_get_an_edge(drift):
-    system = unrelated(DRIFTS[drift], ("week", 150, 1))
+    system = unrelated(DRIFTS[drift], ("day", 150, 1))
     assert sum(gets_an_edge(rows_of(system, seed)) for seed in range(4)) <= 1
 
 

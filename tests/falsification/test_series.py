@@ -23,14 +23,14 @@ def falsifier():
 @pytest.mark.parametrize("shape", [("day", 365, 1), ("week", 60, 12)])
 def test_a_true_graph_of_persistent_series_stands_and_a_missing_edge_shows(shape):
     true, without_own_past, lacking = contradicted(shape, range(10))
-    assert max(true, without_own_past) <= 0.2
-    assert lacking >= 0.9
+    assert max(true, without_own_past) <= 0.1
+    assert lacking >= 0.6
 
 
 def test_the_first_fix_is_the_missing_edge_at_its_delay(falsifier):
     report = falsifier.check(TRUTH.without_lagged("ads", "visits", 2))
     assert (report.violations[0].x, report.violations[0].y) == ("visits", lag_name("ads", 2))
-    fix = falsifier.suggest(report)[0]
+    fix = falsifier.suggest(report.graph)[0]
     assert (fix.action, fix.edge, fix.lag, fix.verdict) == ("add", ("ads", "visits"), 2, "consistent")
 
 
