@@ -103,7 +103,7 @@ class SeriesTester(IndependenceTester):
         if not self.timeline.max_lag or self.varies_between(variable.name) == UNITS:
             return super()._events(variable)
         steps = (values := self.table.values(variable.name)) - self.timeline.lagged(values, 1)
-        return min(super()._events(variable), np.count_nonzero(steps[np.isfinite(steps)]) or len(values))
+        return min(super()._events(variable), int(np.count_nonzero(steps[np.isfinite(steps)])) or len(values))
 
     def _key(self, claim: Claim) -> Claim:
         return Claim(claim.x, claim.y, tuple(sorted(claim.given)))
