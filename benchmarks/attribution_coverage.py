@@ -127,12 +127,13 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--systems", type=int, default=200, help="of each kind")
     parser.add_argument("--rows", type=int, default=500)
-    parser.add_argument("--first", type=int, default=50_000, help="the first system's seed")
+    parser.add_argument("--first", type=int, default=70_000, help="the first system's seed")
     parser.add_argument("--questions", nargs="+", choices=TRIALS, default=list(TRIALS))
+    parser.add_argument("--kinds", nargs="+", choices=KINDS, default=KINDS)
     arguments = parser.parse_args()
     print(f"{'All (largest)':16}", *(f"{question:>16}" for question in arguments.questions))
-    for place, kind in enumerate(KINDS):
-        first = arguments.first + place * arguments.systems
+    for kind in arguments.kinds:
+        first = arguments.first + KINDS.index(kind) * arguments.systems
         shares = (
             coverage(q, kind, range(first, first + arguments.systems), arguments.rows) for q in arguments.questions
         )

@@ -22,6 +22,7 @@ _MOST_ROWS = 50_000
 _FAULT = 0.01
 """The chance of a fault of its own, in a row where a cause has one."""
 _FAULT_SIZE, _LARGEST_BEND = 5, 10  # typical sizes, in standard deviations of the variable
+_NO_NOISE = 1.5  # times the largest in the table
 _NOTABLE = 4  # in standard deviations of the noise
 
 
@@ -114,7 +115,7 @@ def bent_to(
                 alone, together = np.split(excess, [len(places)])
                 cause = names[places[(alone if alone.any() else together).argmax()]]
                 surprises.append(Surprise(name, cause, float(bend.weights[0])))
-        if not noises.min() <= mechanism.noise(here, row[name], rows[:1], 0)[0] <= noises.max():
+        if abs(mechanism.noise(here, row[name], rows[:1], 0)[0]) > _NO_NOISE * np.abs(noises).max():
             mechanism = replace(mechanism, spread=None)  # a fault is no ordinary noise, so its causes do not scale it
         mechanisms[name] = mechanism
     return replace(system, mechanisms=mechanisms), surprises

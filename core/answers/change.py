@@ -138,9 +138,14 @@ def _headline(outcome: Outcome, start: Value, end: Value, values: tuple[Value, .
         if by_chance := abs(moved) <= np.hypot(lower.high - lower.value, higher.value - higher.low):
             opening += ", which could be chance"
     clear = [value for value in values if _stands_out(value, len(values) if by_chance else 1)]
-    if not clear:
+    along = [value for value in values if value.value * moved > 0] or list(values)
+    largest = max(along, key=lambda value: abs(value.value))
+    main = next((v for v in clear if v in along and abs(v.value) >= abs(largest.value) / 3), None)
+    if not main and by_chance:
         return f"{opening}. No single variable stands out."
-    main = next((value for value in clear if value.value * moved > 0), clear[0])
+    if not main:
+        part = f"{largest.label} ({outcome.amount(largest.value, True)})"
+        return f"{opening}. No single variable stands out: the largest part, from {part}, is within chance."
     source = f"{main.label} itself" if main.label == outcome.name else main.label
     sentence = f"{opening}. The largest clear part comes from {source} ({outcome.amount(main.value, True)})"
     against = next((v for v in clear if v.value * main.value < 0 and abs(v.value) > abs(main.value) / 5), None)

@@ -7,6 +7,7 @@ import numpy as np
 
 from ..stats import thinned
 from ..stats.regression.fitting import DRAWS
+from ..wording import listed
 from .context import QueryContext, hidden_cause_notes
 from .dependence import dependence
 from .flaws import Screened, code_notes, code_warnings, codes_in, few_events, screened, taken
@@ -170,10 +171,9 @@ def _headline(values: tuple[Value, ...], outcome: Outcome) -> str:
         return f"None of its causes accounts for even 1% of the variation in {outcome.name}."
     if first.low < _NEGLIGIBLE and first.value < own:
         return f"No driver of {outcome.name} stands out from chance; the largest is {first.label}.{rest}"
-    second = others[1] if others[1:] else None
-    if second and not clearly_ahead(first, second):
-        both = f"{first.label} ({first.value:.0f}%) and {second.label} ({second.value:.0f}%)"
-        return f"{both} account for the most variation in {outcome.name}; the data cannot rank the two.{rest}"
+    if rivals := [value for value in others[1:3] if not clearly_ahead(first, value)]:
+        named = listed(f"{value.label} ({value.value:.0f}%)" for value in (first, *rivals))
+        return f"{named} account for the most variation in {outcome.name}; the data cannot rank them.{rest}"
     return (
         f"{first.label} is the main driver: {first.value:.0f}% of the variation in {outcome.name} starts there.{rest}"
     )

@@ -72,12 +72,16 @@ class ContinuousMechanism:
     def softened(
         self, causes: Columns, levelled: list[bool], y: np.ndarray, random: np.random.Generator, faint: bool
     ) -> "ContinuousMechanism":
-        """With draws that allow for what the fit left out; and, with ``faint`` terms, for an uneven spread."""
-        soft = replace(self, regression=softened(self.regression, causes, levelled, y, random, faint))
-        if not faint or self.regression.exact:
-            return soft
-        mean, size = soft.mean_and_size(causes, 0)
-        return replace(soft, spread=spread_of((y - mean) / size, [mean, *causes], [False, *levelled], random))
+        """With draws that allow for what the fit left out."""
+        return replace(self, regression=softened(self.regression, causes, levelled, y, random, faint))
+
+    def with_spread(
+        self, causes: Columns, levelled: list[bool], y: np.ndarray, random: np.random.Generator, faint: bool
+    ) -> "ContinuousMechanism":
+        if self.regression.exact:
+            return self
+        mean, size = self.mean_and_size(causes, 0)
+        return replace(self, spread=spread_of((y - mean) / size, [mean, *causes], [False, *levelled], random, faint))
 
 
 @dataclass(frozen=True, eq=False)

@@ -134,12 +134,15 @@ def fit_structural_model(
     periods: np.ndarray | None = None,
     moved: Collection[str] = (),
     steady: Collection[str] = (),
+    one_row: bool = False,
 ) -> StructuralModel:
     """With ``periods``, 0 or 1 in each row, a mechanism differs little between them unless the data show more.
     Those of the ``steady`` variables do not differ at all.
 
     What follows from the ``moved`` variables is fitted as generously as an effect, to keep its intervals honest.
     None of them may have `confounded_children`. If nothing is moved, hidden causes are ignored.
+
+    The parts of ``one_row`` depend on how its causes scale its noises, so its draws allow for a faintly uneven spread.
     """
     inputs = markov_pillows(graph if moved else replace(graph, bidirected=()), last=moved)
     mechanisms: dict[str, Mechanism] = {}
@@ -168,6 +171,9 @@ def fit_structural_model(
             if apart.cost + _CHANGE_MUST_WIN_BY + doubtful * _EACH_ROW_APART * len(rows) < mechanism.cost:
                 mechanism = apart
                 changed.add(name)
-        mechanisms[name] = mechanism.softened(columns, levelled, cells[name][rows], context.random, faint=not moved)
+        mechanism = mechanism.softened(columns, levelled, cells[name][rows], context.random, faint=not moved)
+        if isinstance(mechanism, ContinuousMechanism) and not moved:
+            mechanism = mechanism.with_spread(columns, levelled, cells[name][rows], context.random, faint=one_row)
+        mechanisms[name] = mechanism
     unmoved = {name: district(graph.bidirected, name).intersection(moved) for name in inputs}
     return StructuralModel(inputs, mechanisms, frozenset(changed), unmoved, frozenset(periodic))

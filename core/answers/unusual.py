@@ -35,7 +35,7 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
     others = taken(cells, data.rows != place)
     outside = _outside(row, others, variables)
     fitted = others if outside else cells
-    system = fit_structural_model(context, graph, variables, fitted)
+    system = fit_structural_model(context, graph, variables, fitted, one_row=True)
     alike = dependence(context, system, cells, data.rows, outcome)
     codes = codes_in(system, fitted, variables)
     row, gaps = filled(system, row, fitted, variables)
@@ -60,9 +60,9 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
     parts = adding_up(steps.mean(axis=1), value - start.value, sampling)
     values = ranked(names, parts, variances, {name: f"Is {variables[name].written(row[name][0])}" for name in names})
 
-    caveats = [*gaps, *data.notes, *code_notes(codes), *blanks.notes(outcome.name), *system.notes(outcome.name, cells)]
+    caveats = [*data.notes, *code_notes(codes), *blanks.notes(outcome.name), *system.notes(outcome.name, cells)]
     few = [w for n in names[:-1] if variables[n].levels for w in few_with(variables[n], row[n][0], outcome, cells)]
-    warnings = [*_assumed(surprises), *data.warnings, *code_warnings(codes), *alike.warnings]
+    warnings = [*gaps, *_assumed(surprises), *data.warnings, *code_warnings(codes), *alike.warnings]
     warnings += [*hidden_cause_notes(graph), *(few_events(outcome, cells) or few[:1])]
     if outside := [name for name in outside if name != outcome.name]:
         caveats.insert(
@@ -98,7 +98,7 @@ def _assumed(surprises: list[Surprise]) -> list[str]:
     cause, variable, chance = surprises[0].cause, surprises[0].variable, surprises[0].passed_on
     opening = f"The table never shows {cause} like this"
     if chance >= _LIKELY:
-        return [f"{opening}, so {variable} is taken to follow it, and not to have a fault of its own as well."]
+        return [f"{opening}, so what {variable} does here is put down to that, and not to a second fault."]
     return [f"{opening}, so it cannot tell whether {variable} follows it or has a fault of its own."]
 
 

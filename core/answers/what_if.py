@@ -73,6 +73,8 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
 
     own = shown.index(outcome.name)
     headline = _headline(outcome, values[own], flow[own], asked.row is None)
+    if asked.row is not None and outcome.level:
+        headline = _level_in_one_row(system, outcome, base, values[own], flow[own], worlds)
     if narrowed:
         headline = (
             f"The data cannot answer this for everyone: in {unlike.mean():.0%} of the rows, {lacking}. "
@@ -229,6 +231,23 @@ def _reading(variable: Scale, before: np.ndarray, after: np.ndarray) -> Outcome:
         return Outcome(variable)
     was, becomes = (np.bincount(side.astype(int), minlength=len(variable.levels)) for side in (before, after))
     return outcome_of(variable, variable.levels[int((becomes - was).argmax())])
+
+
+def _level_in_one_row(
+    system: StructuralModel, outcome: Outcome, row: Cells, shift: Value, flow: Flow, worlds: tuple[Cells, Cells]
+) -> str:
+    """The table shows the chance for rows like this one. The row's own rests on an assumption, so it comes second."""
+    before, after = worlds
+    after = after | {name: before[name] for name in system.unmoved[outcome.name]}
+    was, becomes = (outcome.written(float(system.expected(outcome, world).mean())) for world in (before, after))
+    level, own = outcome.variable.written(row[outcome.name][0]), "stay so"
+    if flow.after != flow.before:
+        low, high = (outcome.written(float(np.clip(flow.before + end, 0, 1))) for end in (shift.low, shift.high))
+        own = f"have a chance of {outcome.written(flow.after)} of “{outcome.level}” (95% interval {low} to {high})"
+    return (
+        f"For rows like this one, {outcome.label} would go from about {was} to {becomes}. "
+        f"This row has {level}; with the same luck, it would {own}."
+    )
 
 
 def _headline(outcome: Outcome, shift: Value, flow: Flow, everyone: bool) -> str:

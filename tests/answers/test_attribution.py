@@ -134,7 +134,7 @@ def test_a_row_with_a_missing_cell_says_so():
         UnusualQuestion("y", in_second=True), chain(), CHAIN, {"a": [0.1], "b": [9.0], "c": [None], "y": [9.0]}
     )
     assert found.values[0].label == "b"
-    assert said(found, "no usable c")
+    assert "no usable c" in found.headline
 
 
 def test_unmeasured_variables_and_open_links_are_said():
@@ -206,3 +206,10 @@ def test_levels_that_never_meet_and_piles_of_zeros_leave_the_intervals_sane():
     graph = "age -> school -> earlier -> y; first -> school -> y; second -> school"
     found = answer(UnusualQuestion("y", 7), frame, graph)
     assert max(value.high - value.low for value in found.values) < frame["y"].std()
+
+
+def test_a_small_clear_part_does_not_stand_in_for_a_large_unsure_one():
+    values = (Value("region", 3, -0.3, 6.3), Value("wind", -0.2, -0.4, -0.01), Value("y", 0.2, 0.1, 0.3))
+    ends = Value("before", 5, 4, 6), Value("after", 8, 7, 9)
+    headline = change_headline(Outcome(Scale("y", Kind.CONTINUOUS)), *ends, values)
+    assert "from region (+3), is within chance" in headline and "wind" not in headline

@@ -1,3 +1,4 @@
+import re
 from dataclasses import replace
 
 import numpy as np
@@ -111,3 +112,12 @@ def test_a_violation_counts_only_if_the_change_reaches_it():
     apart = answer(question, {"a": a, "b": a + b, "x": x, "y": a + b + x + y}, graph)
     assert apart.verdict == "contradicted" and not apart.warnings and not apart.bearing.moves
     assert "contradict" in answer(question, {"a": a, "b": b, "x": a + x, "y": a + b + x + y}, graph).headline
+
+
+def test_one_rows_yes_or_no_is_not_called_certain():
+    x = np.append(1.0, normal(1999, 1)[0])
+    y = np.append(0, np.random.default_rng(1).random(1999) < scipy.special.expit(x[1:]))
+    found = answer(WhatIfQuestion("y", (Intervention("x", -1),), row=1), {"x": x, "y": y}, "x -> y")
+    chances = [float(number) / 100 for number in re.findall(r"([\d.]+)%", found.headline)]
+    assert chances == pytest.approx(scipy.special.expit([1, -1]), abs=0.04)
+    assert "with the same luck, it would stay so" in found.headline

@@ -45,7 +45,7 @@ def units_ignored(context: QueryContext) -> list[str]:
     timeline = context.table.timeline
     if not timeline or timeline.ordered:
         return []
-    return [f"This does not allow for rows of one {timeline.unit_column} being alike, so it may be wrong and too sure."]
+    return [f"The fits do not give each {timeline.unit_column} a level of its own, so this may be wrong."]
 
 
 def answer_over_time(

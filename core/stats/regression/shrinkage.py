@@ -48,9 +48,12 @@ def softened(
 
 
 def spread_of(
-    errors: np.ndarray, columns: Columns, levelled: Sequence[bool], random: np.random.Generator
+    errors: np.ndarray, columns: Columns, levelled: Sequence[bool], random: np.random.Generator, faint: bool
 ) -> Regression | None:
-    """How the size of the errors follows the columns, as a factor near 1; None unless it clearly does."""
+    """How the size of the errors follows the columns, as a factor near 1. The first column is the fitted mean.
+
+    Without ``faint`` terms, it is None unless the size clearly varies.
+    """
     basis, sizes = TermBuilder(columns, levelled), np.abs(errors) / np.abs(errors).mean() + 0.05
     flat = solve(np.ones((len(sizes), 1)), np.sqrt(sizes), "linear")  # the root keeps one large error from deciding
     groups = []
@@ -59,10 +62,12 @@ def spread_of(
         trials = ([*dict.fromkeys([*shapes[0], *shape])] for shape in shapes)
         if any(chdtrc(len(t), _score(basis.design(t, columns, len(sizes))[:, 1:], flat)) < _UNEVEN for t in trials):
             groups += shapes
+        elif faint:
+            groups += [basis.main(place), *basis.curves(place)[:1]] if place < _MOST_CURVED else []
     if not groups:
         return None
     empty = Regression(basis, [], "gamma", np.zeros((1, 1)), 0.0, 1.0, (0.0, 0.0), sizes - 1, 0.0, False)
-    fit = _refitted(empty, groups, 0, columns, sizes, random, even=True)
+    fit = _refitted(empty, groups, int(faint), columns, sizes, random, even=True)
     design, coefficients = basis.design(fit.terms, columns, len(sizes)), fit.coefficients.copy()
     coefficients[0] -= design.mean(axis=0) @ coefficients  # the errors keep their own typical size
     low, high = np.quantile(design @ coefficients[:, 0], (0.005, 0.995))
