@@ -1,5 +1,6 @@
 """The charts of an answer."""
 
+import math
 import textwrap
 from collections.abc import Sequence
 from itertools import accumulate
@@ -97,7 +98,8 @@ def _waterfall(start: Value, values: Sequence[Value], end: Value) -> go.Figure:
     left = [level + min(value.low, 0) for level, value in zip(levels, values, strict=False)]
     right = [level + max(value.high, 0) for level, value in zip(levels, values, strict=False)]
     first, final = (f"<b> {number(value, digits=4)}</b>" for value in ends)
-    captions = [first, *(number(size, signed=True) for size in sizes), final]
+    decimals = max(3 - math.floor(math.log10(max(map(abs, sizes), default=0) or 1)), 0)  # one more than the largest
+    captions = [first, *(number(round(size, decimals), signed=True) for size in sizes), final]
     return _captions(figure, [*left, *ends], [start.value, *right, end.value], captions)
 
 

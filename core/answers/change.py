@@ -13,7 +13,7 @@ from .flaws import Blanks, code_notes, code_warnings, codes_in, too_few
 from .noise_sample import NoiseSample, cycled
 from .questions import ChangeQuestion
 from .results import Answer, Chart, Value
-from .scales import Outcome, outcome_of
+from .scales import Cells, Outcome, outcome_of
 from .shapley import Z95, Walks, adding_up, average, ranked, reading_of, samples_for, variance_over_draws, widened
 from .sides import overlap_warnings, tamed_sides, two_sides, without_copies
 from .structural_model import fit_structural_model
@@ -59,8 +59,16 @@ def change(context: QueryContext, asked: ChangeQuestion) -> Answer:
     walks = Walks(system, reading_of(outcome), samples, random, context.watcher)
     steps = walks.steps(before.noises(), after.noises())
 
+    def expected(values: Cells, draw: int) -> np.ndarray:
+        return (system.expected(outcome, values, draw, 0) + system.expected(outcome, values, draw, 1)) / 2
+
     def redrawn(draw: int) -> np.ndarray:
-        return walks.steps(before.noises(draw, repeated), after.noises(draw, repeated), draw).mean(axis=1)
+        noises = before.noises(draw, repeated), after.noises(draw, repeated)
+        if outcome.scores is None or not names[1:]:
+            return walks.steps(*noises, draw).mean(axis=1)
+        # Levels flip by chance in so few walks, which would widen the intervals. The parts' sum is no draw's to change.
+        causes = walks.steps(*noises, draw, expected).mean(axis=1)[:-1]
+        return np.append(causes, -causes.sum())
 
     sampling = _sampling(steps, picks[0], before) + _sampling(steps, picks[1], after)
     variances = alike.design_effect * (sampling + variance_over_draws(redrawn, context.watcher))

@@ -45,7 +45,7 @@ class Walks:
         self._system, self._read, self._watcher = system, read, watcher
         self._turns = random.random((len(system.inputs), samples)).argsort(axis=0)
 
-    def steps(self, start: Cells, end: Cells, draw: int = 0) -> np.ndarray:
+    def steps(self, start: Cells, end: Cells, draw: int = 0, read: Reading | None = None) -> np.ndarray:
         """Variables by samples. A mechanism that changed between the periods switches along with its noise."""
         names, samples = list(start), len(next(iter(start.values())))
         stages, width = np.arange(len(names) + 1)[:, None], max(_AT_ONCE // (len(names) + 1), 1)
@@ -56,7 +56,7 @@ class Walks:
             turns = self._turns[:, part]
             switched = {name: turn < stages for name, turn in zip(names, turns, strict=True)}
             noises = {name: np.where(switched[name], end[name][part], start[name][part]) for name in names}
-            path = self._read(self._system.run(noises, draw, switched), draw)
+            path = (read or self._read)(self._system.run(noises, draw, switched), draw)
             steps[:, part] = np.take_along_axis(np.diff(path, axis=0), turns, axis=0)
         return steps
 

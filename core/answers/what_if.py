@@ -240,13 +240,13 @@ def _level_in_one_row(
     before, after = worlds
     after = after | {name: before[name] for name in system.unmoved[outcome.name]}
     was, becomes = (outcome.written(float(system.expected(outcome, world).mean())) for world in (before, after))
-    level, own = outcome.variable.written(row[outcome.name][0]), "stay so"
+    level, own = outcome.variable.written(row[outcome.name][0]), "it would stay so"
     if flow.after != flow.before:
         low, high = (outcome.written(float(np.clip(flow.before + end, 0, 1))) for end in (shift.low, shift.high))
-        own = f"have a chance of {outcome.written(flow.after)} of “{outcome.level}” (95% interval {low} to {high})"
+        own = f"its own chance would be {outcome.written(flow.after)} (95% interval {low} to {high})"
     return (
         f"For rows like this one, {outcome.label} would go from about {was} to {becomes}. "
-        f"This row has {level}; with the same luck, it would {own}."
+        f"This row has {level}; with the same luck, {own}."
     )
 
 
