@@ -45,7 +45,10 @@ def written(answer: "Answer") -> str:
     from core.answers import number
 
     values = [value for value in (answer.start, *answer.values, answer.end) if value]
-    rows = [(v.label, number(v.value, digits=4), f"{number(v.low)} to {number(v.high)}", v.note) for v in values]
+    rows = [
+        (v.label, number(v.value, digits=4), f"{number(v.low)} to {number(v.high)}" * (v.low < v.high), v.note)
+        for v in values
+    ]
     widths = [max(map(len, column)) for column in zip(*rows, strict=True)]
     lines = [f"  {a:<{widths[0]}}  {b:>{widths[1]}}  {c:<{widths[2]}}  {d}".rstrip() for a, b, c, d in rows]
     figures = [f"\n{answer.measure}, with 95% intervals:", *lines, ""] if lines else []

@@ -167,7 +167,7 @@ def _headline(values: tuple[Value, ...], outcome: Outcome) -> str:
         return f"Nothing in the graph leads to {outcome.name}, so all of its variation is its own."
     first, own = others[0], next(value.value for value in values if value.label == outcome.name)
     rest = f" The graph leaves {own:.0f}% unexplained." if own >= _NEGLIGIBLE else ""
-    if first.value < _NEGLIGIBLE:
+    if max(value.high for value in others) < 1:
         return f"None of its causes accounts for even 1% of the variation in {outcome.name}."
     if first.low < _NEGLIGIBLE and first.value < own:
         return f"No driver of {outcome.name} stands out from chance; the largest is {first.label}.{rest}"

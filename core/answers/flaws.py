@@ -20,6 +20,7 @@ from .structural_model import StructuralModel
 FEW_EVENTS = 10
 _FEW_EVENTS_IN_ALL = 30
 _ROWS_TO_JUDGE = 20_000
+_FEWEST_WITH_CODE = 4
 
 
 def taken(cells: Cells, rows: np.ndarray) -> Cells:
@@ -73,11 +74,16 @@ def screened(context: QueryContext, names: Collection[str], about: int | None = 
 def codes_in(
     system: StructuralModel, cells: Cells, variables: Mapping[str, Scale], among: Collection[str] | None = None
 ) -> dict[str, bool]:
-    """The causes whose whole numbers behave like codes, and whether every fit that shows it treats them so."""
+    """The causes whose whole numbers behave like codes, and whether the fits treat them so.
+
+    Only the fits of the variables ``among`` need to, if those are given.
+    """
     codes: dict[str, bool] = {}
     for name, mechanism in system.mechanisms.items():
         for place, cause in enumerate(system.inputs[name]):
             rows = thinned(complete_rows((cells[cause], cells[name])), _ROWS_TO_JUDGE)
+            _, places, counts = np.unique(cells[cause][rows], return_inverse=True, return_counts=True)
+            rows = rows[counts[places] >= _FEWEST_WITH_CODE]  # the lone values in a count's tail jump about too
             if not variables[cause].levels and acts_as_code(cells[cause][rows], cells[name][rows]):
                 assert not isinstance(mechanism, RootMechanism)
                 needed = among is None or name in among

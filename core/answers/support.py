@@ -37,6 +37,14 @@ def unlike_any(
     return unlike & (unlike.mean() >= _NOTABLY_UNLIKE)
 
 
+def never_apart(system: StructuralModel, moved: Collection[str], needed: Collection[str]) -> str:
+    """A clause, if a moved variable is an exact formula of others, beside which it causes one that is ``needed``."""
+    for name in (fit.variable for fit in system.fits if fit.explained == 1 and fit.variable in moved):
+        if any({name, *system.inputs[name]}.issubset(system.inputs[child]) for child in needed):
+            return f"{name} is an exact formula of {listed(system.inputs[name])}, so their effects cannot be told apart"
+    return ""
+
+
 def unseen(
     system: StructuralModel,
     shown: list[str],

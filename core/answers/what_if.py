@@ -19,7 +19,7 @@ from .results import Answer, Chart, Flow, Value
 from .scales import Cells, Outcome, Scale, outcome_of
 from .shapley import Z95, around, variance_over_draws
 from .structural_model import Setter, StructuralModel, fit_structural_model
-from .support import unlike_any, unseen
+from .support import never_apart, unlike_any, unseen
 from .words import number
 
 _SAMPLES, _REPEATED = 40_000, 2_000
@@ -51,6 +51,8 @@ def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
     data = screened(context, graph.nodes, place)
     variables, cells, blanks = data.variables, data.cells, data.blanks
     system = fit_structural_model(context, graph, variables, cells, moved=moved)
+    if why := never_apart(system, moved, context.leading_to(outcome.name).nodes):
+        return Answer(asked, question, f"The data cannot answer this: {why}.", Chart.NONE)
     alike = dependence(context, system, cells, data.rows, outcome, moved)
     codes = codes_in(system, cells, variables, among=reached)
     codes |= {c.variable: False for c in asked.changes if c.variable in codes and c.how != "set"}
@@ -239,8 +241,9 @@ def _level_in_one_row(
     """The table shows the chance for rows like this one. The row's own rests on an assumption, so it comes second."""
     before, after = worlds
     after = after | {name: before[name] for name in system.unmoved[outcome.name]}
-    was, becomes = (outcome.written(float(system.expected(outcome, world).mean())) for world in (before, after))
-    level, own = outcome.variable.written(row[outcome.name][0]), "it would stay so"
+    was, becomes = (outcome.written(round(system.expected(outcome, world).mean(), 4)) for world in (before, after))
+    level = outcome.variable.written(row[outcome.name][0])
+    own = f"it would still {'be' if flow.before else 'not be'} “{outcome.level}”"
     if flow.after != flow.before:
         low, high = (outcome.written(float(np.clip(flow.before + end, 0, 1))) for end in (shift.low, shift.high))
         own = f"its own chance would be {outcome.written(flow.after)} (95% interval {low} to {high})"
@@ -252,7 +255,8 @@ def _level_in_one_row(
 
 def _headline(outcome: Outcome, shift: Value, flow: Flow, everyone: bool) -> str:
     subject = outcome.label.replace("the", "The", 1) if outcome.level else "Average " * everyone + outcome.name
-    interval = outcome.interval(shift.low, shift.high)
+    exact = shift.high - shift.low <= 1e-6 * abs(shift.value)
+    interval = "by an exact formula" if exact and shift.value else outcome.interval(shift.low, shift.high)
     ends = f"from {outcome.written(flow.before)} to {outcome.written(flow.after)}"
     unsure = ", which could be no change at all" if shift.low < 0 < shift.high else ""
     return f"{subject} would go {ends}, a change of {outcome.amount(shift.value, True)} ({interval}){unsure}."

@@ -136,3 +136,9 @@ def test_a_what_if_answers_only_for_the_rows_that_can_be_compared():
     found = answer(question("what_if", "result", Intervention("coached", "1")), *case("poor_overlap"))
     assert found.headline.startswith("The data cannot answer this for everyone")
     assert "at such values of score" in found.headline
+
+
+def test_a_count_with_a_long_tail_is_no_code():
+    random, z = np.random.default_rng(3), normal(300, 1)[0]
+    frame = {"z": z, "x": random.poisson(np.exp(2 * z - 1)), "y": np.exp(2 * z) * (random.random(300) < 0.3)}
+    assert "codes" not in answer(DriversQuestion("y"), frame, CONFOUNDED).headline

@@ -120,4 +120,12 @@ def test_one_rows_yes_or_no_is_not_called_certain():
     found = answer(WhatIfQuestion("y", (Intervention("x", -1),), row=1), {"x": x, "y": y}, "x -> y")
     chances = [float(number) / 100 for number in re.findall(r"([\d.]+)%", found.headline)]
     assert chances == pytest.approx(scipy.special.expit([1, -1]), abs=0.04)
-    assert "with the same luck, it would stay so" in found.headline
+    assert "with the same luck, it would still not be “1”" in found.headline
+
+
+def test_a_cause_that_never_parts_from_its_confounder_has_no_answer():
+    a, noise = normal(300, 2)
+    found = answer(
+        WhatIfQuestion("y", (Intervention("x", 1),)), {"a": a, "x": 2 * a, "y": a + noise}, "a -> x -> y; a -> y"
+    )
+    assert found.chart is Chart.NONE and "exact formula of a" in found.headline
