@@ -18,7 +18,7 @@ from .indirect import by_instrument, through_front_door
 from .interrupted import before_and_after
 from .paths import longest_delay
 from .projections import local_projections
-from .regression import layout_for
+from .regression import Layout, layout_for
 from .short_panels import between_units, within_units
 from .staggered import adoption_of, difference_in_differences
 from .study import Finding, Study
@@ -64,11 +64,14 @@ def _by_route(study: Study) -> Finding:
     timeline, (cause, outcome), route = study.timeline, study.pair, study.route
     if not len(study.usable(study.x, study.y)):
         raise Inestimable(f"no row has both {cause} and {outcome} filled in")
+    layout, fixed = layout_for(timeline, study.x), constant_within(study.x, timeline.units)
+    if not fixed and not _moves_by_itself(layout, study.y):
+        raise Inestimable(f"{outcome} has no movement of its own, beyond the calendar and each unit's level")
     if route.instrument:
         return by_instrument(study, route.instrument)
     if route.mediators:
         return through_front_door(study)
-    if constant_within(study.x, timeline.units):
+    if fixed:
         return between_units(study)
     if timeline.ordered and (adoption := adoption_of(study.x, timeline.units, timeline.periods)):
         graph = study.context.graph
@@ -79,4 +82,10 @@ def _by_route(study: Study) -> Finding:
             return before_and_after(study, adoption, held)
         raise Inestimable(f"{cause} changed once in a few {study.units}, with too few others to compare them with")
     within = study.short and (outcome, 0) not in route.nodes
-    return (within_units if within else local_projections)(study, layout_for(timeline, study.x))
+    return (within_units if within else local_projections)(study, layout)
+
+
+def _moves_by_itself(layout: Layout, y: np.ndarray) -> bool:
+    rows = np.flatnonzero(np.isfinite(y))
+    left = layout.removed(y[rows, None], rows) if layout.period_effects else layout.timeline.adjusted(y)[rows]
+    return bool(left.var() > 1e-14 * y[rows].var())

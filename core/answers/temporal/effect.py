@@ -151,8 +151,11 @@ def _headline(study: Study, finding: Finding) -> str:
         # One of many lags may stand out by chance, so it must do so by a wide margin.
         stands_out = abs(peak.value) > (1 if _clear(total) else 1.4) * (peak.high - peak.value)
         if peak.lag and stands_out and (study.delay or not _clear(first)):
-            first, move = peak, f"{move}, for {duration(1, study.step)} only,"
-            scope = f"after {duration(peak.lag, study.step)}"
+            first, scope = peak, f"after {duration(peak.lag, study.step)}"
+        elif study.delay and not _clear(first):
+            first, scope, in_all = total, f"in all, up to {study.timeline.delay(total.lag)}", ""
+    if first is not finding.value:
+        move += f", for {duration(1, study.step)} only,"
     if _clear(first):
         change = f"{'raises' if first.value > 0 else 'lowers'} {outcome.label} by {outcome.amount(abs(first.value))}"
     else:

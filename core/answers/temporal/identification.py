@@ -1,7 +1,7 @@
 """The routes to an effect when time matters, read from the graph with time unfolded."""
 
 import itertools
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass, replace
 
 import networkx as nx
@@ -31,9 +31,12 @@ class Route:
 
 def routes_for(graph: Graph, cause: str, outcome: str, chosen: Collection[str] | None = None) -> tuple[Route, ...]:
     """Best first; none if a hidden cause gets past them all. ``chosen`` is what to hold fixed in the same period."""
-    if route := _back_door(graph, cause, outcome, chosen):
-        return (route,)
-    return () if chosen is not None else (*_front_door(graph, cause, outcome), *_instruments(graph, cause, outcome))
+    direct = _back_door(graph, cause, outcome, chosen)
+    routes = [direct] if direct else []
+    if chosen is None and not (direct and direct.later):
+        routes += [*_front_door(graph, cause, outcome), *_instruments(graph, cause, outcome)]
+    useful = (route for route in routes if route.later or outcome in graph.descendants(cause))
+    return tuple(sorted(useful, key=lambda route: not route.later))
 
 
 def _surroundings(graph: Graph, cause: str, outcome: str) -> set[Node]:
@@ -51,11 +54,19 @@ def _back_door(graph: Graph, cause: str, outcome: str, chosen: Collection[str] |
     around = _surroundings(graph, cause, outcome)
     past, now = {node for node in around if node[1]}, {name for name, lag in around if not lag}
     fewer = [route.adjusted_for for route in estimands(graph, cause, outcome) if route.method == "backdoor"]
-    earlier = set(graph.nodes) - {cause, *graph.latent, *graph.descendants(cause)}
-    for same in [now, *fewer, (), earlier] if chosen is None else [chosen]:
-        if route := _valid(graph, cause, outcome, {*((name, 0) for name in same), *past}):
+    earlier = set(graph.nodes) - {cause, outcome, *graph.latent, *graph.descendants(cause)}
+    sets = [now, *fewer, (), now | earlier] if chosen is None else [chosen]
+    return _best(_valid(graph, cause, outcome, {*((name, 0) for name in same), *past}) for same in sets)
+
+
+def _best(routes: Iterable[Route | None]) -> Route | None:
+    """The first that holds in later periods too; or else the first."""
+    first = None
+    for route in filter(None, routes):
+        if route.later:
             return route
-    return None
+        first = first or route
+    return first
 
 
 def _instruments(graph: Graph, cause: str, outcome: str) -> Iterator[Route]:
@@ -69,10 +80,9 @@ def _instruments(graph: Graph, cause: str, outcome: str) -> Iterator[Route]:
         own = {(parent, lag + back) for parent, back in {*parents_of(graph, name), (name, 1)}}
         moved = {(other, back) for other in (name, *graph.descendants(name)) for back in range(lag + 1)}
         needed = [{(other, 0) for other in route.adjusted_for} for route in offered if route.through[0] == name]
-        for nodes in (_surroundings(graph, cause, outcome) - moved, *needed, set[Node]()):
-            if route := _valid(graph, cause, outcome, nodes | own, (name, lag)):
-                yield route
-                break
+        sets = (_surroundings(graph, cause, outcome) - moved, *needed, set[Node]())
+        if best := _best(_valid(graph, cause, outcome, nodes | own, (name, lag)) for nodes in sets):
+            yield best
 
 
 def _front_door(graph: Graph, cause: str, outcome: str) -> Iterator[Route]:

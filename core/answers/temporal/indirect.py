@@ -17,6 +17,7 @@ from .regression import Layout, error, layout_for, regress
 from .study import Finding, Study
 
 _TOO_WEAK, _WEAK = 10, 20
+_FEWEST_UNITS = 8
 
 
 def by_instrument(study: Study, instrument: Node) -> Finding:
@@ -25,6 +26,8 @@ def by_instrument(study: Study, instrument: Node) -> Finding:
     if len(contrast.cause.levels) > 2:
         raise Inestimable(f"one instrument cannot tell apart the {len(contrast.cause.levels)} levels of {cause}")
     if constant_within(study.values(name), study.timeline.units):
+        if study.timeline.unit_count < _FEWEST_UNITS:
+            raise Inestimable(f"{name} would be an instrument, but it never changes over time")
         study, layout = replace(study, horizon=0), Layout(study.timeline, False, True)
         held = [node for node in study.route.nodes if node[0] not in (name, *study.pair)]
         controls = study.design(held)

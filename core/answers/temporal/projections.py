@@ -46,6 +46,8 @@ def projected(study: Study, layout: Layout) -> Path:
     check_varies(study, first, weights, terms[rows], rows)
     of_outcome, of_cause = responses_to(study, layout, terms, controls, both, first, weights)
     if (study.pair[1], 0) in held:
+        if len(of_outcome) == 1:
+            raise Inestimable(f"{study.pair[1]} comes first within a period, and no later period can be followed")
         of_outcome[0] = 0
     return Path(deconvolved(of_outcome, np.nan_to_num(of_cause / of_cause[0])), first.freedom(weights), first, held)
 

@@ -124,7 +124,15 @@ def difference_in_differences(study: Study, adoption: Adoption, held: list[Node]
         raise Inestimable(f"no {timeline.unit_column} is left without the change to compare with")
     started, never = np.unique(panel.units[after]), np.flatnonzero(present & (starts == np.inf))
     weight = effective_count(np.bincount(panel.units[after]).astype(float))
-    comparisons = float(1 / np.mean(1 / np.bincount(panel.places, since < 0)[panel.places[after]]))
+    unchanged, unused = (
+        np.bincount(panel.places, kept)[panel.places] for kept in (since < 0, (since < 0) & np.isnan(gaps))
+    )
+
+    def harmonic(chosen: np.ndarray) -> float:
+        """How many rows, in effect, each of these is compared with."""
+        return float(1 / np.mean(1 / np.where(since < 0, unused, unchanged)[chosen].clip(1)))
+
+    comparisons = harmonic(after)
     by_placebo = len(started) < _FEW_STARTED and len(never) > len(started) + 1
     if by_placebo:
         figures, freedom = _placebos(study, panel, starts, present, started, never), min(len(never) - 1.0, _FOLDS)
@@ -134,12 +142,18 @@ def difference_in_differences(study: Study, adoption: Adoption, held: list[Node]
         raise Inestimable(f"too few {study.units} are on one side of the comparison")
     figures *= size_of(study, adoption)
 
-    support = _by_time(since[np.isfinite(gaps)].astype(int), np.ones(np.isfinite(gaps).sum()))
+    def freedom_of(chosen: np.ndarray) -> float:
+        """Before the start, fewer units are left to compare with."""
+        sizes = np.bincount(panel.units[chosen & np.isfinite(gaps)]).astype(float)
+        return freedom if by_placebo else _welch(effective_count(sizes), harmonic(chosen & np.isfinite(gaps)))
+
     events = []
-    for place in np.flatnonzero(np.isfinite(figures[:, 2:]).all(axis=0) & (support >= min(len(started), 3))):
-        own = interval(figures[:, place + 2], freedom if by_placebo else min(freedom, _welch(support[place], 1e3)))
-        events.append(Point(int(place) - _BEFORE, own.value, own.low, own.high))
-    check = _earlier_trends(study, figures, freedom)
+    for lag, replicates in enumerate(figures[:, 2:].T, -_BEFORE):
+        if np.isfinite(replicates).all() and np.isfinite(gaps[since == lag]).sum() >= min(len(started), 3):
+            own = interval(replicates, freedom_of(since == lag))
+            events.append(Point(lag, own.value, own.low, own.high))
+    tests = [(figures[:, 1], since < 0), (figures[:, 1 + _BEFORE], since == -1)]
+    check = _earlier_trends(study, [(each, freedom_of(chosen)) for each, chosen in tests if np.isfinite(each).all()])
     time = OverTime(
         "difference_in_differences", study.step, sustained=tuple(events), clusters=f"{present.sum():,} {study.units}"
     )
@@ -203,15 +217,14 @@ def _placebos(
     return np.vstack([actual, actual + np.nan_to_num(figures) * np.sqrt(noisier * sizes / known)])
 
 
-def _earlier_trends(study: Study, figures: np.ndarray, freedom: float) -> Check:
+def _earlier_trends(study: Study, tests: list[tuple[np.ndarray, float]]) -> Check:
     """Both a slow parting and a dip just before the start would be taken for an effect."""
     outcome, name = study.contrast.outcome, "Earlier trends"
-    tests = [each for each in (figures[:, 1], figures[:, 1 + _BEFORE]) if np.isfinite(each).all()]
     if not tests:
         return Check(name, False, "There is too little time before the start to check that the units moved alike.")
-    worst = min(tests, key=lambda each: p_value(each, freedom))
-    failed = p_value(worst, freedom) < _LEVEL
-    gap = interval(worst if failed else tests[0], freedom)
+    worst = min(tests, key=lambda test: p_value(*test))
+    failed = p_value(*worst) < _LEVEL
+    gap = interval(*(worst if failed else tests[0]))
     amount = figure(outcome, gap)
     if failed:
         return Check(
