@@ -1,19 +1,21 @@
 """How often intervals over time hold the truth, and what a large panel costs: python -m benchmarks.answers_over_time"""
 
 import argparse
+import resource
 import time
-import tracemalloc
 
 import numpy as np
 import pandas as pd
+import statsmodels.api as sm
 
-from core.answers import ChangeQuestion, EffectQuestion, Intervention, Point, Rows, Value, WhatIfQuestion, ask
+from core.answers import ChangeQuestion, EffectQuestion, Intervention, Point, Question, Rows, Value, WhatIfQuestion, ask
 from core.answers.context import QueryContext
 from core.answers.effects.contrast import contrast_of
 from core.answers.effects.study import Inestimable
 from core.answers.temporal.asking import answer_over_time
 from core.answers.temporal.designs import estimate, study_of
 from core.answers.temporal.identification import routes_for
+from core.data import Table
 from core.falsification import Falsifier
 from core.graph import Graph
 from core.progress import Watcher
@@ -29,18 +31,23 @@ def _holds(found: Value | Point, truth: float) -> bool:
     return found.low - 1e-9 <= truth <= found.high + 1e-9
 
 
+def _asked(question: str, table: Table) -> Question:
+    assert table.timeline
+    last, first = (table.timeline.label(table.timeline.period_count // 2 + step) for step in (-1, 0))
+    if question == "change":
+        return ChangeQuestion("y", Rows("when", high=last), Rows("when", low=first))
+    return EffectQuestion("x", "y") if question == "effect" else WhatIfQuestion("y", (Intervention("x", 1, "shift"),))
+
+
 def _scores(sample: Sample, question: str) -> dict[str, bool]:
     """The graph is not tested: that has benchmarks of its own."""
     table, context = sample.table, QueryContext(sample.table, sample.graph, None, 0, Watcher())
     if question == "change":
-        assert table.timeline and sample.part is not None
-        last, first = (table.timeline.label(table.timeline.period_count // 2 + step) for step in (-1, 0))
-        asked = ChangeQuestion("y", Rows("when", high=last), Rows("when", low=first))
-        parts = answer_over_time(context, asked, Falsifier(table), ()).values
+        assert sample.part is not None
+        parts = answer_over_time(context, _asked(question, table), Falsifier(table), ()).values
         return {"Effect": _holds(next(part for part in parts if part.label == "z"), sample.part)}
     if question == "what-if":
-        moved = WhatIfQuestion("y", (Intervention("x", 1, "shift"),))
-        course = answer_over_time(context, moved, Falsifier(table), ()).over_time
+        course = answer_over_time(context, _asked(question, table), Falsifier(table), ()).over_time
         assert course
         scores = {"Effect": _holds(course.one_period[0], sample.effect)}
     else:
@@ -63,19 +70,35 @@ def coverage(system: System, seeds: range, question: str = "effect") -> dict[str
     return pd.DataFrame(scores, dtype=float).dropna(axis=1, thresh=len(seeds) // 2).mean().to_dict()
 
 
-def cost(units: int) -> tuple[float, float]:
-    """Processor seconds and peak megabytes, for 200 periods of 10 variables, with the test of the graph."""
+def _peer(frame: pd.DataFrame) -> None:
+    """Local projections as one writes them with statsmodels: demeaned both ways, and clustered by unit."""
+    values, stores = frame.select_dtypes("number"), frame["store"]
+    inputs = [values.drop(columns="y"), *(values.groupby(stores).shift(lag).add_suffix(f"_{lag}") for lag in (1, 2))]
+    for ahead in range(5):
+        rows = pd.concat([values["y"].groupby(stores).shift(-ahead), *inputs], axis="columns").dropna()
+        for role in ("store", "when"):
+            rows -= rows.groupby(frame[role]).transform("mean")
+        groups = pd.factorize(stores[rows.index])[0]
+        sm.OLS(rows["y"], rows.drop(columns="y")).fit(cov_type="cluster", cov_kwds={"groups": groups})
+
+
+def cost(units: int, question: str) -> str:
+    """For 200 periods of 10 variables, with the test of the graph. The peak is the whole process's."""
     random = np.random.default_rng(0)
     others = {f"z{place}": lingering(random, (200, units), 0.6) for place in range(8)}
     x = sum(others.values()) / 3 + lingering(random, (200, units), 0.6)
     table = table_of(x=x, y=x + sum(others.values()) + lingering(random, x.shape, 0.6), **others)
     graph = Graph(edges=(("x", "y"), *((name, end) for name in others for end in "xy")))
-    tracemalloc.start()
     start = time.process_time()
-    ask(EffectQuestion("x", "y"), Falsifier(table), graph)
-    seconds, peak = time.process_time() - start, tracemalloc.get_traced_memory()[1] / 1e6
-    tracemalloc.stop()
-    return seconds, peak
+    ask(_asked(question, table), Falsifier(table), graph)
+    ours, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
+    said = f"{units:,} units: {ours:.1f} s, {peak:,.0f} MB"
+    if question != "effect":
+        return said
+    start = time.process_time()
+    with one_blas_thread():
+        _peer(table.frame)
+    return f"{said}; {ours / (time.process_time() - start):.1f} times as long as statsmodels"
 
 
 def main() -> None:
@@ -89,7 +112,7 @@ def main() -> None:
     arguments = parser.parse_args()
     if arguments.cost:
         for units in (100, 1_000):
-            print("{:,} units: {:.2f} s, {:,.0f} MB".format(units, *cost(units)))
+            print(cost(units, arguments.question), flush=True)
         return
     print(" " * 34 + "".join(f"{column:>14}" for column in _COLUMNS))
     seeds = range(arguments.first, arguments.first + arguments.tables)

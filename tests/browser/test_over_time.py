@@ -15,8 +15,7 @@ from tests.browser.test_discover import button
 def upload(page, frame):
     file = {"name": "stores.csv", "mimeType": "text/csv", "buffer": frame.to_csv(index=False).encode()}
     page.locator("input[type=file]").first.set_input_files(file)
-    button(page, "Allow for time").click()
-    expect(button(page, "Allow for time")).to_be_hidden()
+    expect(page.get_by_text("Allowed for: each unit's own level, trend")).to_be_visible()
     settle(page)
 
 
