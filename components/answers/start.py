@@ -5,11 +5,17 @@ from collections.abc import Callable
 import streamlit as st
 
 from core.answers import EffectQuestion, likely_question, says_enough
-from core.data import Kind
+from core.data import Kind, allowed_for, roles_summary
 from core.projects import Project, start_from_question
 
 from ..common import session, text
+from ..data import roles
 from .forms import kept
+
+_COMPARED = (
+    "Rows that were alike beforehand are compared, so the answer is the effect and not the association.",
+    "Each unit is compared with its own past, and with the others in the same period.",
+)
 
 
 def show(project: Project, ask: Callable[[EffectQuestion], None]) -> None:
@@ -21,10 +27,14 @@ def show(project: Project, ask: Callable[[EffectQuestion], None]) -> None:
             "A question needs two columns", "Give two of them a number's or a category's kind on the Data page."
         )
         return
-    likely = likely_question(table, names)
+    line, likely = table.timeline, likely_question(table, names)
+    if not line and not table.reading.options.independent:
+        roles.offer(project)
     asking, about = st.columns((6, 5), gap="large")
     with asking, st.container(border=True, key="question-form"):
         st.subheader("Did X change Y?", anchor=False)
+        if line:
+            text.paragraph(f"{roles_summary(line)} {allowed_for(line)}", muted=True)
         with st.container(horizontal=True, wrap=False):
             cause = st.selectbox("Treatment, X", names, names.index(likely[0]), **kept("question-cause"))
             outcome = st.selectbox("Outcome, Y", names, names.index(likely[1]), **kept("question-outcome"))
@@ -32,7 +42,7 @@ def show(project: Project, ask: Callable[[EffectQuestion], None]) -> None:
         before = st.multiselect(
             f"What was already fixed before {text.literal(cause)}?",
             [name for name in table.usable if name not in (cause, outcome)],
-            placeholder="Optional: it sharpens the answer" if randomised else "Choose the columns",
+            placeholder="Optional" if says_enough(table, (), randomised) else "Choose the columns",
             **kept("question-before"),
         )
         ready = cause != outcome and says_enough(table, before, randomised)
@@ -56,7 +66,7 @@ def show(project: Project, ask: Callable[[EffectQuestion], None]) -> None:
         text.paragraph("Start from the question", strong=True)
         text.bullets(
             [
-                "Rows that were alike beforehand are compared, so the answer is the effect and not the association.",
+                _COMPARED[says_enough(table, (), False)],
                 "Name all that could have swayed both the treatment and the outcome. What you leave out can bias it.",
                 "Name nothing that the treatment could have changed.",
                 "You also get the graph that this implies, on the columns that you named, to refine or to run from.",

@@ -36,7 +36,7 @@ def notice(project: Project) -> None:
                 _change_button()
             _choices(project)
     elif not options.independent:
-        _offer(project)
+        offer(project)
 
 
 def opener(project: Project) -> None:
@@ -55,7 +55,7 @@ def _change_button() -> None:
     st.button("Done" if shown else "Change", "roles-change", icon=":material/tune:", on_click=_open, args=(not shown,))
 
 
-def _offer(project: Project) -> None:
+def offer(project: Project) -> None:
     table = project.table
     options = table.reading.options
     proposal = background.computed("Looking for a time column", table.digest, lambda: shared_proposal(table))

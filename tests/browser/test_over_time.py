@@ -55,7 +55,7 @@ def test_a_rollout_gets_an_event_study_straight_from_an_upload(server, page):
     page.goto(server.url)
     page.get_by_text("ask: did X change Y?").click()
     settle(page)
-    upload(page, drawn(Rollout(24, 40, 25)).table.frame)
+    upload(page, drawn(Rollout(24, 40, 25)).table.frame.rename(columns={"when": "week"}))
     answered(page, "in the 25 units that had it")
     expect(page.get_by_text("Before and after the start").first).to_be_visible()
     expect(page.locator(".cf-checks")).to_contain_text("Earlier trends")

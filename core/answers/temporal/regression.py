@@ -157,7 +157,7 @@ def _solved(layout: Layout, rows: np.ndarray, columns: np.ndarray, terms: int, o
             for own in (clusters == c for c in range(count))
         ]
         grams, scores = np.array([a.T @ a for a, _ in parts]), np.array([a.T @ b for a, b in parts])
-        unrefitted = across
+        unrefitted = across - white.shape[1]  # refitting counts the controls twice
     moves = np.linalg.solve(np.eye(grams.shape[1]) * (1 + 1e-6) - grams, scores)[:, : axes.shape[1]]
     used = np.count_nonzero(np.bincount(clusters))
     scale = np.sqrt((used - 1) / used * len(rows) / (len(rows) - unrefitted))
