@@ -169,3 +169,46 @@ DEVELOPMENT: dict[str, System] = {
     "instrument, series": Hidden(300),
     "front door, panel": Hidden(40, 25, front_door=True),
 }
+
+
+def _drifting_confounder(random: np.random.Generator) -> Sample:
+    """A random walk moves both, and the noise has heavy tails."""
+    z = lingering(random, (302, 1), 1)
+    x = 0.5 * z + lingering(random, z.shape, 0.8)
+    y = 0.7 * np.roll(x, 1) + z + random.standard_t(3, z.shape)
+    graph = Graph(edges=(("z", "x"), ("z", "y")), lagged=(("x", "y", 1),))
+    return Sample(table_of(x=x[2:], y=y[2:], z=z[2:]), graph, 0.0, lambda lag: 0.7 * (lag > 0))
+
+
+def _unlike_stores(random: np.random.Generator) -> Sample:
+    """Each has its own effect and its own noise, and the effect passes a mediator. The truth is that of all stores."""
+    shape = (54, 30)
+    x = lingering(random, shape, 0.5) + 3 * random.normal(size=shape[1])
+    m = (1 + 0.5 * random.normal(size=shape[1])) * np.roll(x, 1, axis=0) + lingering(random, shape, 0.3)
+    y = 2 * np.roll(m, 1, axis=0) + random.lognormal(0, 0.7, shape[1]) * lingering(random, shape, 0.6)
+    graph = Graph(lagged=(("x", "m", 1), ("m", "y", 1)))
+    return Sample(table_of(x=x[2:], m=m[2:], y=y[2:]), graph, 0.0, lambda lag: 2.0 * (lag > 1))
+
+
+def _shared_cause(random: np.random.Generator) -> Sample:
+    """All stores have the same weather, and share shocks besides."""
+    x, shocks = lingering(random, (150, 1), 0.7), lingering(random, (150, 1), 0.6)
+    y = 0.5 * x + shocks + lingering(random, (150, 12), 0.4) + 5 * random.normal(size=12)
+    return Sample(table_of(x=x, y=y), Graph(edges=(("x", "y"),)), 0.5, lambda _: 0.5)
+
+
+# Written once the estimators' settings were fixed.
+HELD_OUT: dict[str, System] = {
+    "days with a weekly rhythm": Dynamic(365, effects=(0.5, 0.8, 0, 0.3), season=2, step="D", cycle=7, trend=-3),
+    "six years of months": Dynamic(72, effects=(1.0, 0.4), season=2, step="MS", cycle=12, trend=2),
+    "drifting confounder, heavy tails": _drifting_confounder,
+    "nonlinear panel with blanks": Dynamic(50, 20, effects=(0.5, 0.5), bend=2, common=1, blanks=0.05),
+    "promotions that follow sales": Dynamic(52, 25, yes_no=True, feedback=-0.2, carry=0.3, season=1),
+    "unlike stores, with a mediator": _unlike_stores,
+    "cause that all stores share": _shared_cause,
+    "four units with feedback": Dynamic(80, 4, effects=(0, 1.0), carry=0.5, feedback=0.15, common=1),
+    "all units start, in turn": Rollout(20, 30, 30, growth=-0.1, noise_memory=0.8),
+    "six of twelve start, drifting": Rollout(16, 12, 6, staggered=False, noise_memory=1),
+    "delayed instrument, panel": Hidden(30, 40, delay=1, effects=(0.5, 0.0, -0.8), memory=0.85),
+    "delayed front door, series": Hidden(350, front_door=True, delay=2, effects=(-1.0, 0.4), memory=0.5),
+}
