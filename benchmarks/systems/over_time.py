@@ -19,7 +19,7 @@ class Sample:
     total: Callable[[int], float] | None = None
     """Up to a lag."""
     part: float | None = None
-    """What the movements of z in the table added to the average of y, from the first half of the periods to the second."""
+    """What the movements of z in the table added to the average of y, from its first half to its second."""
 
 
 def table_of(step: str = "W-MON", /, **columns: np.ndarray) -> Table:
