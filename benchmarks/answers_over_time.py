@@ -83,16 +83,18 @@ def _peer(frame: pd.DataFrame) -> None:
 
 
 def cost(units: int, question: str) -> str:
-    """For 200 periods of 10 variables, with the test of the graph. The peak is the whole process's."""
+    """For 200 periods of 10 variables. The peak is the whole process's."""
     random = np.random.default_rng(0)
     others = {f"z{place}": lingering(random, (200, units), 0.6) for place in range(8)}
     x = sum(others.values()) / 3 + lingering(random, (200, units), 0.6)
     table = table_of(x=x, y=x + sum(others.values()) + lingering(random, x.shape, 0.6), **others)
     graph = Graph(edges=(("x", "y"), *((name, end) for name in others for end in "xy")))
-    start = time.process_time()
-    ask(_asked(question, table), Falsifier(table), graph)
+    falsifier, start = Falsifier(table), time.process_time()
+    falsifier.check(graph)
+    testing, start = time.process_time() - start, time.process_time()
+    ask(_asked(question, table), falsifier, graph)
     ours, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / 1e3
-    said = f"{units:,} units: {ours:.1f} s, {peak:,.0f} MB"
+    said = f"{units:,} units: {peak:,.0f} MB, {testing:.1f} s to test the graph, {ours:.1f} s to answer"
     if question != "effect":
         return said
     start = time.process_time()

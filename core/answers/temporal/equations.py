@@ -20,6 +20,7 @@ from .study import is_short
 _MOST_REPLICATES = 40
 _ROWS_TO_CHOOSE, _MOST_ADDED = 5_000, 6
 _KEPT_SHARE = 0.6
+_ROOM_FOR_TWO_LAGS = 24  # periods of a unit
 
 
 @dataclass(frozen=True, eq=False)
@@ -87,7 +88,7 @@ def _equation(model: DynamicModel, name: str, parents: list[Node], checkpoint: C
     timeline, y = model.timeline, model.cells[name]
     layout = layout_for(timeline, *(model.cells[cause] for cause, _ in parents))
     periods = len(y) / timeline.unit_count
-    inputs, rows = _inputs(model, name, parents, 0 if is_short(timeline) else 1 if periods < 50 else 2)
+    inputs, rows = _inputs(model, name, parents, 0 if is_short(timeline) else 1 if periods < _ROOM_FOR_TWO_LAGS else 2)
     if len(rows) < len(inputs) + 5:
         raise Inestimable(f"too few rows have {name} and its causes filled in")
     columns = [timeline.lagged(model.cells[cause], lag) for cause, lag in inputs]

@@ -4,6 +4,7 @@ import numpy as np
 import scipy
 
 _DENSE_ENOUGH = 0.05
+_ROWS_AT_ONCE = 4_096
 _RIDGE = 1e-10  # the two sets of levels share a constant, which this splits
 
 
@@ -31,6 +32,8 @@ def two_way_effects(
 
 def without_effects(first: np.ndarray, second: np.ndarray, values: np.ndarray) -> np.ndarray:
     a, b = two_way_effects(first, second, values, (first.max() + 1, second.max() + 1))
-    left = values - a[first]
-    left -= b[second]
+    left = np.empty(values.shape)
+    for start in range(0, len(left), _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        left[rows] = values[rows] - a[first[rows]] - b[second[rows]]
     return left
