@@ -28,7 +28,7 @@ from .questions import (
     WhatIfQuestion,
 )
 from .results import Answer, Bearing
-from .temporal.asking import about_time, answer_over_time, units_ignored
+from .temporal.asking import about_time, answer_over_time
 from .temporal.paths import folded
 from .unusual import unusual
 from .what_if import what_if
@@ -78,7 +78,7 @@ def ask(
             raise InputError("The figures are too large to compute with. Use smaller values, or rescale the columns.")
 
     if not isinstance(question, EffectQuestion | DoubtQuestion):  # which work out whether it matters
-        answer = _judged(context, answer, report).warning(*units_ignored(context))
+        answer = _judged(context, answer, report)
     caveats, timeline = [], falsifier.table.timeline
     if report.verdict is Verdict.CONTRADICTED and isinstance(question, EffectQuestion) and not answer.bearing:
         caveats.append("The data contradict this graph.")

@@ -2,13 +2,20 @@ import numpy as np
 import pytest
 
 from benchmarks.systems.over_time import Dynamic, Rollout
-from core.answers import ChangeQuestion, DriversQuestion, Intervention, Rows, UnusualQuestion, WhatIfQuestion, ask
-from core.data import ReadOptions, table_from_frame
+from core.answers import (
+    ChangeQuestion,
+    DriversQuestion,
+    EffectQuestion,
+    Intervention,
+    Rows,
+    UnusualQuestion,
+    WhatIfQuestion,
+    ask,
+)
 from core.falsification import Falsifier
 from core.graph import Graph
 from tests.answers.asking import parts
 from tests.answers.timed import asked, drawn, holds, shop, weekly
-from tests.support import graph_of
 
 GRAPH = Graph(lagged=(("ads", "sales", 2),))
 HALVES = ChangeQuestion("sales", Rows("week", high="2021-12-31"), Rows("week", low="2022-01-01"))
@@ -52,9 +59,14 @@ def test_drivers_name_the_season_and_the_delayed_cause():
     assert shares["ads"] == pytest.approx(from_ads, abs=6) and shares["Season"] > 25 and shares["sales"] < 5
 
 
-def test_drivers_say_that_they_ignore_a_unit_that_has_no_time():
-    table = table_from_frame(drawn(Dynamic(10, 20)).table.frame, options=ReadOptions(unit="store"))
-    assert "rows of one store" in ask(DriversQuestion("y"), Falsifier(table), graph_of("x -> y")).headline
+def test_a_wild_cell_is_named_and_left_out_unless_it_is_asked_about():
+    frame = shop()
+    frame.loc[150, "ads"] = 5e4
+    effect, change = answer(EffectQuestion("ads", "sales"), frame), answer(HALVES, frame)
+    assert holds(effect.values[0], 1.5, 0.5) and parts(change)["ads"] == pytest.approx(3, abs=0.5)
+    assert all("leaves out row 151, where ads" in found.headline for found in (effect, change))
+    frame.loc[152, "sales"] += 7.5e4
+    assert "root cause is ads" in answer(UnusualQuestion("sales", 153), frame).headline
 
 
 def test_a_what_if_runs_forward_through_feedback():

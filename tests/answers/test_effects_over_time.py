@@ -3,12 +3,14 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 import statsmodels.formula.api as smf
 
 from benchmarks.answers_over_time import coverage
 from benchmarks.systems.over_time import Dynamic, Hidden, Rollout, Sample, lingering, table_of, unrelated
 from core.answers import DoubtQuestion, EffectQuestion
 from core.answers.temporal.identification import routes_for
+from core.answers.temporal.regression import Layout, regress
 from core.data import ReadOptions, table_from_frame
 from core.errors import InputError
 from core.graph import Graph, Rules
@@ -140,10 +142,19 @@ def test_segments_are_of_the_same_figure_as_the_whole():
     assert [value.value for value in found.values] == pytest.approx([1, 3], abs=0.5) and found.p_value < 0.01
 
 
+def test_a_series_is_fitted_again_without_each_stretch_trend_and_all():
+    table = drawn(unrelated).table
+    layout, (x, y), rows = Layout(table.timeline), map(table.values, "xy"), np.arange(table.rows)
+    design = sm.add_constant(np.column_stack([x, layout.baseline]), prepend=False)
+    ours = regress(layout, rows, x[:, None], np.empty((len(x), 0)), y[:, None]).coefficients.ravel()
+    theirs = [sm.OLS(y[kept], design[kept]).fit().params[0] for kept in layout.clusters != np.arange(-1, 40)[:, None]]
+    assert ours[0] == pytest.approx(theirs[0])
+    assert np.linalg.norm(ours - ours[0]) == pytest.approx(np.linalg.norm(np.subtract(theirs, theirs[0])), rel=0.1)
+
+
 @pytest.mark.slow
-@pytest.mark.parametrize("system", [unrelated, Dynamic(260, season=3, trend=4)])
-def test_totals_are_covered_where_a_fitted_trend_follows_the_errors(system):
-    assert coverage(system, range(60))["Total"] >= 0.9
+def test_intervals_hold_the_truth_in_a_seasonal_series():
+    assert coverage(Dynamic(260, season=3, trend=4), range(60))["Total"] >= 0.9
 
 
 def test_the_store_panel_counts_stores_with_the_unit_named_or_not():

@@ -40,14 +40,6 @@ def about_time(context: QueryContext, question: Question) -> bool:
     )
 
 
-def units_ignored(context: QueryContext) -> list[str]:
-    """A warning, for an answer that takes no account of the unit that was named."""
-    timeline = context.table.timeline
-    if not timeline or timeline.ordered:
-        return []
-    return [f"The fits do not give each {timeline.unit_column} a level of its own, so this may be wrong."]
-
-
 def answer_over_time(
     context: QueryContext, question: Question, falsifier: Falsifier, candidates: Sequence[Graph]
 ) -> Answer:

@@ -21,6 +21,7 @@ from .equations import DynamicModel, fit_dynamic_model
 from .fixed_effects import sums_by
 from .regression import Layout, interval
 from .sources import SEASON, TREND, UNITS, shared_out
+from .wild import wild_warnings
 from .wording import sentence_case
 
 _MEANINGS = {
@@ -72,6 +73,8 @@ def unusual_at(context: QueryContext, asked: UnusualQuestion, row: int) -> Answe
     if outcome.level and not asked.level:
         outcome = context.outcome(asked.outcome, str(outcome.variable.setting(cell)))
     model = fit_dynamic_model(context, outcome)
+    cells = context.columns(model.cells)[1]  # with the wild ones, which may be what is asked about
+    model = replace(model, cells=cells | {outcome.name: outcome.of(cells[outcome.name])})
     y, timeline = model.cells[outcome.name], model.timeline
     known = np.isfinite(y)
     values = _parts(context, model, outcome, (np.arange(len(y)) == row) - known / known.sum())
@@ -162,4 +165,5 @@ def _finished(context: QueryContext, model: DynamicModel, outcome: Outcome, answ
     fixed = [name for name, values in model.cells.items() if constant_within(values, timeline.units)]
     lumped = f"What {listed(fixed)} may do is counted among the differences between units: it never changes within one."
     answer = replace(answer, caveats=(*answer.caveats, *hidden, *notes, *outcome.notes), fits=model.fits)
-    return replace(answer, rows=context.table.rows).warning(*[lumped] * bool(fixed))
+    wild = [] if isinstance(answer.asked, UnusualQuestion) else wild_warnings(context, model.cells)
+    return replace(answer, rows=context.table.rows).warning(*wild, *[lumped] * bool(fixed))

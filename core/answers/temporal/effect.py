@@ -27,6 +27,7 @@ from .identification import Route, routes_for
 from .results import Point
 from .rivals import RivalsOverTime
 from .study import Finding, Study
+from .wild import wild_warnings
 from .wording import at_once, cut_short, figure, node_name, sentence_case
 
 _WITHOUT_LAGS = ("between_units", "before_and_after")
@@ -116,6 +117,7 @@ def _on_a_path(context: QueryContext, asked: EffectQuestion, contrast: Contrast,
         *filter(None, [bearing.sentence if bearing and bearing.moves else "", turned]),
         *(cut_short(study.timeline, study.delay, followed) if time.design not in _WITHOUT_LAGS else ()),
         *finding.warnings,
+        *wild_warnings(context, (*study.pair, *study.route.through, *(name for name, _ in finding.adjusted_for))),
         *[everyone] * (asked.among != "all" and not events),
         *wording.outside_the_data(context, contrast),
     )

@@ -16,6 +16,7 @@ from ..scales import Cells, Outcome
 from .paths import Node, folded, parents_of
 from .regression import Layout, layout_for, regress
 from .study import is_short
+from .wild import blanked
 
 _MOST_REPLICATES = 40
 _ROWS_TO_CHOOSE, _MOST_ADDED = 5_000, 6
@@ -68,6 +69,7 @@ def fit_dynamic_model(context: QueryContext, outcome: Outcome, moved: Collection
     variables, cells = context.columns(
         n for n in nx.lexicographical_topological_sort(graph.to_networkx()) if n in leading
     )
+    cells = {name: blanked(values) for name, values in cells.items()}
     cells[outcome.name] = outcome.of(cells[outcome.name])
     unordered = frozenset(name for name, scale in variables.items() if len(scale.levels) > 2) - {outcome.name}
     reached = {name for start in moved for name in nx.descendants(digraph, start)} - set(moved) if moved else leading

@@ -16,6 +16,7 @@ from ..scales import scale_of
 from .identification import Route
 from .paths import Node
 from .results import OverTime, Point
+from .wild import blanked
 
 _ROWS_FOR_A_CURVE = 80
 _SHORT_PANEL = 12
@@ -64,6 +65,7 @@ class Study:
     """The periods that the graph takes from the cause to the outcome."""
     limit: int | None = None
     """The horizon, if the question gave one."""
+    _values: dict[str, np.ndarray] = field(default_factory=dict, init=False)
     _shapes: dict[str, Shapes] = field(default_factory=dict, init=False)
 
     def only_the_figure(self) -> "Study":
@@ -76,11 +78,11 @@ class Study:
 
     @cached_property
     def x(self) -> np.ndarray:
-        return self.contrast.cause.cells(self.context.table)
+        return self.values(self.pair[0])
 
     @cached_property
     def y(self) -> np.ndarray:
-        return self.contrast.outcome.of(self.contrast.outcome.variable.cells(self.context.table))
+        return self.contrast.outcome.of(blanked(self.contrast.outcome.variable.cells(self.context.table)))
 
     @property
     def pair(self) -> tuple[str, str]:
@@ -96,7 +98,11 @@ class Study:
         return f"units of {self.timeline.unit_column}"
 
     def values(self, name: str) -> np.ndarray:
-        return self.y if name == self.pair[1] else scale_of(self.context.table, name).cells(self.context.table)
+        if name == self.pair[1]:
+            return self.y
+        if name not in self._values:
+            self._values[name] = blanked(scale_of(self.context.table, name).cells(self.context.table))
+        return self._values[name]
 
     def shapes(self, name: str) -> Shapes:
         if name not in self._shapes:

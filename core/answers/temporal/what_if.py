@@ -25,6 +25,7 @@ from .paths import longest_delay
 from .regression import interval
 from .results import OverTime
 from .study import points
+from .wild import wild_warnings
 from .wording import cut_short, figure, sentence_case
 
 _STARTS = 1_000
@@ -92,6 +93,7 @@ def what_if_over_time(context: QueryContext, asked: WhatIfQuestion, falsifier: F
     outside = [name for name in moved if _outside(cells[name], setters[name](cells[name][starts]))]
     idle = listed(name for name in moved if name not in linked)
     return answer.warning(
+        *wild_warnings(context, model.cells),
         *cut_short(timeline, delay, horizon),
         *[f"It counts nothing for {idle}: the graph has no path from there, which is no proof."] * bool(idle),
         *[f"{listed(outside)} would go outside the observed range."] * bool(outside),
