@@ -176,6 +176,8 @@ class Fusion(Proposer):
             confidence = min(confidence, _UNPROVEN)
         notes = [*self._drafter.notes, *(self._questions.prompts.notes if self._questions and adviser else ())]
         notes += [*objections(state, graph, self._drafter), *[_UNSEEN] * unseen]
+        if any(cause != effect for cause, effect, _ in graph.lagged):
+            notes.append("A hidden cause that reaches two variables at different times also shows as a delayed edge.")
         if echoes := [edge_words(item.arrow) for item in evidence if item.echo]:
             notes.append(
                 f"Perhaps only an echo: {listed(echoes, 4)}. Such an edge cancels the carry-over of the same cause’s "

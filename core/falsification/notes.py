@@ -53,7 +53,8 @@ def on_copies(table: Table) -> Iterator[str]:
 
 
 def on_structure(structure: MarkovStructure, independence: IndependenceTester) -> Iterator[str]:
-    graph = structure.graph
+    graph, line = structure.graph, independence.table.timeline
+    past = " once its own past is known" * bool(line and line.max_lag)
     for node in structure.measured:
         parents = [name for name in graph.parents(node) if name not in graph.latent]
         if parents and independence.determined(node, parents):
@@ -61,7 +62,7 @@ def on_structure(structure: MarkovStructure, independence: IndependenceTester) -
                 if independence.determined(node, rest := [other for other in parents if other != name]):
                     parents = rest
             yield (
-                f"{node} is determined exactly by {listed(parents)}, like a sum or another formula. "
+                f"{node} is determined exactly by {listed(parents)}{past}, like a sum or another formula. "
                 "Nothing is left of it to test once they are accounted for."
             )
     if graph.latent:

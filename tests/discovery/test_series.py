@@ -28,6 +28,13 @@ def test_delays_and_feedback_are_found(system):
     assert all(item.direction == 1 and not item.echo for item in best.evidence if item.lag)
 
 
+def test_a_running_total_is_not_called_a_plain_sum():
+    equations = {"inflow": e, "outflow": e, "stock": lambda at: at("stock", 1) + at("inflow") - at("outflow")}
+    best = run(rows_of(system := SimulatedSeries(equations, "week", 200))).best
+    assert best.graph == system.graph
+    assert any("by inflow and outflow once its own past is known" in note for note in best.report.notes)
+
+
 def test_the_example_gets_its_true_graph():
     example = load_example("cafes")
     assert run(example.table.select(example.table.usable)).best.graph == example.truth
