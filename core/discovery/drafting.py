@@ -67,7 +67,8 @@ class Drafter:
         scorer, costs = self._scorer, {}
         rows = thinned(np.arange(scorer.rows), _PAIRWISE_ROWS, self._seed)
         members = (sorted({node, *terms}) for node, formulas in enumerate(scorer.formulas) for terms in formulas)
-        for a, b in {pair for group in members if len(group) == 3 for pair in itertools.combinations(group, 2)}:
+        triples = (group for group in members if len(group) == 3 and group[-1] < len(self._names))
+        for a, b in {pair for group in triples for pair in itertools.combinations(group, 2)}:
             pair = pairs.Pair(scorer.variables[a].taken(rows), scorer.variables[b].taken(rows))
             # Rounded, so that a change of units cannot break a tie.
             if lean := np.tanh(logit(round(pairs.data_probability(pair, self._seed), 1))):

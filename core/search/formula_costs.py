@@ -5,11 +5,11 @@ equally likely, so that the neighbouring edges and the model decide. Only the gr
 does not land on whole numbers by chance, so a count that fits exactly is an input.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 import numpy as np
 
-from ..stats import Formula, find_formulas
+from ..stats import Basis, Formula, Variable, find_formulas
 from .forms import Forms
 
 Computed = list[dict[frozenset[int], float]]
@@ -17,6 +17,7 @@ Computed = list[dict[frozenset[int], float]]
 
 _COMPUTED = -15.0
 """The entropy credited to a variable that a formula gives. No fit comes near it, so every formula gets an effect."""
+_NEARLY_ALL = 0.9
 _MOST_FOR_A_GRID = 1.0
 _FOR_ITS_ROUNDING = 0.05
 """Favours the member whose rounding alone explains the misfit. It is small, since inputs get rounded for export too."""
@@ -36,6 +37,26 @@ def formula_costs(forms: Sequence[Forms], declared: Collection[int] = ()) -> Com
             if member in (set(declared).intersection(members) or smooth or members) and np.isfinite(costs).all():
                 computed[member][frozenset(members) - {member}] = cost
     return computed
+
+
+def running_totals(forms: Sequence[Forms], owners: Sequence[int]) -> Iterator[tuple[int, frozenset[int], float]]:
+    """Each variable whose change from its last value is a formula of others, such as a stock; its terms; its entropy.
+
+    ``forms`` has the present variables and then the earlier ones, each with its present one's number in ``owners``.
+    """
+    size = max(owners) + 1
+    plain = [number for number, each in enumerate(forms[:size]) if each.classes is None and not each.absorbed]
+    numbers = {forms[number].variable.name: number for number in plain}
+    for node in (node for node in plain if node in owners[size:]):
+        own, last = forms[node].variable, owners.index(node, size)
+        change = Variable(own.name, own.values - forms[last].variable.values)
+        others = [forms[other].variable for other in plain if other != node]
+        if not others or not 0 < change.spread < own.spread:  # a total varies more than its steps
+            continue
+        fitted = Basis(np.array([other.standard for other in others])).fitted(change.standard)
+        for formula in find_formulas([change, *others]) if fitted.var() > _NEARLY_ALL else ():
+            if own.name in formula.names:
+                yield node, frozenset({numbers[name] for name in formula.names} - {node} | {last}), _COMPUTED
 
 
 def _costs(formula: Formula, steps: np.ndarray) -> np.ndarray:

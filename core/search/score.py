@@ -10,7 +10,7 @@ import numpy as np
 from ..stats import Background, Basis, Variable
 from .entropy import Noise, class_entropy, numeric_noise, parameter_cost
 from .forms import Forms, Predictor
-from .formula_costs import Computed, formula_costs
+from .formula_costs import Computed, formula_costs, running_totals
 from .screen import Screen
 
 Parents = frozenset[int]
@@ -67,6 +67,8 @@ class Scorer:
         every = (*variables, *(past.variables if past else ()))
         self._forms = [Forms(variable, generator, past.background if past else None) for variable in every]
         self.formulas = settled.formulas if settled else formula_costs(self._forms[: len(variables)], computed)
+        for node, terms, cost in running_totals(self._forms, self.owners) if past and not settled else ():
+            self.formulas[node][terms] = cost
         self._usual = settled.fits if settled else [set() for _ in variables]
         self._wins = [Counter[str]() for _ in variables]
         self._screen = Screen(self._forms)

@@ -28,10 +28,11 @@ def test_delays_and_feedback_are_found(system):
     assert all(item.direction == 1 and not item.echo for item in best.evidence if item.lag)
 
 
-def test_a_running_total_is_not_called_a_plain_sum():
+@pytest.mark.parametrize("seed", range(2))
+def test_a_running_total_is_the_effect_of_its_flows(seed):
     equations = {"inflow": e, "outflow": e, "stock": lambda at: at("stock", 1) + at("inflow") - at("outflow")}
-    best = run(rows_of(system := SimulatedSeries(equations, "week", 200))).best
-    assert best.graph == system.graph
+    best = run(rows_of(SimulatedSeries(equations, "week", 200), seed)).best
+    assert best.graph.edges == (("inflow", "stock"), ("outflow", "stock"))
     assert any("by inflow and outflow once its own past is known" in note for note in best.report.notes)
 
 
