@@ -48,13 +48,14 @@ class Falsifier:
         seconds = time.perf_counter() - started
         edge_outcomes = outcomes_of(structure.edge_claims, self.independence)
         rare = {name: events for name in structure.measured if (events := self.independence.few_events(name))}
+        timed = bool(self._series and self._series.timeline.ordered)
         caveats = (
             *(notes.on_timeline(structure.measured, self._series, self.settings) if self._series else ()),
-            *notes.on_events(rare, bool(self._series and self._series.timeline.ordered)),
+            *notes.on_events(rare, timed),
             *notes.on_copies(self.table),
             *notes.on_order(structure.measured, self.independence),
             *notes.on_structure(structure, self.independence),
-            *notes.on_tests(tests, self._strictness(structure)),
+            *notes.on_tests(tests, self._strictness(structure), timed),
             *(() if self._series else self._blanks.notes(tests)),
             *notes.on_rows([*outcomes.values(), *edge_outcomes.values()], self.independence.table),
         )

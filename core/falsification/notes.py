@@ -80,7 +80,8 @@ def on_structure(structure: MarkovStructure, independence: IndependenceTester) -
             )
 
 
-def on_tests(tests: Sequence[MarkovTest], settings: CheckSettings) -> Iterator[str]:
+def on_tests(tests: Sequence[MarkovTest], settings: CheckSettings, timed: bool) -> Iterator[str]:
+    """A series makes a claim for each delay, so it needs more rows for any one to stand out."""
     if reasons := Counter(test.untestable for test in tests if test.p_value is None):
         commonest = " ".join(reason for reason, _ in reasons.most_common(3))
         yield f"{reasons.total():,} of {counted(len(tests), 'claim')} could not be tested. {commonest}"
@@ -91,7 +92,7 @@ def on_tests(tests: Sequence[MarkovTest], settings: CheckSettings) -> Iterator[s
             f"{settings.effect_floor:g}, and so not counted against the graph."
         )
     rows = [test.rows for test in tests if test.p_value is not None]
-    if rows and max(rows) < 100 and not any(test.violated for test in tests):
+    if rows and max(rows) < (200 if timed else 100) and not any(test.violated for test in tests):
         yield f"With {counted(max(rows), 'row')} only a strong dependence would show, so passing says little."
 
 

@@ -1,16 +1,16 @@
 """A sample of rows that have a time or a unit, with each variable's earlier values beside them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from copy import copy
 from dataclasses import replace
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 
 import numpy as np
 
 from .background import Background
 from .sampler import thinned
 from .timeline import Timeline
-from .variable import Variable
+from .variable import FEW_LEVELS, Variable
 
 _FEWEST_UNITS = 20
 _MEMORY = 3
@@ -36,6 +36,7 @@ class History:
         self._load: Callable[[str], Variable] = cache(load)
         self._earlier = cache(lambda lag: timeline.earlier(lag)[rows])
         self._filter = cache(self._autoregression)
+        self._background_of = lru_cache(2)(lambda rows: Background(self.timeline.taken(np.frombuffer(rows, np.intp))))
 
     def variable(self, name: str, lag: int = 0) -> Variable:
         """Blank where that period has no value."""
@@ -74,18 +75,43 @@ class History:
         return Background(self.timeline)
 
     def _autoregression(self, name: str) -> tuple["History", np.ndarray]:
-        own, backs = self._tamed(name), range(min(_MEMORY, self.timeline.max_lag + 1) + 1)
-        now, *before = self.background.take_out(np.array([own.filled(name, back).values for back in backs]))
-        weights = np.linalg.lstsq(np.transpose(before), now)[0]
-        return own, weights * (np.var(weights @ before) > _FORETOLD * np.var(now))
+        """On the scale that fits best. Where growth multiplies a rhythm, only logarithms take that rhythm out."""
+        whole, fits = self._load(name), []
+        known = np.isfinite(whole.values)
+        for scaled, unit in _scales(whole.taken(np.flatnonzero(known))):
+            values = whole.values.copy()
+            values[known] = scaled
+            own = self._with(Variable(name, values))
+            weights, left = own._weights(name)
+            fits.append((round(left * unit, 9), own, weights))
+        return min(fits, key=lambda fit: fit[0])[1:]
 
-    def _tamed(self, name: str) -> "History":
-        """With this variable on the one scale that suits all its periods."""
-        whole, tamed = self._load(name), copy(self)
-        values, known = whole.values.copy(), np.isfinite(whole.values)
-        values[known] = whole.taken(np.flatnonzero(known)).tamed if known.any() else 0
-        tamed._load = lambda _: Variable(name, values)
-        return tamed
+    def _weights(self, name: str) -> tuple[np.ndarray, float]:
+        """Those of the variable's last few values, and the spread of what they leave."""
+        backs = range(min(_MEMORY, self.timeline.max_lag + 1) + 1)
+        # A filled blank is a leap beside the steps of a smooth series, and would spoil the weights.
+        known = np.isfinite([self.variable(name, back).values for back in backs]).all(0)
+        rows = np.flatnonzero(known | (known.mean() < 0.5))
+        values = np.array([self.filled(name, back).values[rows] for back in backs])
+        now, *before = self._background_of(rows.tobytes()).take_out(values)
+        weights = np.linalg.lstsq(np.transpose(before), now)[0]
+        return weights * (np.var(weights @ before) > _FORETOLD * np.var(now)), float(np.std(now - weights @ before))
+
+    def _with(self, variable: Variable) -> "History":
+        changed = copy(self)
+        changed._load = lambda _: variable
+        return changed
+
+
+def _scales(variable: Variable) -> Iterator[tuple[np.ndarray, float]]:
+    """The values on each scale worth trying, with the typical size of its unit in standard deviations."""
+    if not len(variable.values):
+        yield variable.values, 1.0
+        return
+    yield variable.tamed, variable.tamed_unit
+    if variable.levels > FEW_LEVELS and 0 < 2 * variable.distinct[0] < variable.distinct[-1]:
+        logarithms = np.log(variable.values)
+        yield logarithms, float(np.exp(logarithms.mean())) / variable.spread
 
 
 def constant_within(values: np.ndarray, groups: np.ndarray) -> bool:

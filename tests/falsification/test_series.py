@@ -4,7 +4,7 @@ import numpy as np
 import pytest
 import statsmodels.formula.api as smf
 
-from benchmarks.series_false_alarms import contradicted
+from benchmarks.series_false_alarms import DRIFTS, contradicted, unrelated
 from core.data import table_from_frame
 from core.falsification import CheckSettings, Falsifier
 from core.graph import Graph, lag_name
@@ -25,6 +25,13 @@ def test_a_true_graph_of_persistent_series_stands_and_a_missing_edge_shows(shape
     true, without_own_past, lacking = contradicted(shape, range(10))
     assert max(true, without_own_past) <= 0.1
     assert lacking >= 0.6
+
+
+@pytest.mark.parametrize(("drift", "seed"), [("wandering slopes", 530), ("growth with a rhythm", 521)])
+def test_long_smooth_or_growing_series_get_honest_p_values(drift, seed):
+    table = rows_of(unrelated(DRIFTS[drift], ("day", 1500, 1)), seed)
+    p_values = np.array([test.p_value for test in Falsifier(table).check_claims(Graph(table.names)).tests])
+    assert np.mean(p_values < 0.005) < 0.02
 
 
 def test_the_first_fix_is_the_missing_edge_at_its_delay(falsifier):
@@ -61,6 +68,10 @@ def test_an_edge_from_a_column_that_steps_once_is_not_called_unnecessary():
     system = shop(law=lambda at: np.full(at.noise.rows, 1.0 * (at.period > 150)), tax=lambda at: at("law") + e(at))
     report = Falsifier(rows_of(system)).check(Graph(edges=(("law", "tax"),)))
     assert (report.too_few_events, report.unnecessary_edges) == (("law",), ())
+
+
+def test_a_short_series_says_that_passing_means_little():
+    assert any("passing says little" in note for note in Falsifier(rows_of(shop(120))).check(TRUTH).notes)
 
 
 def test_a_short_panel_says_how_blunt_its_tests_are():
