@@ -118,7 +118,7 @@ class Falsifier:
 
     def _strictness(self, structure: MarkovStructure) -> CheckSettings:
         """In a short panel the floor must clear what holding each unit's level fixed does to a true graph."""
-        floor = self._series.floor(structure.measured) if self._series else 0.0
+        floor = self._series.bias(structure.measured) if self._series else 0.0
         return replace(self.settings, effect_floor=max(self.settings.effect_floor, floor))
 
     def _markov_tests(self, graph: Graph) -> tuple[MarkovTest, ...]:

@@ -27,7 +27,7 @@ def on_timeline(names: Sequence[str], tester: SeriesTester, settings: CheckSetti
             yield f"No change {what} in {listed(steady, 4)}, so the tests there rest on {count:,} {level}’ averages."
     if absorbed := [name for name in names if tester.absorbed(name)]:
         yield f"The calendar or the unit fixes {listed(absorbed, 4)} exactly, so no link there can be seen or tested."
-    if (floor := tester.floor(names)) > settings.effect_floor:
+    if (floor := tester.bias(names)) > settings.effect_floor:
         yield (
             f"With so few periods for each unit, a true graph can leave dependences of up to {floor:.2f}. "
             "Only a stronger one counts as a violation."

@@ -22,8 +22,6 @@ from .dependence import Dependence
 from .results import IndependenceResult
 from .tester import IndependenceTester, Setting
 
-_SCATTER = 8
-
 
 class SeriesTester(IndependenceTester):
     def __init__(self, table: Table, test: str = "fast", seed: int = 0) -> None:
@@ -50,12 +48,7 @@ class SeriesTester(IndependenceTester):
         if not self.background.bias:
             return 0.0
         persistence = max((self._history.persistence(name) for name in names if name not in self._texts), default=0)
-        return round(min(self.background.bias * (1 + 5 * persistence**2), 0.5), 2)
-
-    def floor(self, names: Iterable[str]) -> float:
-        """The least dependence that tells against a graph: the `bias`, and what chance adds to it in a small panel."""
-        bias = self.bias(names)
-        return round(min(bias * (1 + _SCATTER / len(self.background.leverage) ** 0.5), 0.5), 2) if bias else 0.0
+        return round(min(self.background.bias * (1 + persistence**2), 0.5), 2)
 
     def test_all(
         self, claims: Iterable[Claim], once: bool = False, cancelled: Callable[[], bool] = lambda: False
