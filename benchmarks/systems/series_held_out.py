@@ -3,102 +3,97 @@
 import numpy as np
 from scipy.special import expit
 
-from core.examples import Moment, SimulatedSeries
+from core.examples import SimulatedSeries
 
-from .series_development import e
-
-
-def _heavy(at: Moment) -> np.ndarray:
-    return at.noise.random.standard_t(4, at.noise.rows)
-
+from .series_development import e, heavy
 
 SERIES_HELD_OUT = {
-    "hospital (counts, weekly rhythm)": SimulatedSeries(
+    "call centre (counts, feedback)": SimulatedSeries(
         {
-            "cold": lambda at: 0.75 * at("cold", 1) + 0.6 * at.cycle(365.25, 15) + e(at),
-            "calls": lambda at: at.noise.random.poisson(np.exp(4 + 0.06 * at("cold", 3) + 0.15 * at.cycle(7))),
-            "admissions": lambda at: at.noise.random.poisson(12 + 0.3 * at("calls", 1) + 3 * at.cycle(7, 1)),
-            "discharges": lambda at: at.noise.random.poisson(12 + 0.5 * at("admissions", 4) + 5 * at.cycle(7, 4)),
-            "beds": lambda at: 0.85 * at("beds", 1) + 30 + at("admissions") - at("discharges") + e(at, 6),
-            "wait": lambda at: np.exp(0.3 * np.log(at("wait", 1)) + 0.01 * at("beds") + e(at, 0.3)),
-            "agency": lambda at: 0.4 * at("agency", 1) + 0.8 * np.log(at("wait", 2)) + e(at),
+            "faults": lambda at: 0.55 * at("faults", 1) + at.noise.exponential(1),
+            "mailings": lambda at: 1.0 * (at.noise.uniform(0, 1) < 0.2),
+            "calls": lambda at: at.noise.random.poisson(
+                90 + 5 * at("faults") + 12 * at("mailings", 2) + 0.5 * at("abandoned", 1) + 25 * at.cycle(7)
+            ),
+            "agents": lambda at: 0.6 * at("agents", 1) + 0.03 * at("calls", 7) + at.cycle(7) + e(at),
+            "wait": lambda at: np.logaddexp(0, 0.06 * (at("calls") - 90) - 0.4 * (at("agents") - 9) + e(at)),
+            "abandoned": lambda at: at.noise.random.poisson(3 + 2.5 * at("wait")),
+            "praise": lambda at: 0.7 * at("praise", 1) - 0.3 * at("wait", 3) + at.drift(0.05) + e(at),
         },
         "day",
-        900,
+        600,
     ),
-    "servers (heavy tails, thresholds, feedback)": SimulatedSeries(
+    "grid (nonlinear, daily rhythm)": SimulatedSeries(
         {
-            "requests": lambda at: 0.8 * at("requests", 1) + 0.8 * at.cycle(24, 13) + _heavy(at),
-            "machines": lambda at: 0.7 * at("machines", 1) + 1.2 * expit(at("cpu", 2)) + e(at, 0.5),
-            "cpu": lambda at: 0.2 * at("cpu", 1) + 0.5 * at("requests") - 0.6 * at("machines", 1) + e(at),
-            "latency": lambda at: np.logaddexp(0, at("cpu")) + 0.3 * at("latency", 1) + _heavy(at),
-            "retries": lambda at: 1.2 * (at("latency", 1) > 2) + at.noise.exponential(1),
-            "memory": lambda at: 0.95 * at("memory", 1) + 0.15 * at("requests", 1) + e(at),
-            "backups": lambda at: 1.5 * at.cycle(24, 2) + e(at),
-            "disk": lambda at: 0.5 * at("backups") + 0.25 * at("retries", 3) + at.drift(0.1) + e(at),
+            "heat": lambda at: 0.85 * at("heat", 1) + 0.7 * at.cycle(24, 14) + e(at, 0.7),
+            "wind": lambda at: 0.9 * at("wind", 1) + e(at, 0.6),
+            "supply": lambda at: 4 * expit(at("wind")) + 0.2 * at("supply", 1) + e(at, 0.6),
+            "demand": lambda at: (
+                0.5 * at("demand", 1) + 0.3 * np.abs(at("heat", 2)) - 0.2 * at("price", 1) + at.cycle(24, 18) + e(at)
+            ),
+            "price": lambda at: 0.3 * at("price", 1) + 0.5 * at("demand") - 0.5 * at("supply") + heavy(at),
+            "storage": lambda at: 0.9 * at("storage", 1) - 0.8 * np.tanh(at("price", 1) / 2) + e(at),
+            "imports": lambda at: 0.4 * at("imports", 1) + 0.3 * np.maximum(at("price", 3), 0) + e(at),
         },
         "hour",
-        1200,
+        1400,
     ),
-    "market (drifting, weak and Gaussian)": SimulatedSeries(
+    "housing (drifting, monthly)": SimulatedSeries(
         {
-            "harvest": lambda at: 0.5 * at("harvest", 1) + at.cycle(52.18, 35) + e(at),
-            "freight": lambda at: at("freight", 1) + 0.05 + e(at),
-            "price": lambda at: (
-                0.7 * at("price", 1) - 0.3 * at("harvest", 2) + 0.2 * at("freight") + 0.2 * at("demand", 1) + e(at)
+            "rate": lambda at: at("rate", 1) + e(at, 0.8),
+            "incomers": lambda at: 0.4 * at("incomers", 1) + at.cycle(12, 8) + at.drift(0.1) + e(at),
+            "sales": lambda at: (
+                0.5 * at("sales", 1) - 0.4 * at("rate", 2) + 0.4 * at("incomers") + at.cycle(12, 5) + e(at)
             ),
-            "income": lambda at: 0.9 * at("income", 1) + at.drift(0.05) + e(at),
-            "demand": lambda at: 0.4 * at("demand", 1) - 0.35 * at("price") + 0.2 * at("income", 4) + e(at),
-            "imports": lambda at: 0.6 * at("imports", 1) + 0.3 * at("price", 3) + at.drift(0.15) + e(at),
+            "price": lambda at: 0.9 * at("price", 1) + 0.3 * at("sales", 1) - 0.3 * at("listings", 1) + e(at),
+            "listings": lambda at: 0.6 * at("listings", 1) + 0.15 * at("price", 3) + e(at),
+            "rent": lambda at: 0.8 * at("rent", 1) + 0.35 * at("incomers", 2) + at.period / 80 + e(at),
+        },
+        "month",
+        300,
+    ),
+    "apps (few units, growth)": SimulatedSeries(
+        {
+            "releases": lambda at: at.noise.random.poisson(2, at.noise.rows),
+            "crashes": lambda at: np.exp(0.4 * np.log(at("crashes", 1)) + 0.15 * at("releases") + e(at, 0.35)),
+            "stars": lambda at: 0.6 * at("stars", 1) - 0.8 * np.log(at("crashes", 1)) + at.level(0.4) + e(at),
+            "ads": lambda at: np.exp(0.7 * np.log(at("ads", 1)) + at.level(0.2) + e(at, 0.3)),
+            "installs": lambda at: (
+                at("ads") ** 0.35 * np.exp(0.06 * at("stars", 2) + at.period / 150 + at.level(0.5) + e(at, 0.2))
+            ),
+            "income": lambda at: at("installs", 1) ** 0.6 * np.exp(at.drift(0.03) + 0.1 * at.cycle(52.18) + e(at, 0.2)),
         },
         "week",
-        312,
+        130,
+        4,
     ),
-    "regions (few units, multiplicative)": SimulatedSeries(
+    "farms (panel, shared weather)": SimulatedSeries(
         {
-            "spend": lambda at: np.exp(
-                0.5 * np.log(at("spend", 1)) + 0.2 * np.log(at("revenue", 2)) + at.level(0.3) + e(at, 0.25)
+            "rain": lambda at: at.shared(0.8, "rain") + at.cycle(12, 10) + e(at),
+            "watering": lambda at: -0.5 * np.tanh(at("soil", 1)) + at.level(1) + e(at, 0.8),
+            "soil": lambda at: 0.6 * at("soil", 1) + 0.5 * at("rain") + 0.4 * at("watering") + e(at),
+            "pests": lambda at: 0.5 * at("pests", 1) + 0.25 * at("rain", 2) - 0.6 * at("spraying", 1) + e(at),
+            "spraying": lambda at: 1.0 * (0.6 * at("pests") + at.level(0.5) + e(at) > 0.3),
+            "growth": lambda at: (
+                np.tanh(at("soil", 1) / 2) - 0.3 * at("pests") + at.level(1) + at.shared(0.5, "sun") + e(at)
             ),
-            "leads": lambda at: at("spend", 1) ** 0.5 * np.exp(at.level(0.6) + 0.2 * at.cycle(52.18) + e(at, 0.25)),
-            "sellers": lambda at: np.exp(0.85 * np.log(at("sellers", 1)) + at.level(0.1) + e(at, 0.1)),
-            "deals": lambda at: at("leads", 3) ** 0.5 * at("sellers") ** 0.6 * np.exp(at.period / 600 + e(at, 0.2)),
-            "rebate": lambda at: at.noise.beta(2, 6),
-            "revenue": lambda at: at("deals") * (1 - at("rebate")) * np.exp(at.level(0.4) + e(at, 0.15)),
         },
-        "week",
-        156,
-        5,
+        "month",
+        72,
+        35,
     ),
-    "riders (panel, a national price)": SimulatedSeries(
+    "pupils (very short panel)": SimulatedSeries(
         {
-            "fuel": lambda at: 0.8 * at("fuel", 1) + at.shared(1, "fuel"),
-            "rain": lambda at: np.maximum(at.shared(0.6, "rain") + 0.5 * at.cycle(7) + e(at), 0),
-            "drivers": lambda at: (
-                0.5 * at("drivers", 1) - 0.2 * at("fuel", 1) + 0.3 * at("fare", 2) + at.level(1) + e(at)
+            "absence": lambda at: 0.3 * at("absence", 1) + at.level(0.7) + at.noise.exponential(1),
+            "tutoring": lambda at: -0.3 * at("marks", 1) + at.level(0.7) + e(at),
+            "homework": lambda at: 0.4 * at("homework", 1) - 0.3 * at("absence") + at.level(1) + e(at),
+            "marks": lambda at: (
+                0.3 * at("marks", 1) + 0.4 * at("homework") + 0.3 * at("tutoring", 1) + at.level(1) + e(at)
             ),
-            "requests": lambda at: (
-                0.3 * at("requests", 1) + 0.6 * at("rain") - 0.3 * at("wait", 1) + at.cycle(7, 5) + at.level(1) + e(at)
-            ),
-            "fare": lambda at: 1.5 * np.tanh(0.3 * (at("requests") - at("drivers"))) + at.level(0.3) + e(at, 0.7),
-            "wait": lambda at: 0.3 * at("requests") - 0.3 * at("drivers") + at.noise.exponential(1),
-            "tips": lambda at: -0.25 * at("wait") + at.level(1) + at.shared(0.3, "payday") + e(at),
-        },
-        "day",
-        120,
-        40,
-    ),
-    "firms (very short panel)": SimulatedSeries(
-        {
-            "research": lambda at: 0.5 * at("research", 1) + 0.25 * at("profit", 1) + at.level(1) + e(at),
-            "patents": lambda at: at.noise.random.poisson(np.logaddexp(0, 3 + 0.8 * at("research", 1) + at.level(1))),
-            "exports": lambda at: 0.4 * at("exports", 1) + at.shared(0.8, "cycle") + at.level(1) + e(at),
-            "profit": lambda at: (
-                0.4 * at("exports") + 0.15 * at("patents", 1) + at.shared(0.8, "cycle") + at.level(1) + e(at)
-            ),
-            "hiring": lambda at: 0.3 * at("hiring", 1) + 0.4 * at("profit") + at.level(0.5) + e(at),
+            "morale": lambda at: 0.35 * at("marks", 1) + at.level(1) + at.shared(0.5, "term") + e(at),
         },
         "quarter",
-        12,
-        300,
+        14,
+        220,
     ),
 }
