@@ -53,7 +53,7 @@ def _summary(recording: Recording) -> list[str]:
         report = iteration.report
         errors = f", {structural_hamming_distance(iteration.graph, truth)} errors" if truth else ""
         lines.append(
-            f"Iteration {iteration.number}: {len(iteration.graph.arrows)} edges, {len(report.violated_pairs)} violated "
+            f"Iteration {iteration.number}: {iteration.graph.edge_count} edges, {len(report.violated_pairs)} violated "
             f"pairs{errors}, {len(iteration.calls)} calls, {iteration.seconds:.0f} s. {iteration.analysis}"
         )
     return [*lines, f"Kept iteration {recording.result.best[0]}. {recording.result.explanation}"]

@@ -75,3 +75,11 @@ def test_one_click_from_the_first_page_plays_a_shipped_recording_that_is_labelle
     expect(page.get_by_text("not a live run. To make it again: python -m benchmarks.record_examples")).to_be_visible()
     page.get_by_role("link", name="Report").first.click()
     expect(page.frame_locator("iframe").locator(".recording")).to_contain_text("Recording of a run of")
+
+
+def test_the_recording_of_a_panel_plays_with_its_delays(page, server):
+    page.goto(server.url)
+    page.locator(".st-key-watch-cafes").get_by_role("button").click()
+    expect(page.locator(".player .label")).to_contain_text("Recording of a run of")
+    expect(page.locator(".player")).to_contain_text("2 weeks later")
+    expect(page.locator(".speaker")).to_contain_text("recorded analysis")

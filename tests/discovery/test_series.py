@@ -68,7 +68,7 @@ def test_finding_nothing_in_a_series_is_no_proof():
     ids=["shuffled with gaps", "unequal lengths", "blanks", "other units", "a category", "by store", "by week"],
 )
 def test_an_awkward_panel_gives_the_same_links(change):
-    assert between(run(rows_of(shop(80, 15), change=change)).best.graph) == TRUTH
+    assert between(run(rows_of(shop(80, 15), 1, change)).best.graph) == TRUTH
 
 
 def test_what_differs_between_units_alone_is_linked_by_their_averages():
