@@ -15,6 +15,7 @@ from scipy.special import expit, logit
 
 from ...stats import one_tree_thread, standardised, thinned
 from ...stats.regression.terms import Columns, TermBuilder
+from .interactions import columns_of, grown
 
 FOLDS = 5
 _MOST_MULTIPLIED, _MOST_ALWAYS_IN, _MOST_TERMS = 12, 20, 120
@@ -80,10 +81,14 @@ class Model:
 
         self._binary, self._mean, self._spread = binary, y.mean(), y.std()
         self._terms = np.union1d(np.arange(features.always), _chosen(features.terms, y)).astype(int)
+        self._products = grown(features.raw, features.levelled, features.terms[:, self._terms], y)
         self._curves = self._corrections = self._trees = None
-        if len(self._terms) and self._spread:
+        if (len(self._terms) or self._products) and self._spread:
             learner = LogisticRegression(solver="newton-cholesky") if binary else RidgeCV(np.logspace(-2, 2, 5))
-            self._curves = learner.fit(features.terms[:, self._terms].astype(float), y)
+            self._curves = learner.fit(self._design(features), y)
+
+    def _design(self, features: Features) -> np.ndarray:
+        return np.hstack([features.terms[:, self._terms], columns_of(self._products, features.raw)], dtype=float)
 
     def grow_trees(self, features: Features, y: np.ndarray) -> None:
         from sklearn.ensemble import HistGradientBoostingClassifier, HistGradientBoostingRegressor
@@ -112,7 +117,7 @@ class Model:
     def by_curves(self, features: Features) -> np.ndarray:
         if self._curves is None:
             return np.full(len(features.raw), self._mean)
-        linear = features.terms[:, self._terms] @ self._curves.coef_.ravel() + self._curves.intercept_
+        linear = self._design(features) @ self._curves.coef_.ravel() + self._curves.intercept_
         if self._corrections is not None:
             linear += self._spread * _predicted(self._corrections, features)
         return expit(linear) if self._binary else linear
