@@ -145,7 +145,8 @@ def _chosen(terms: np.ndarray, y: np.ndarray) -> np.ndarray:
     sizes = np.sqrt(gram.diagonal()) + 1e-6
     gram, moments = gram / sizes / sizes[:, None] + 1e-5 * np.eye(len(gram)), y @ centred / sizes
     path = np.array(lars_path_gram(moments, gram, n_samples=len(y), max_iter=min(_MOST_TERMS, len(y) // 6))[1], int)
-    gains = np.linalg.solve(np.linalg.cholesky(gram[np.ix_(path, path)]), moments[path]) ** 2
+    taken = centred[:, path].astype(float) / sizes[path]  # in single precision, twin terms can break the factoring
+    gains = np.linalg.solve(np.linalg.cholesky(taken.T @ taken + 1e-5 * np.eye(len(path))), y @ taken) ** 2
     left = np.maximum(len(y) - np.append(0, gains.cumsum()), 1e-4 * len(y))
     return path[: np.argmin(len(y) * np.log(left) + _PRICE_OF_A_TERM * np.arange(len(left)))]
 
