@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import partial
 
 import numpy as np
 import pandas as pd
@@ -97,6 +98,29 @@ def instrument(random: np.random.Generator) -> Study:
     return Study(pd.DataFrame({"w": w, "z": z, "x": x, "y": y}), Graph(edges=edges, bidirected=(("x", "y"),)), effect)
 
 
+def many_covariates(random: np.random.Generator, numeric: bool = False) -> Study:
+    """Eight of thirty columns act, through steps, bends and their products. Half of the thirty are skewed."""
+    z = random.normal(size=(30, 2000))
+    z[::2] = np.expm1(z[::2] / 2)
+
+    def factor() -> np.ndarray:
+        column = z[random.integers(8)]
+        knot = np.quantile(column, random.uniform(0.2, 0.8))
+        return (column, 2.0 * (column > knot), np.abs(column - knot), np.sin(2 * column))[random.integers(4)]
+
+    def surface() -> np.ndarray:
+        total = np.sum([_size(random) * factor() * (factor() if random.random() < 0.4 else 1) for _ in range(5)], 0)
+        return (total - total.mean()) / total.std()
+
+    shared, own = surface(), _size(random) + surface()
+    x = shared + surface() / 2 - 0.7
+    x = x + random.normal(size=2000) if numeric else _drawn(random, x)
+    frame = pd.DataFrame({f"z{n}": column for n, column in enumerate(z)})
+    graph = Graph(edges=(("x", "y"), *((name, end) for name in frame for end in "xy")))
+    y = own * x + _size(random) * shared + 2 * surface() + random.normal(size=2000)
+    return Study(frame.assign(x=x, y=y), graph, float(own.mean()), own)
+
+
 AWKWARD: dict[str, Callable[[np.random.Generator], Study]] = {
     "three levels": three_levels,
     "coded confounder": coded_confounder,
@@ -106,4 +130,6 @@ AWKWARD: dict[str, Callable[[np.random.Generator], Study]] = {
     "wild cell": wild_cell,
     "unnamed clusters": unnamed_clusters,
     "instrument": instrument,
+    "many covariates": many_covariates,
+    "many, numeric cause": partial(many_covariates, numeric=True),
 }

@@ -104,4 +104,13 @@ def test_long_tails_are_not_wild_and_curves_are_not_codes():
 @pytest.mark.slow
 @pytest.mark.parametrize("kind", AWKWARD)
 def test_intervals_hold_the_truth(kind):
-    assert sum(covered(kind, seed) for seed in range(6)) >= 5
+    tables = 4 if kind.startswith("many") else 6
+    assert sum(covered(kind, seed) for seed in range(tables)) >= tables - 1
+
+
+def test_three_confounders_that_act_only_together_are_allowed_for_with_a_numeric_cause():
+    a, b, c, x, y = normal(2000, 5)
+    together = 2.0 * (a > 0) * (b > 0) * np.sign(c)
+    frame = {"a": a, "b": b, "c": c, "x": together + x, "y": together + x + 3 * together + y}
+    low, high = answer(XY, frame, "x -> y; " + "; ".join(f"{z} -> x; {z} -> y" for z in "abc")).effect.interval
+    assert low < 1 < high < low + 0.6

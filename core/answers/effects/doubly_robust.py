@@ -10,13 +10,14 @@ from functools import cached_property
 
 import numpy as np
 
+from ...stats import thinned
 from ...wording import counted, listed
 from ..context import QueryContext
 from ..questions import Among
 from ..results import Dose, MechanismFit, Value
 from ..shapley import Z95
-from .inference import difference_of_chances, uncertainty_of
-from .learners import CrossFit, Features, Model
+from .inference import at_least, difference_of_chances, uncertainty_of
+from .learners import WOBBLE_ROWS, CrossFit, Features, Model
 from .overlap import comparable_rows, overlap_of, who
 from .study import Estimate, Inestimable, Study
 
@@ -47,7 +48,7 @@ class _Fit:
         for code, size in zip(ends, self._sizes, strict=False):
             if size < _FEWEST_IN_ARM:
                 raise Inestimable(f"too few usable rows have {cause.name} {cause.written(code)}")
-        self._outcomes = None
+        self._outcomes, self._assignments = None, dict[int, CrossFit]()
         if study.names:
             features = study.features.with_arms(self._arms, len(self._codes))
             self._outcomes = CrossFit(features, study.y, study.folds, study.binary, self._checkpoint, not study.quick)
@@ -74,7 +75,9 @@ class _Fit:
         study, had = self._study, 1.0 * (self._arms == arm)
         if not study.names:
             return np.full(len(had), had.mean())
-        return CrossFit(study.features, had, study.folds, True, self._checkpoint, arm < 2 and not study.quick).chances()
+        trees = arm < 2 and not study.quick
+        self._assignments[arm] = CrossFit(study.features, had, study.folds, True, self._checkpoint, trees)
+        return self._assignments[arm].chances()
 
     @cached_property
     def _comparable(self) -> np.ndarray:
@@ -116,12 +119,32 @@ class _Fit:
             exact = difference_of_chances(np.array([low, high]), list(weights))
             wider = replace(exact, low=min(exact.low, value.low), high=max(exact.high, value.high))
             value = exact if groups is None else wider
+        value = at_least(value, self._remainders[among])
         if (share := (alone := self._alone(among) & rows).sum() / population.sum()) > 0.02:
             guess = Z95 * share * self._extrapolation(alone)
             below, above = np.hypot([value.value - value.low, value.high - value.value], guess).tolist()
             value = Value("", value.value, value.value - below, value.value + above)
         low, high = sorted(end / study.contrast.units for end in (value.low, value.high))
         return Value("", value.value / study.contrast.units, low, high), influence / study.contrast.units
+
+    @cached_property
+    def _remainders(self) -> dict[Among, float]:
+        """The error that is left where both models miss the same thing: the product of their two errors."""
+        if not self._outcomes:
+            return dict.fromkeys(("all", "treated", "comparable"), 0.0)
+        rows = thinned(np.arange(len(self._arms)), WOBBLE_ROWS)
+        chances = {arm: fit.wobble(self._study.features.taken(rows)) for arm, fit in self._assignments.items()}
+        low, high = (
+            self._outcomes.wobble(self._with_arm(arm).taken(rows))
+            * np.minimum(chances.get(arm, chances[1]) / self._propensity[arm, rows].clip(self._floors[arm]), 1)
+            for arm in (0, 1)
+        )
+        inside = self._comparable[rows]
+        return {
+            "all": float(np.mean(low + high)),
+            "treated": float(low.mean() / np.mean(self._arms == 1)),
+            "comparable": float((low + high) @ inside / max(inside.sum(), 1)),
+        }
 
     def _events(self, weights: np.ndarray) -> np.ndarray:
         """In each arm, the count of its rarer outcome."""

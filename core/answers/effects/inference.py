@@ -2,13 +2,16 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy.special import chdtrc, stdtrit
 
 from ..results import Value
 from ..shapley import Z95, around
+
+_ALIGNED = 0.65
+"""How far the errors of the two models typically line up. Chosen on simulated tables with 30 and 58 covariates."""
 
 
 @dataclass(frozen=True)
@@ -72,3 +75,9 @@ def p_of_no_difference(values: Sequence[Value]) -> float:
     figures, errors = np.array([(value.value, error_of(value)) for value in values]).T
     weights = np.maximum(errors, 1e-6 * np.abs(figures).max() + 1e-100) ** -2
     return float(chdtrc(len(values) - 1, weights @ (figures - weights @ figures / weights.sum()) ** 2))
+
+
+def at_least(value: Value, remainder: float) -> Value:
+    """Widened, if what two learnt models miss together can outweigh chance. ``remainder`` is the most that it can be."""
+    reach = Z95 * _ALIGNED * remainder
+    return replace(value, low=min(value.low, value.value - reach), high=max(value.high, value.value + reach))

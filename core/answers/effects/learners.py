@@ -17,7 +17,7 @@ from ...stats import one_tree_thread, standardised, thinned
 from ...stats.regression.terms import Columns, TermBuilder
 from .interactions import columns_of, grown
 
-FOLDS = 5
+FOLDS, WOBBLE_ROWS = 5, 3000
 _MOST_MULTIPLIED, _MOST_ALWAYS_IN, _MOST_TERMS = 12, 20, 120
 _PRICE_OF_A_TERM = 4
 _MOST_TRAINED, _ROWS_FOR_TREES = 20_000, 300
@@ -181,6 +181,12 @@ class CrossFit:
         features, share = features or self._features, self._share_of_trees
         curves = self._out_of_fold(features, Model.by_curves)
         return (1 - share) * curves + share * self._out_of_fold(features, Model.by_trees) if share else curves
+
+    def wobble(self, features: Features) -> np.ndarray:
+        """For each row, the jackknife's standard error of its prediction."""
+        share = self._share_of_trees
+        guesses = [(1 - share) * model.by_curves(features) + share * model.by_trees(features) for model in self.models]
+        return np.std(guesses, axis=0) * (len(guesses) - 1) ** 0.5
 
     def chances(self) -> np.ndarray:
         """Of a yes/no target, recalibrated so that noise in the fit does not pass for a difference between rows."""

@@ -36,6 +36,10 @@ class Study:
     """Leave out the boosted trees."""
     notes: tuple[str, ...] = ()
     warnings: tuple[str, ...] = ()
+    scores: tuple[np.ndarray, ...] = ()
+    """What learners predict of a numeric cause and of the outcome from the other columns, if they beat the curves."""
+    replaced: int = 0
+    """The scores stand in for this many of the first columns."""
 
     @property
     def names(self) -> tuple[str, ...]:
@@ -56,7 +60,8 @@ class Study:
 
     def taken(self, rows: np.ndarray) -> "Study":
         columns, groups = [c[rows] for c in self.columns], None if self.groups is None else self.groups[rows]
-        return replace(self, rows=self.rows[rows], x=self.x[rows], y=self.y[rows], columns=columns, groups=groups)
+        part = replace(self, rows=self.rows[rows], x=self.x[rows], y=self.y[rows], columns=columns, groups=groups)
+        return replace(part, scores=tuple(score[rows] for score in self.scores))
 
     def dealt(self, count: int, random: np.random.Generator) -> np.ndarray:
         """For each row, one of ``count`` random parts. A cluster stays whole."""

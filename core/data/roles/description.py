@@ -11,13 +11,13 @@ _TRENDS = {1: "rising trend", -1: "falling trend", 0: "trend that turns"}
 
 
 def roles_summary(line: Timeline) -> str:
-    units = f"{counted(line.unit_count, 'unit')} in {line.unit_column}"
+    units = f"{counted(line.unit_count, 'unit')} ({line.unit_column})"
     if not line.ordered:
         return f"Rows are grouped by {units}, with no order in time."
-    shape = "A time series of" if line.unit_column is None else f"A panel of {units}, over"
+    shape = "A time series of" if line.unit_column is None else f"A panel of {units} over"
     first, last = (line.label(int(end)) for end in (line.periods.min(), line.periods.max()))
     delays = f"Delays of up to {duration(line.max_lag, line.step)}" if line.max_lag else "No delays"
-    return f"{shape} {span_of(line.period_count, line.step)} in {line.time_column}, from {first} to {last}. {delays}."
+    return f"{shape} {span_of(line.period_count, line.step)} ({line.time_column}), from {first} to {last}. {delays}."
 
 
 def allowed_for(line: Timeline) -> str:

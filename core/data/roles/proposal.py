@@ -36,8 +36,8 @@ class Proposal:
     @property
     def sentence(self) -> str:
         shape = "a time series" if self.unit is None else "a panel"
-        units = "" if self.unit is None else f"{counted(self.units, 'unit')} in {self.unit}, "
-        periods = f"{span_of(self.periods, self.step)} in {self.time}"
+        units = "" if self.unit is None else f"{counted(self.units, 'unit')} ({self.unit}) over "
+        periods = f"{span_of(self.periods, self.step)} ({self.time})"
         return f"This {'looks like' if self.clear else 'may be'} {shape}: {units}{periods}."
 
     def advice(self, how: str) -> str:
