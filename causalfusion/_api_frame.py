@@ -92,7 +92,7 @@ class Frame:
         return tuple(edges)
 
     def lagged_edges(self, triples: Iterable[tuple[Hashable, Hashable, int]]) -> tuple[graphs.LaggedEdge, ...]:
-        edges = []
+        edges: list[graphs.LaggedEdge] = []
         for triple in items_of(triples):
             if not isinstance(triple, tuple | list) or len(triple) != 3 or not isinstance(triple[2], Integral):
                 raise errors.InputError(f"{triple!r} is not a lagged edge. Give a list of (cause, effect, lag).")

@@ -61,7 +61,7 @@ def _figure(curves: Curves, adjusted: bool, levels: tuple[str, ...]) -> go.Figur
     line = {"color": charts.PRIMARY, "width": 2 if len(times) < 300 else 1}
     figure.add_scatter(x=times, y=curves.mean, name=name, line=line, hovertemplate=hover)
     if not adjusted:
-        line = {"color": charts.WARN, "width": 1.5}
+        line = {"color": charts.WARN, "width": 2}
         figure.add_scatter(x=times, y=curves.baseline, name="Trend and rhythm", line=line, hovertemplate=hover)
         if 0 < len(levels) <= 12:
             figure.update_yaxes(tickvals=list(range(len(levels))), ticktext=[text.chart_text(v[:20]) for v in levels])

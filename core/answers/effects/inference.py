@@ -78,6 +78,6 @@ def p_of_no_difference(values: Sequence[Value]) -> float:
 
 
 def at_least(value: Value, remainder: float) -> Value:
-    """Widened, if what two learnt models miss together can outweigh chance. ``remainder`` is the most that it can be."""
+    """Widened, if what two learnt models miss together can outweigh chance. ``remainder`` is its upper bound."""
     reach = Z95 * _ALIGNED * remainder
     return replace(value, low=min(value.low, value.value - reach), high=max(value.high, value.value + reach))

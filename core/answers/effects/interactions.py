@@ -94,7 +94,7 @@ def _forward(
     """Forward selection: the columns taken, the axes that they add to ``basis``, and what is then left."""
     whole = (columns**2).sum(axis=0)
     spread_out = whole**2 >= _FEWEST_ROWS * ((columns**2) ** 2).sum(axis=0)
-    columns, taken, axes = columns - basis @ (basis.T @ columns), [], []
+    columns, taken, axes = columns - basis @ (basis.T @ columns), [], list[np.ndarray]()
     sizes, floor = (columns**2).sum(axis=0), 1e-9 * (left @ left)
     while (usable := spread_out & (sizes > 1e-4 * whole + 1e-9)).any():
         gains = np.where(usable, (left @ columns) ** 2 / np.where(usable, sizes, 1), 0)

@@ -65,7 +65,7 @@ def timeline_of(
     frame: pd.DataFrame, time: str | None, unit: str | None, moments: Moments | None, step: str | None = None
 ) -> Timeline:
     """Of rows that all have a time and a unit. It has no lags or seasons yet."""
-    units, labels = np.zeros(len(frame), np.int64), ()
+    units, labels = np.zeros(len(frame), np.int64), tuple[str, ...]()
     if unit is not None:
         units, found = pd.factorize(frame[unit], sort=True)
         labels = tuple(number_text(label) if isinstance(label, float) else str(label) for label in found)

@@ -36,7 +36,7 @@ def count_periods(name: str, times: np.ndarray, counts: str | None, units: np.nd
         return Periods(places // count, join_step(count, unit), Clock(1.0, count))
 
     def misfit(ticks: np.ndarray) -> int:
-        return np.count_nonzero(ticks[after] - ticks[before] != 1)
+        return int(np.count_nonzero(ticks[after] - ticks[before] != 1))
 
     ways = _ways_to_count(seen, count, unit, _usual(gaps) < 0.6 * count * SECONDS[unit])
     ticks, clock = min(ways, key=lambda way: misfit(way[0]))
