@@ -5,6 +5,7 @@ from playwright.sync_api import expect
 from core.projects import list_projects, open_project, project_from_file
 from tests.browser.driving import Grid, eventually, settle
 from tests.browser.test_discover import button
+from tests.data.test_roles import panel
 from tests.support import CASES
 
 UNTIDY = "Shop export\n\nprice;units;size\n" + "".join(
@@ -133,3 +134,23 @@ def test_projects_are_renamed_copied_downloaded_deleted_and_uploaded(page, serve
     expect(page.get_by_text("**Funnel** · open in this tab")).to_be_visible()
     assert opened(page).review.rules.required == (("ads", "visits"),)
     assert project.id not in [entry.id for entry in list_projects()]
+
+
+def test_a_panel_is_noticed_and_its_roles_can_be_overruled(page, server):
+    page.goto(server.url)
+    upload(page, "table-upload", "stores.csv", panel().assign(staff=range(1, 360, 2)).to_csv(index=False).encode())
+    expect(page.get_by_text("A panel of 6 units (store) over 30 weeks (week)")).to_be_visible()
+    expect(page.get_by_text("Mean of all units")).to_be_visible()
+    project = opened(page)
+
+    page.locator(".st-key-roles-change button").click()
+    settle(page)
+    pick(page, "Unit column", "None")
+    expect(page.get_by_text("Some periods have several rows")).to_be_visible()
+    assert project.table.rows == 180
+    button(page, "Combine the rows").click()
+    expect(page.get_by_text("A time series of 30 weeks")).to_be_visible()
+    settle(page)
+    button(page, "Rows are independent").click()
+    eventually(page, lambda: project.table.timeline is None and project.table.rows == 180)
+    assert "Traceback" not in server.log

@@ -51,6 +51,7 @@ def panel(units=6, weeks=30):
         ("week", dates("7D", "%G%V"), "week"),
         ("week", [f"Week {n}" for n in range(1, COUNT + 1)], "week"),
         ("week", range(1, COUNT + 1), "week"),
+        ("week", range(45292, 45292 + 7 * COUNT, 7), "week"),
         ("date", dates("ME"), "month"),
         ("month", dates("MS", "%Y-%m"), "month"),
         ("month", dates("MS", "%Y%m"), "month"),

@@ -101,6 +101,8 @@ def _from_numbers(numbers: np.ndarray, unit: str | None) -> Moments:
         fits = _are_years(years) and places.min() >= 1 and places.max() <= _MOST_IN_A_YEAR[part]
         if fits and (unit == part or (unit not in _MOST_IN_A_YEAR and years[0] < years[-1])):
             return Moments(_dated(numbers // width, numbers % width, part))
+    if unit in ("day", "year", *_MOST_IN_A_YEAR) and (dates := dates_from_numbers(numbers, insist=False)) is not None:
+        return Moments(dates)  # no week 45292 is meant, but a spreadsheet's serial number
     return Moments(numbers, unit or ("year" if seen[0] >= 1900 and seen[-1] <= 2100 else None))
 
 
