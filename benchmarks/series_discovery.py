@@ -1,7 +1,7 @@
 """Errors in the lagged graph and processor time, for `data` beside PCMCI+ and VARLiNGAM.
 
 pip install --no-deps --target FOLDER tigramite six
-PYTHONPATH=FOLDER python -m benchmarks.series_discovery [--seeds N] [--real FOLDER] [--cache FOLDER]
+PYTHONPATH=FOLDER python -m benchmarks.series_discovery [--seeds N] [--real FOLDER [--model M]] [--cache FOLDER]
 
 Each peer is run on the raw series and on the adjusted ones. An edge that is missing, extra, reversed or at the wrong
 delay is an error, and a link without a direction is half of one. Edges from a variable's own past are not counted.
@@ -20,6 +20,7 @@ from core.data import ReadOptions, Table, read_table, table_from_frame
 from core.discovery import Discovery, assemble_task
 from core.falsification import Falsifier
 from core.graph import Edge, Graph, read_graph, unordered
+from core.llm import Model, ModelChoice, open_model
 from core.stats import one_blas_thread
 
 from .series_peers import HAS_TIGRAMITE, Found, run_peer
@@ -32,10 +33,10 @@ def edges_of(graph: Graph) -> Found:
     return {*((*edge, 0) for edge in graph.edges), *graph.lagged}
 
 
-def ours(table: Table) -> tuple[Found, float]:
+def ours(table: Table, model: Model | None = None) -> tuple[Found, float]:
     """Timed until the best graph is chosen and tested; stability and the shuffled graphs come later."""
     task, started = assemble_task(table, table.usable), time.process_time()
-    discovery = Discovery(task, Falsifier(task.table))
+    discovery = Discovery(task, Falsifier(task.table), model)
     list(discovery.iterations())
     return edges_of(discovery.best.graph), time.process_time() - started
 
@@ -84,9 +85,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter)
     parser.add_argument("--seeds", type=int, default=3, help="tables of each system")
     parser.add_argument("--real", type=Path, metavar="FOLDER")
+    parser.add_argument("--model", default="none", metavar="M", help="also run the real series with this model")
     parser.add_argument("--cache", type=Path, metavar="FOLDER", help="keep the peers' results and times here")
     arguments = parser.parse_args()
-    methods = _methods(arguments.cache)
+    methods, model = _methods(arguments.cache), open_model(ModelChoice(arguments.model), may_download=True)
     _row("Errors (processor time)", list(methods))
     for title, systems in (("Development", SERIES_DEVELOPMENT), ("Held out", SERIES_HELD_OUT)):
         rows = []
@@ -104,6 +106,8 @@ def main() -> None:
         results = [method(table) for method in methods.values()]
         _figures(f"{name}: F1 with lags left out", np.array([(f1(found, known), s) for found, s in results]))
         _row(f"{name}: and directions too", [f"{f1(found, known, unordered):.2f}" for found, _ in results])
+        if model:
+            _row(f"{name}: F1 with {model.name}", [f"{f1(ours(table, model)[0], known):.2f}"])
 
 
 if __name__ == "__main__":
