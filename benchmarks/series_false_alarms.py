@@ -5,7 +5,6 @@ python -m benchmarks.series_false_alarms [--tables N] [--first-seed S]
 
 import argparse
 from collections.abc import Callable
-from dataclasses import replace
 from functools import partial
 
 import numpy as np
@@ -57,16 +56,14 @@ def gets_an_edge(table: Table) -> bool:
     task = assemble_task(table, table.usable)
     discovery = Discovery(task, Falsifier(task.table))
     list(discovery.iterations())
-    graph = discovery.best.graph
-    return bool(graph.edges) or any(cause != effect for cause, effect, _ in graph.lagged)
+    return discovery.best.graph.edge_count > 0
 
 
 def contradicted(shape: tuple[str, int, int], seeds: range) -> list[float]:
     """The true graph, the same with no edge from a variable's own past, and the graph without a → b."""
     system = persistent(shape)
     truth = system.graph
-    plain = replace(truth, lagged=tuple(edge for edge in truth.lagged if edge[0] != edge[1]))
-    graphs = truth, plain, truth.without_lagged("a", "b", 1)
+    graphs = truth, truth.without_own_past, truth.without_lagged("a", "b", 1)
     falsifiers = map(Falsifier, _tables(system, seeds))
     return np.mean(
         [[f.check_claims(g).verdict is Verdict.CONTRADICTED for g in graphs] for f in falsifiers], 0

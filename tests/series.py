@@ -27,4 +27,4 @@ def rows_of(system, seed=0, change=lambda frame: frame):
 
 def between(graph):
     """Each edge as (cause, effect, lag), without those from a variable's own past."""
-    return {(*edge, 0) for edge in graph.edges} | {edge for edge in graph.lagged if edge[0] != edge[1]}
+    return {(*edge, 0) for edge in graph.edges} | {*graph.without_own_past.lagged}

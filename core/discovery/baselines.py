@@ -56,7 +56,7 @@ class Baseline(Proposer):
         return Proposal(
             graph,
             confidence=None,
-            steps=(f"{title} found {counted(len(graph.arrows) + len(graph.undirected), 'link')}.",),
+            steps=(f"{title} found {counted(graph.edge_count + len(graph.undirected), 'link')}.",),
             evidence=tuple(attributed(edge, rules, Source.DATA, f"{title} found it.") for edge in lawful.arrows),
             notes=notes,
         )

@@ -128,8 +128,8 @@ class Fusion(Proposer):
         linked = self._mender.with_faint_links(linked, faint)
         state = state if linked == state else self._ordered(linked, adviser, faint)
         graph = self._drafter.graph(state)
-        delayed = sum(cause != effect for cause, effect, _ in graph.lagged)
-        edges = counted(len(graph.edges) + delayed, "edge") + f", {delayed} with a delay" * bool(delayed)
+        delayed = len(graph.without_own_past.lagged)
+        edges = counted(graph.edge_count, "edge") + f", {delayed} with a delay" * bool(delayed)
         return self._proposal(state, [*steps, f"The data{' alone' * (not steps)} drew {edges}.", *faint], adviser)
 
     def _ordered(self, state: SearchState, adviser: OrderAdviser | None, steps: list[str]) -> SearchState:
@@ -176,7 +176,7 @@ class Fusion(Proposer):
             confidence = min(confidence, _UNPROVEN)
         notes = [*self._drafter.notes, *(self._questions.prompts.notes if self._questions and adviser else ())]
         notes += [*objections(state, graph, self._drafter), *[_UNSEEN] * unseen]
-        if any(cause != effect for cause, effect, _ in graph.lagged):
+        if graph.without_own_past.lagged:
             notes.append("A hidden cause that reaches two variables at different times also shows as a delayed edge.")
         if echoes := [edge_words(item.arrow) for item in evidence if item.echo]:
             notes.append(

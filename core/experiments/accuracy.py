@@ -37,6 +37,7 @@ class Accuracy:
 
 
 def score(graph: Graph, truth: Graph) -> Score:
+    graph, truth = graph.without_own_past, truth.without_own_past
     found, true = ({unordered(*link) for link in (*g.arrows, *g.undirected)} for g in (graph, truth))
     right = len(set(graph.arrows) & set(truth.arrows)) + len(set(graph.undirected) & set(truth.undirected))
     turned, shared = len({edge[::-1] for edge in graph.edges} & set(truth.edges)), len(found & true)

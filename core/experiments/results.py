@@ -31,7 +31,7 @@ class Results:
     @property
     def summary(self) -> str:
         heading, settings = self.heading, self.heading.plan.settings
-        true = f", {counted(len(heading.truth.edges), 'true edge')}" if heading.truth else ""
+        true = f", {counted(heading.truth.edge_count, 'true edge')}" if heading.truth else ""
         return (
             f"{heading.title}: {counted(heading.rows, 'row')}, {counted(len(heading.columns), 'variable')}{true}. "
             f"At most {counted(settings.max_iterations, 'iteration')} a run, from seed {settings.seed}; "

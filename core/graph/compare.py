@@ -32,7 +32,7 @@ def difference(before: Graph, after: Graph) -> Difference:
 def structural_hamming_distance(graph: Graph, truth: Graph) -> int:
     """The pairs that the two graphs join differently. A missing, extra, reversed or undirected edge counts once.
 
-    So does each lagged edge that only one of them has.
+    So does each lagged edge that only one of them has, unless it is from a variable's own past.
     """
     ours, theirs = _marks(graph), _marks(truth)
     return sum(ours.get(pair) != theirs.get(pair) for pair in ours.keys() | theirs.keys())
@@ -40,5 +40,5 @@ def structural_hamming_distance(graph: Graph, truth: Graph) -> int:
 
 def _marks(graph: Graph) -> dict[Edge, Edge | str]:
     marks: dict[Edge, Edge | str] = dict.fromkeys(graph.undirected, "undirected")
-    marks.update({unordered(*edge): edge for edge in graph.arrows})
+    marks.update({unordered(*edge): edge for edge in graph.without_own_past.arrows})
     return marks

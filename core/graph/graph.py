@@ -99,6 +99,10 @@ class Graph:
         return len(self.edges) + sum(cause != effect for cause, effect, _ in self.lagged)
 
     @property
+    def without_own_past(self) -> "Graph":
+        return replace(self, lagged=tuple(edge for edge in self.lagged if edge[0] != edge[1]))
+
+    @property
     def linked(self) -> set[str]:
         """The nodes that have a link of any kind. It is empty while there is no graph to speak of."""
         links = (*self.edges, *self.undirected, *self.bidirected, *(edge[:2] for edge in self.lagged))

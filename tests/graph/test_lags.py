@@ -76,7 +76,8 @@ def test_differences_and_distances_count_lagged_edges():
     changed = difference(SHOP, other)
     assert (changed.added, changed.removed) == ((at_lag(("ads", "sales"), 3),), (at_lag(("ads", "sales"), 2),))
     assert structural_hamming_distance(SHOP, other) == 2
-    assert structural_hamming_distance(Graph(SHOP.nodes), SHOP) == 5
+    assert structural_hamming_distance(Graph(SHOP.nodes), SHOP) == SHOP.edge_count
+    assert structural_hamming_distance(SHOP.without_own_past, SHOP) == 0 < len(difference(SHOP.without_own_past, SHOP))
 
 
 def test_rules_on_one_delay_leave_the_others_and_tiers_allow_feedback():
