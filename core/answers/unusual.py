@@ -18,6 +18,9 @@ from .structural_model import fit_structural_model
 
 _ORDINARY = 0.1  # a row is not unusual if this share of the rows lie as far out
 _LIKELY = 0.8
+_FAR_OUT = 1.2
+"""An unusual row lies where a fit's form is least sure, which its draws do not show. On simulated systems, the errors
+of the parts were this many times what the draws implied."""
 
 
 def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
@@ -55,7 +58,7 @@ def unusual(context: QueryContext, asked: UnusualQuestion) -> Answer:
         return walks.steps(usual.noises(draw, repeated), this.noises(draw, repeated), draw).mean(axis=1)
 
     sampling = steps.var(axis=1) / min(samples, len(rows))
-    variances = alike.design_effect * (sampling + variance_over_draws(redrawn, context.watcher))
+    variances = _FAR_OUT**2 * alike.design_effect * (sampling + variance_over_draws(redrawn, context.watcher))
     value, start = float(outcome.of(row[outcome.name])[0]), average("Average", seen[rows], outcome)
     parts = adding_up(steps.mean(axis=1), value - start.value, sampling)
     values = ranked(names, parts, variances, {name: f"Is {variables[name].written(row[name][0])}" for name in names})
