@@ -25,6 +25,9 @@ from .words import number
 _SAMPLES, _REPEATED = 40_000, 2_000
 _RUNS_A_ROW = 20
 _FEWEST_CHANGING = 0.05
+_FORM_CHOSEN = 1.1
+"""The draws do not know that the fit's form was chosen on the same rows. On simulated systems, the errors were about
+this many times what they implied."""
 
 
 def what_if(context: QueryContext, asked: WhatIfQuestion) -> Answer:
@@ -191,8 +194,9 @@ def _followed(
     # A row that runs in several ways counts once, with their average.
     each = np.array([np.bincount(picks, shift)[np.unique(picks)] for shift in shifts]) * used / size
     variances += each.var(axis=1) / used + shifts.var(axis=1) / size * (size > used)
+    variances *= _FORM_CHOSEN**2 * design_effect
     values, flow = [], []
-    for reading, shift, variance in zip(readings, shifts.mean(axis=1), design_effect * variances, strict=True):
+    for reading, shift, variance in zip(readings, shifts.mean(axis=1), variances, strict=True):
         name, moved = reading.name, reading.name in setters
         seen = reading.of(blanks.completed(system, base, name, context.random))
         was = float(np.nanmean(seen))
