@@ -27,7 +27,7 @@ from .wording import sentence_case
 _MEANINGS = {
     TREND: "A slow movement that its causes do not explain",
     SEASON: "The calendar's rhythm, beyond what the causes bring",
-    UNITS: "Each unit's own level",
+    UNITS: "Each unit's own level, whichever variables are behind it",
 }
 _DRIFT = "Mostly a trend of its own"
 _ORDINARY = 0.1
@@ -57,7 +57,7 @@ def change_between(context: QueryContext, asked: ChangeQuestion, *sides: tuple[n
     headline = change_headline(outcome, start, end, _in_a_sentence(values))
     headline += "".join(f" The part of {name} is mostly a trend, which its causes do not explain." for name in drifting)
     answer = Answer(asked, question, headline, Chart.WATERFALL, f"Contribution to the average of {outcome.measure}")
-    answer = replace(answer, values=values, start=start, end=end).warning(*_unplaced(values))
+    answer = replace(answer, values=values, start=start, end=end)
     return _finished(context, model, outcome, answer)
 
 
@@ -117,13 +117,6 @@ def drivers_over_time(context: QueryContext, asked: DriversQuestion) -> Answer:
     return _finished(
         context, model, outcome, answer.warning(*[f"The data say little about the share of {vague}."] * bool(vague))
     )
-
-
-def _unplaced(values: tuple[Value, ...]) -> list[str]:
-    """Sources that move alike, as a step and a trend do, get large parts that mean little."""
-    clear = max((abs(value.value) for value in values if value.low * value.high > 0), default=np.inf)
-    vague = [value.label for value in _in_a_sentence(values) if abs(value.value) > clear]
-    return [f"More may come from {listed(vague, 3)}, but the data cannot say how much."] * bool(vague)
 
 
 def _exact(label: str, value: float) -> Value:
