@@ -27,7 +27,7 @@ def show(project: Project) -> None:
         text.bullets((f"{name}: {words}" for name, words in found.items()), "Found in each variable")
     with left:
         with st.container(horizontal=True, vertical_alignment="center"):
-            liveliest = max(patterns, key=lambda name: (not patterns[name].fixed, len(table.column(name).levels) == 0))
+            liveliest = max(patterns, key=lambda name: (not patterns[name].fixed, table.frame[name][:2000].nunique()))
             name = st.selectbox(
                 "Variable to plot",
                 list(patterns),
