@@ -6,6 +6,7 @@ from functools import cached_property
 
 import numpy as np
 
+from ...stats.regression.fitting import Regression
 from ..questions import Among
 from ..results import Dose, MechanismFit, Overlap, Value
 from ..scales import Scale
@@ -15,6 +16,20 @@ from .learners import Features, features_of, folds_of
 
 class Inestimable(Exception):
     """The graph offers a route, but these rows cannot take it. The message is a clause that says why."""
+
+
+@dataclass(frozen=True, eq=False)
+class Forms:
+    """The regressions chosen for a numeric cause. Checks and segments fit their terms again, with no new search."""
+
+    assignment: Regression
+    """Of the cause on the other columns."""
+    prognosis: Regression
+    """Of the outcome on the other columns."""
+    response: Regression
+    """Of the outcome on the cause and the other columns."""
+    remainder: float
+    """How far the learners' errors could move the slope."""
 
 
 @dataclass(frozen=True, eq=False)
@@ -40,6 +55,7 @@ class Study:
     """What learners predict of a numeric cause and of the outcome from the other columns, if they beat the curves."""
     replaced: int = 0
     """The scores stand in for this many of the first columns."""
+    forms: Forms | None = None
 
     @property
     def names(self) -> tuple[str, ...]:

@@ -1,5 +1,6 @@
 """One variable predicted from others, with draws of the coefficients that carry the fit's uncertainty."""
 
+import itertools
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ import numpy as np
 from ..formulas.exact import EXACT
 from ..sampler import thinned
 from .selection import Selection, errors_of
-from .solving import Family, mean_of, solve
+from .solving import Family, Solution, mean_of, solve
 from .terms import Columns, Term, TermBuilder, inputs_of, times
 
 DRAWS = 64
@@ -129,11 +130,33 @@ class Fitter:
         design = basis.design(terms, columns, len(y))
         if len(rows) < len(y) or terms != form.terms:
             solution = solve(design, unit, family, solution.coefficients)
+        return self._drawn(basis, terms, family, centre, scale, design, unit, solution)
 
+    def refit(self, like: Regression, columns: Columns, levelled: Sequence[bool], y: np.ndarray) -> Regression:
+        """The same terms on other rows, which saves the search. Each further column adds a line and a curve."""
+        own = like.basis.size
+        basis, terms = like.basis.widened(columns[own:], levelled[own:]), list(like.terms)
+        for place in range(own, basis.size):
+            terms += [*basis.main(place), *itertools.chain(*basis.curves(place)[1:2])]
+        design, unit = basis.design(terms, columns, len(y)), (y - like.centre) / like.scale
+        solution = solve(design, unit, like.family)
+        return self._drawn(basis, terms, like.family, like.centre, like.scale, design, unit, solution)
+
+    def _drawn(
+        self,
+        basis: TermBuilder,
+        terms: list[Term],
+        family: Family,
+        centre: float,
+        scale: float,
+        design: np.ndarray,
+        unit: np.ndarray,
+        solution: Solution,
+    ) -> Regression:
         root, errors, linear = solution.root_covariance(), errors_of(solution, unit), design @ solution.coefficients
         draws = solution.coefficients[:, None] + root @ standard_draws(root.shape[1], self.random)
         exact = bool(np.mean((unit - solution.means) ** 2) <= EXACT * unit.var())
-        limits = (-60.0, 60.0) if exact or binary else (linear.min() - _BEYOND, linear.max() + _BEYOND)
+        limits = (-60.0, 60.0) if exact or family == "logit" else (linear.min() - _BEYOND, linear.max() + _BEYOND)
         explained = 1.0 if exact else float(np.clip(1 - np.mean(errors**2) / (unit.var() or 1), 0, 1))
         return Regression(basis, terms, family, draws, centre, scale, limits, errors * scale, explained, exact)
 

@@ -75,6 +75,12 @@ class TermBuilder:
         self._inputs = [_Input(Variable("", column, flag)) for column, flag in zip(columns, levelled, strict=True)]
         self.size = len(self._inputs)
 
+    def widened(self, columns: Columns, levelled: Sequence[bool]) -> "TermBuilder":
+        """With more inputs after its own."""
+        wider = TermBuilder(columns, levelled)
+        wider._inputs, wider.size = [*self._inputs, *wider._inputs], self.size + wider.size
+        return wider
+
     def columns(self, terms: Sequence[Term], values: Columns, known: dict | None = None) -> Iterator[np.ndarray]:
         """``known`` keeps the factors between calls on the same values."""
         known = {} if known is None else known
