@@ -33,7 +33,7 @@ def shared_out(model: DynamicModel, outcome: str, weights: np.ndarray, watcher: 
     centres = {name: _centre(model, name) for name in names}
     distances = {name: np.nan_to_num(model.cells[name] - centres[name]) for name in names}
     links = {name: _slopes(model, equation, centres) for name, equation in model.equations.items()}
-    slots = np.empty((len(names), rows), int)
+    slots = np.empty((len(names), rows), np.intc)
     slots.flat[np.lexsort((np.repeat(np.arange(len(names)), rows), np.tile(timeline.periods, len(names))))] = np.arange(
         slots.size
     )
@@ -44,16 +44,14 @@ def shared_out(model: DynamicModel, outcome: str, weights: np.ndarray, watcher: 
     for draw in range(model.replicates):
         watcher.status("Working out the intervals", 0.4 + 0.6 * draw / model.replicates)
         watcher.checkpoint()
-        own, entries = dict(distances), [(np.arange(slots.size), np.arange(slots.size), np.ones(slots.size))]
+        own, entries = dict(distances), [(slots.ravel(), slots.ravel(), np.ones(slots.size))]
         for name, inputs in links.items():
             for cause, earlier, used, by_term in inputs:
                 slope = (by_term @ model.equations[name].coefficients[used, draw]) * np.isfinite(model.cells[name])
                 own[name] = own[name] - slope * distances[cause][earlier]
                 linked = earlier >= 0
                 entries.append((slot[cause][earlier[linked]], slot[name][linked], -slope[linked]))
-        at, of, values = map(np.concatenate, zip(*entries, strict=True))
-        system = scipy.sparse.csc_array((values, (at.astype(np.intc), of.astype(np.intc))), (slots.size, slots.size))
-        counts = scipy.sparse.linalg.spsolve_triangular(system, start, lower=False, unit_diagonal=True)
+        counts = _solved_backwards(entries, start)
         trend, season = np.zeros(rows), np.zeros(rows)
         for name in dict.fromkeys([*model.equations, outcome]):
             slow, cyclic = _calendar(model, name, own[name], draw)
@@ -67,6 +65,15 @@ def shared_out(model: DynamicModel, outcome: str, weights: np.ndarray, watcher: 
         parts.append(by_row.sum(axis=1))
         best = best if draw else by_row
     return Sources([*names, TREND, SEASON, UNITS], np.array(parts).T, best, drifts)
+
+
+def _solved_backwards(entries: list[tuple[np.ndarray, np.ndarray, np.ndarray]], start: np.ndarray) -> np.ndarray:
+    """It empties ``entries``, which for a large panel take as much memory as the solver does."""
+    at, of, values = map(np.concatenate, zip(*entries, strict=True))
+    entries.clear()
+    system = scipy.sparse.csc_array((values, (at, of)), (len(start), len(start)))
+    del at, of, values
+    return scipy.sparse.linalg.spsolve_triangular(system, start, lower=False, overwrite_A=True, unit_diagonal=True)
 
 
 def _centre(model: DynamicModel, name: str) -> np.ndarray:
