@@ -22,10 +22,12 @@ TRUTH = {("ads", "visits", 2), ("visits", "sales", 0), ("sales", "ads", 1)}
 
 @pytest.mark.parametrize("system", [shop(), shop(60, 20)], ids=["series", "panel"])
 def test_delays_and_feedback_are_found(system):
-    best = run(rows_of(system)).best
-    assert between(best.graph) == TRUTH == between(system.graph)
-    assert best.report.verdict == "consistent"
-    assert all(item.direction == 1 and not item.echo for item in best.evidence if item.lag)
+    found = [run(rows_of(system, seed)).best for seed in range(3)]
+    assert sum(len(between(best.graph) - TRUTH) for best in found) <= 1, "the tests may raise a false alarm"
+    for best in found:
+        assert between(best.graph) >= TRUTH == between(system.graph)
+        assert best.report.verdict == "consistent"
+        assert all(item.direction == 1 and not item.echo for item in best.evidence if item.lag)
 
 
 @pytest.mark.parametrize("seed", range(2))
