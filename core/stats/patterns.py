@@ -19,7 +19,7 @@ _FEWEST_PERIODS = 25
 """For judging drift in one series, or looking for a cycle."""
 _DICKEY_FULLER = -3.41
 """The 5% point of the test for a unit root, given a constant and a straight trend."""
-_LONGEST_SEARCHED = 200_000
+_LONGEST_SEARCHED, _ROUNDS_BESIDE_A_CALENDAR = 200_000, 10
 
 
 @dataclass(frozen=True)
@@ -72,7 +72,10 @@ def pattern_of(line: Timeline, values: np.ndarray) -> Pattern:
 
 
 def hidden_cycles(line: Timeline, columns: Sequence[np.ndarray]) -> tuple[float, ...]:
-    """For periods that are only numbered: the lengths of the cycles that stand far out of some column's spectrum."""
+    """The lengths of the cycles, beyond the timeline's own, that stand far out of some column's spectrum.
+
+    A cycle that a column follows exactly, such as a promotion in every fourth week, is left to that column.
+    """
     span = int(np.ptp(line.periods)) + 1
     if line.period_count < max(_FEWEST_PERIODS, span / 2) or span > _LONGEST_SEARCHED:
         return ()
@@ -84,13 +87,26 @@ def hidden_cycles(line: Timeline, columns: Sequence[np.ndarray]) -> tuple[float,
         if len(rows) > len(values) / 2
     ]
     for _ in range(3):
-        tried = (_strongest_cycle(replace(series, seasons=tuple(found)), means) for series, means in averaged)
-        chance, length = min(tried, default=(1.0, 0.0))
-        if chance * span * len(averaged) > _LEVEL or any(abs(old / length - 1) < length / span for old in found):
+        tried = (
+            _strongest_cycle(replace(series, seasons=(*line.seasons, *found)), means) for series, means in averaged
+        )
+        (chance, length), taken = min(tried, default=(1.0, 0.0)), (*line.seasons, *found)
+        if chance * span * len(averaged) > _LEVEL or any(abs(old / length - 1) < length / span for old in taken):
             break
         found = [old for old in found if abs(length / old - round(length / old)) > 0.02 or length > 4.1 * old]
         found.append(length)
-    return tuple(sorted(found))
+    return tuple(sorted(length for length in found if not _recorded(line, length, columns)))
+
+
+def _recorded(line: Timeline, length: float, columns: Sequence[np.ndarray]) -> bool:
+    """Whether some column repeats itself at this length, or a small multiple of it, with almost no exception."""
+    for lag in {round(times * length) for times in (1, 2, 3, 4)}:
+        for values in columns:
+            both = np.array([values - line.lagged(values, back) for back in (lag, 1)])
+            again, step = both[:, np.isfinite(both).all(axis=0)]
+            if len(again) > len(values) / 4 and again @ again < _SMALLEST_SHARE * (step @ step):
+                return True
+    return False
 
 
 def _within(groups: np.ndarray, values: np.ndarray) -> np.ndarray:
@@ -198,7 +214,9 @@ def _strongest_cycle(series: Timeline, means: np.ndarray) -> tuple[float, float]
     fresh[places] = np.nan_to_num(left - _slope(left, earlier)[0] * earlier)
     size = 2 ** int(np.log2(span) + 5)
     power = np.abs(np.fft.rfft(fresh, size))
-    power[: int(3 * size / span) + 1] = 0  # it must come round three times
+    # A slow wander can pass for a cycle, so one that the calendar does not expect must come round often.
+    rounds = 3 if series.step.endswith(("period", "periods")) else _ROUNDS_BESIDE_A_CALENDAR
+    power[: int(rounds * size / span) + 1] = 0
     length = size / max(int(power.argmax()), 1)
     for multiple in (1, 2, 3):  # the second wave of a week is 3.5 days long
         whole = round(multiple * length)

@@ -8,7 +8,7 @@ import numpy as np
 import scipy
 
 from .basis import natural_spline
-from .clock import Clock, duration
+from .clock import Clock, duration, split_step
 
 _ENOUGH_UNITS = 8
 _PERIODS_A_BEND, _MOST_BENDS = 60, 3
@@ -70,9 +70,10 @@ class Timeline:
         return self.clock.label(period, self.step)
 
     def rhythm(self, length: float) -> str:
-        """One of the `seasons` in words: ``weekly``, or ``12-period``."""
+        """One of the `seasons` in words: ``weekly``, or ``4-week``."""
         names = {steps: name for name, steps in self.clock.cycles(self.step).items()}
-        return names.get(length, f"{length:.3g}-period")
+        count, unit = split_step(self.step)
+        return names.get(length, f"{length * count:.3g}-{unit}")
 
     def repeated(self) -> np.ndarray:
         """Which rows have the unit and period of an earlier row."""

@@ -167,3 +167,12 @@ def test_a_command_without_roles_reads_as_before_and_says_which_flags_to_add(tmp
     assert plain["timeline"] is None and any("add --time week" in note for note in plain["notes"])
     timed = command("inspect", file, "--time", "week", "--json").json
     assert timed["timeline"]["step"] == "week" and not any("--time" in note for note in timed["notes"])
+
+
+def test_a_rhythm_that_no_calendar_has_is_allowed_for_unless_a_column_records_it():
+    weeks, noise = np.arange(90), np.random.default_rng(0).normal(size=90)
+    frame = pd.DataFrame({"week": pd.date_range("2024-01-01", periods=90, freq="7D"), "promo": 1 * (weeks % 4 == 0)})
+    frame["sales"] = 4 * frame["promo"] + noise
+    line = read(frame.drop(columns="promo"), time="week").timeline
+    assert [line.rhythm(length) for length in line.seasons] == ["4-week"]
+    assert read(frame, time="week").timeline.seasons == ()

@@ -24,7 +24,7 @@ def project():
 @pytest.mark.parametrize("example", EXAMPLES, ids=lambda example: example.key)
 def test_an_example_becomes_a_credited_project(example):
     project, loaded = project_from_example(example), load_example(example.key)
-    assert set(project.review.variables) == set(loaded.table.names)
+    assert set(project.review.variables) == set(loaded.table.names).difference(loaded.table.reading.options.roles)
     assert [column.kind for column in project.table.columns] == [column.kind for column in loaded.table.columns]
     assert (project.table.notes[0], project.truth) == (example.credit, loaded.truth)
 

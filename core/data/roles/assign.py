@@ -10,7 +10,7 @@ from ...stats import Timeline, hidden_cycles
 from ...stats.clock import duration, split_step
 from ...wording import counted, listed
 from ..cells import number_text
-from ..kind import NUMERIC
+from ..kind import NUMERIC, Kind
 from ..notes import Notes, quoted, row_list
 from ..table import MAX_VARIABLES, Table
 from .aggregate import aggregated
@@ -134,7 +134,6 @@ def _with_delays_and_seasons(table: Table, notes: Notes) -> Table:
     if max_lag < (options.max_lag or 0):
         notes.add(f"The series is too short for delays beyond {duration(max_lag, line.step)}.")
     seasons = tuple(length for length in line.clock.cycles(line.step).values() if span >= _FEWEST_CYCLES * length)
-    if unit == "period":
-        numeric = sorted(name for name in table.usable if table.column(name).kind in NUMERIC)[:MAX_VARIABLES]
-        seasons = hidden_cycles(line, [table.values(name) for name in numeric])
+    numeric = sorted(name for name in table.usable if table.column(name).kind in (*NUMERIC, Kind.BINARY))
+    seasons += hidden_cycles(replace(line, seasons=seasons), [table.values(name) for name in numeric[:MAX_VARIABLES]])
     return replace(table, timeline=replace(line, max_lag=max_lag, seasons=seasons))
