@@ -17,6 +17,10 @@ from .structural_model import StructuralModel
 _FEWEST_GROUPS = 4
 _NOTABLE = 2  # a design effect
 _MOST_ROWS = 50_000
+STREAKS = (
+    "Neighbouring rows resemble each other, as in a time series, so this may be wrong and too sure. "
+    "Name the time column, and the unit if there is one."
+)
 
 
 @dataclass(frozen=True)
@@ -57,12 +61,8 @@ def dependence(
         effect, name = max((effect, name), (float(found), column))
     if effect >= _NOTABLE:
         return Dependence(effect, (f"Rows with the same {name} resemble each other, so the intervals are widened.",))
-    if _in_streaks(noise) and any(map(_in_streaks, columns)) and not _in_order(seen):
-        warning = (
-            "Neighbouring rows resemble each other, as in a time series, so this may be wrong and too sure. "
-            "Name the time column, and the unit if there is one."
-        )
-        return Dependence(warnings=(warning,))
+    if _in_streaks(noise) and any(map(_in_streaks, columns)) and not in_order(seen):
+        return Dependence(warnings=(STREAKS,))
     return Dependence()
 
 
@@ -90,5 +90,5 @@ def _in_streaks(values: np.ndarray) -> bool:
     return serial_correlation(Variable("", values)) > 0
 
 
-def _in_order(values: np.ndarray) -> bool:
+def in_order(values: np.ndarray) -> bool:
     return any((np.diff(values) * sign >= 0).all() for sign in (1, -1))

@@ -7,6 +7,8 @@ import numpy as np
 from ...stats import FEW_LEVELS, Variable, acts_as_code, predictors_of, serial_correlation, thinned, wild_rows
 from ...wording import counted, listed
 from ..context import QueryContext
+from ..dependence import STREAKS, in_order
+from ..flaws import copies_note, left_out
 from ..scales import scale_of
 from ..structural_model import rows_to_fit
 from .clusters import clustered
@@ -33,9 +35,7 @@ def study_of(context: QueryContext, contrast: Contrast, names: tuple[str, ...], 
     study = Study(contrast, np.arange(len(x)), x, y, others, columns, [bool(v.levels) for v in others]).taken(rows)
     if np.ptp(study.x[np.isfinite(study.y)]) == 0:
         raise Inestimable(f"{cause.name} never changes in the rows that have {listed(cells)} filled in")
-    study = clustered(context, study)
-    if copies := context.table.rows - len(context.table.originals):
-        study = study.saying(f"{copies:,} rows are copies of others, and are counted once.")
+    study = clustered(context, study).saying(*copies_note(context.table.rows - len(context.table.originals)))
     if plain:
         return study.taken(np.isfinite(study.y))
     study = _with_codes(_without_wild_cells(context, _naming_blank_inputs(context, study, inputs)))
@@ -48,8 +48,7 @@ def _without_wild_cells(context: QueryContext, study: Study) -> Study:
         known = np.flatnonzero(np.isfinite(column))
         if len(wild := known[wild_rows(column[known])]):
             kept[wild] = False
-            rows = context.rows_named(study.rows[wild])
-            study = study.saying(warning=f"This leaves out {rows}, where {name} lies far beyond every other value.")
+            study = study.saying(warning=left_out(context.rows_named(study.rows[wild]), [name]))
     return study.taken(kept)
 
 
@@ -78,12 +77,9 @@ def _naming_serial_rows(study: Study) -> Study:
     order = np.argsort(study.rows)
     if min(serial_correlation(Variable("", column[order])) for column in (study.x, study.y)) <= 0:
         return study
-    if any((np.diff(column[order]) * sign >= 0).all() for column in (study.x, study.y) for sign in (1, -1)):
+    if in_order(study.x[order]) or in_order(study.y[order]):
         return study  # the file is only sorted
-    return study.saying(
-        warning="Neighbouring rows resemble each other, as in a time series, so this may be wrong and too sure. "
-        "Name the time column, and the unit if there is one."
-    )
+    return study.saying(warning=STREAKS)
 
 
 def _recorded(context: QueryContext, rows: np.ndarray, but: set[str]) -> list[Variable]:
